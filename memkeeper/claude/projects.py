@@ -1,0 +1,55 @@
+"""Every memory folder on this machine, with its project where the client has recorded one."""
+
+import glob
+import json
+import os
+from collections.abc import Iterator
+from itertools import islice
+
+from memkeeper.claude.folders import memory_dir, project_root, projects_dir
+from memkeeper.claude.settings import client_state_file, config_dir
+
+
+def all_memory_dirs() -> dict[str, str | None]:
+    """Folder to project. A slug loses characters, so a project is never guessed from one."""
+    found: dict[str, str | None] = dict.fromkeys(_folders(projects_dir(), "*", "memory"))
+    found |= dict.fromkeys(_folders(config_dir(), "agent-memory", "*"))
+    for launch in filter(os.path.isdir, recorded_launch_dirs()):
+        root, folder = project_root(launch), memory_dir(launch)
+        if os.path.isdir(folder) and not found.get(folder):
+            found[folder] = root if os.path.exists(os.path.join(root, ".git")) else launch
+        for kind in ("agent-memory", "agent-memory-local"):
+            found |= {path: launch for path in _folders(launch, ".claude", kind, "*") if path not in found}
+    return dict(sorted(found.items()))
+
+
+def _folders(parent: str, *pattern: str) -> list[str]:
+    return list(filter(os.path.isdir, glob.glob(os.path.join(glob.escape(parent), *pattern))))
+
+
+def recorded_launch_dirs() -> list[str]:
+    """Folders that sessions were started in, whether or not they still exist."""
+    paths = list(_values(os.path.join(config_dir(), "history.jsonl"), "project", None))
+    for project in _folders(projects_dir(), "*"):
+        for transcript in sorted(glob.glob(os.path.join(glob.escape(project), "*.jsonl")))[:3]:
+            paths += islice(_values(transcript, "cwd", 20), 1)
+    try:
+        with open(client_state_file(), "rb") as file:
+            paths += json.load(file)["projects"].keys()
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        pass
+    return [path for path in dict.fromkeys(paths) if os.path.isabs(path)]
+
+
+def _values(path: str, key: str, max_lines: int | None) -> Iterator[str]:
+    """One key's values in a JSON-lines file, which the client may be writing to."""
+    if not os.access(path, os.R_OK):
+        return
+    with open(path, "rb") as file:
+        for line in islice(file, max_lines):
+            try:
+                value = json.loads(line)[key]
+            except (ValueError, KeyError, TypeError):
+                continue
+            if isinstance(value, str):
+                yield value

@@ -1,0 +1,68 @@
+"""Recognise credentials by their issuers' formats, and keep them out of anything printed."""
+
+import re
+from collections.abc import Iterator
+
+# Each kind has cheap marks to look for first, so that most texts compile and run no pattern at all.
+_KINDS = [
+    ("GitHub token", ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), r"gh[pousr]_[A-Za-z0-9]{36,}"),
+    ("GitHub token", ("github_pat_",), r"github_pat_[A-Za-z0-9_]{60,}"),
+    ("GitLab token", ("glpat-",), r"glpat-[A-Za-z0-9_-]{20,}"),
+    ("Anthropic key", ("sk-ant-",), r"sk-ant-[a-z]+\d\d-[A-Za-z0-9_-]{32,}"),
+    ("OpenAI key", ("sk-",), r"sk-(?:(?:proj|svcacct|admin)-[A-Za-z0-9_-]{40,}|[A-Za-z0-9]{40,})"),
+    ("AWS access key", ("AKIA", "ASIA"), r"A[KS]IA[A-Z0-9]{16}(?![A-Za-z0-9])"),
+    (
+        "AWS secret key",
+        ("_access_key", "_ACCESS_KEY"),
+        r"(?i:aws_secret_access_key)\W{1,5}([A-Za-z0-9/+]{40})",
+    ),
+    ("Google API key", ("AIza",), r"AIza[A-Za-z0-9_-]{35}"),
+    ("Slack token", ("xox",), r"xox[abprs]-\d{6,}-[A-Za-z0-9-]{10,}"),
+    ("Slack webhook", ("hooks.slack.com",), r"hooks\.slack\.com/services/(T\w+/B\w+/[A-Za-z0-9]{20,})"),
+    ("Stripe key", ("k_live_",), r"[sr]k_live_[A-Za-z0-9]{20,}"),
+    ("npm token", ("npm_",), r"npm_[A-Za-z0-9]{36,}"),
+    ("PyPI token", ("pypi-AgE",), r"pypi-AgE[A-Za-z0-9_-]{50,}"),
+    ("Hugging Face token", ("hf_",), r"hf_[A-Za-z0-9]{34,}"),
+    ("SendGrid key", ("SG.",), r"SG\.[A-Za-z0-9_-]{22}\.[A-Za-z0-9_-]{43}"),
+    ("JSON web token", (".eyJ",), r"eyJ[\w-]{10,500}\.eyJ[\w-]{10,}\.[\w-]{20,}"),
+    (
+        "password in a URL",
+        ("://",),
+        r"(?<=://)[^\s:/@]{1,64}:([^\s:/@<>${}*\[\]]{8,128})@(?!localhost|127\.)",
+    ),
+    (
+        "private key",
+        ("PRIVATE KEY-----",),
+        r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----((?:(?:[\s>]|\\n)*+[A-Za-z0-9+/=]{16,}+)+"
+        r"(?:\s+[A-Za-z0-9+/=]+(?=\s+\W?-----END))?)",
+    ),
+]
+_PLACEHOLDERS = ("example", "xxxx", "your", "password", "changeme", "redacted", "placeholder")
+
+
+def find(text: str) -> Iterator[tuple[int, int, str]]:
+    """Yield the start, end and kind of each credential."""
+    for kind, marks, pattern in _KINDS:
+        if any(map(text.__contains__, marks)):
+            for match in re.finditer(rf"(?<![A-Za-z0-9])(?:{pattern})", text):
+                start, end = match.span(match.lastindex or 0)
+                if not _is_placeholder(text[start:end]):
+                    yield start, end, kind
+
+
+def _is_placeholder(value: str) -> bool:
+    if len(value) > 200:  # long random text spells short words by chance
+        return False
+    if value.isalpha() and value.islower():
+        return True
+    return len(set(value[-16:])) < 4 or any(word in value.lower() for word in _PLACEHOLDERS)
+
+
+def redact(text: str) -> str:
+    """Replace each credential with a marker. The number of lines stays the same."""
+    pieces, position = [], 0
+    for start, end, _ in sorted(find(text)):
+        if end > position:
+            pieces += [text[position:start], "[redacted]", "\n" * text.count("\n", max(start, position), end)]
+            position = end
+    return "".join([*pieces, text[position:]])

@@ -1,0 +1,118 @@
+"""Find code, links and comments in markdown, in time linear in its length."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from typing import NamedTuple
+
+from memkeeper.markdown.blocks import blocks
+
+Span = tuple[int, int]
+
+_MARK = re.compile(r"\\[!-/:-@\[-`{-~]|`+|!?\[|\]|<!--")
+_PLAIN = r"(?:\\\S|[^\s()])"
+_DESTINATION = re.compile(
+    rf"\(\s*+(?:<([^<>\n]{{0,2000}})>|(?!<)((?:{_PLAIN}|\((?:{_PLAIN}|\({_PLAIN}{{0,200}}+\)){{0,200}}+\)){{0,2000}}+))"
+    r"""(?:\s++(?:"[^"]{0,500}"|'[^']{0,500}'|\([^()]{0,500}\)))?\s*\)"""
+    # Not CommonMark, but people type a file name with its spaces and Claude follows it.
+    r"|\(((?:[^()<>`\[\]\n]|\([^()\n]{0,50}\)){1,250}\.md)\)"
+)
+_DEFINITION = re.compile(r"""(?m)^ {0,3}\[([^\[\]^\n]{1,200})\]: *<?([^\s<>]+\.md)>?(?: +".*")? *(?=\r?$)""")
+_WIKILINK = re.compile(r"\[\[([^\[\]|\n]{1,200})(?:\|([^\[\]\n]{0,200}))?\]\](?!\()")
+
+
+class Link(NamedTuple):
+    start: int
+    end: int
+    label: str
+    target: str  # as written, escapes and all
+    target_start: int
+    wiki: bool = False
+
+
+class Markup(NamedTuple):
+    spans: list[Span]  # the inside of each code span
+    code: list[Span]  # code blocks
+    comments: list[Span]
+    links: list[Link]
+
+
+def markup(text: str, start: int = 0) -> Markup:
+    found = Markup([], [], [], [])
+    for block in blocks(text, start):
+        if block.kind == "code":
+            found.code.append((block.start, block.end))
+        elif block.kind == "comment":
+            close = text.find("-->", block.start, block.end)
+            found.comments.append((block.start, block.end if close < 0 else close + 3))
+            _scan(text, found.comments[-1][1], block.end, found)
+        else:
+            _scan(text, block.start, block.end, found)
+    found.links.sort()
+    return found
+
+
+def covers(spans: list[Span], offset: int) -> bool:
+    """Whether the offset is inside one of these sorted, separate spans."""
+    place = bisect_right(spans, offset, key=lambda span: span[0])
+    return place > 0 and offset < spans[place - 1][1]
+
+
+def _scan(text: str, position: int, end: int, found: Markup) -> None:
+    runs = _backtick_runs(text, position, end)
+    last_close = text.rfind("-->", position, end)
+    openers: list[Span] = []
+    while mark := _MARK.search(text, position, end):
+        token, position = mark[0], mark.end()
+        if token[0] == "`":
+            closers = runs[len(token)]
+            if (place := bisect_right(closers, position)) < len(closers):
+                found.spans.append((position, closers[place]))
+                position = closers[place] + len(token)
+        elif token == "<!--" and last_close >= position:
+            position = text.index("-->", position) + 3
+            found.comments.append((mark.start(), position))
+        elif token == "[" and (link := _whole_link(text, mark.start(), end)):
+            found.links.append(link)
+            position = link.end
+        elif token in ("[", "!["):
+            openers.append(mark.span())
+        elif token == "]" and openers:
+            position = _close(text, openers, position, end, found)
+
+
+def _backtick_runs(text: str, start: int, end: int) -> defaultdict[int, list[int]]:
+    runs = defaultdict(list)
+    for run in re.finditer("`+", text[start:end]):
+        runs[len(run[0])].append(start + run.start())
+    return runs
+
+
+def _whole_link(text: str, start: int, end: int) -> Link | None:
+    """A [[wiki link]] or a link definition that starts here."""
+    if (wiki := _WIKILINK.match(text, start, end)) and _is_name(wiki[1]):
+        return Link(start, wiki.end(), wiki[2] or "", wiki[1].removesuffix("\\"), wiki.start(1), wiki=True)
+    if definition := _DEFINITION.match(text, start, end):
+        return Link(start, definition.end(), definition[1], definition[2], definition.start(2))
+    return None
+
+
+def _is_name(target: str) -> bool:
+    """Shell tests, character classes and nested lists use double brackets too."""
+    name = target.strip()
+    if not any(map(str.isalpha, name)) or name[0] in "-!:'\"." or any(mark in name for mark in '$=`"<>{'):
+        return False
+    return not (target[0] == " " and " " in name)
+
+
+def _close(text: str, openers: list[Span], position: int, end: int, found: Markup) -> int:
+    start, label_start = openers.pop()
+    destination = _DESTINATION.match(text, position, end)
+    if not destination:
+        return position
+    if text[start] == "[":
+        group = destination.lastindex or 0
+        label = text[label_start : position - 1]
+        found.links.append(Link(start, destination.end(), label, destination[group], destination.start(group)))
+        openers.clear()  # links do not nest
+    return destination.end()

@@ -1,0 +1,147 @@
+"""A scratch home with one project and its memory folder, and the ways to run memkeeper on it."""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from memkeeper.claude.folders import slug
+from memkeeper.cli import cli
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+DAY = 86400
+
+
+def clean_environment(home):
+    """Nothing that could lead to the real ~/.claude, the real session or the real scheduler."""
+    unsafe = ("CLAUDE", "ANTHROPIC", "MEMKEEPER", "GIT_", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "DBUS", "NO_COLOR")
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith(unsafe)}
+    scratch = {"HOME": str(home), "USERPROFILE": str(home), "CLAUDE_CONFIG_DIR": str(home / ".claude")}
+    return {**inherited, **scratch, "GIT_CONFIG_NOSYSTEM": "1"}
+
+
+def write(path, content, age_days=0):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    if age_days:
+        os.utime(path, (time.time() - age_days * DAY,) * 2)
+    return path
+
+
+def git(folder, *arguments, age_days=0):
+    date = f"{int(time.time() - age_days * DAY)} +0000"
+    done = subprocess.run(
+        ["git", "-c", "user.name=Dev", "-c", "user.email=dev@example.invalid", *map(str, arguments)],
+        cwd=folder,
+        env={**os.environ, "GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+def memory_text(name, body, kind="project", description=None):
+    description = description or f"Always follow the {name} rule"
+    return f"---\nname: {name}\ndescription: {description}\nmetadata:\n  type: {kind}\n---\n\n{body}\n"
+
+
+def contents(folder, times=False):
+    """Every entry's bytes, or link target, and mode: what "byte for byte" compares."""
+    found = {}
+    for path in sorted(folder.rglob("*")):
+        data = os.readlink(path) if path.is_symlink() else None if path.is_dir() else path.read_bytes()
+        stamp = [path.lstat().st_mtime_ns] if times and isinstance(data, bytes) else []
+        found[path.relative_to(folder).as_posix()] = (data, path.lstat().st_mode, *stamp)
+    return found
+
+
+class World:
+    def __init__(self, root):
+        self.root = root.resolve()
+        self.home = self.root / "Jo Doe"
+        self.config = self.home / ".claude"
+        self.project = self.home / "My Projects" / "shop"
+        self.memory = self.config / "projects" / slug(str(self.project)) / "memory"
+        self.index = self.memory / "MEMORY.md"
+        self.settings = self.config / "settings.json"
+        for folder in (self.project, self.memory):
+            folder.mkdir(parents=True)
+        self.environment = clean_environment(self.home)
+
+    def remember(self, name, body="Nothing more to it.", listed=True, age_days=0, **header):
+        if listed:
+            with open(self.index, "a", encoding="utf-8", newline="") as index:
+                index.write(f"- [{name}]({name}.md) — always follow the {name} rule\n")
+        return write(self.memory / f"{name}.md", memory_text(name.rpartition("/")[2], body, **header), age_days)
+
+    def git(self, *arguments, **options):
+        return git(self.project, *arguments, **options)
+
+    def commit(self, files=(), age_days=0):
+        """Write the files, remove those given as None, and commit everything."""
+        if not (self.project / ".git").exists():
+            self.git("init", "-b", "main")
+        for name, text in dict(files).items():
+            (self.project / name).unlink() if text is None else write(self.project / name, text)
+        self.git("add", "-A")
+        self.git("commit", "--allow-empty", "-m", "Work", age_days=age_days)
+
+    def move(self, old, new, commit=True):
+        (self.project / new).parent.mkdir(parents=True, exist_ok=True)
+        self.git("mv", old, new)
+        if commit:
+            self.commit()
+
+    def run(self, *arguments, status=0, session=None, cwd=None, env=None, input=None):
+        """Run a command in this process, and return all that it printed."""
+        variables = {**self.environment, "CLAUDE_CODE_SESSION_ID": session, **(env or {})}
+        with contextlib.chdir(cwd or self.project):
+            result = CliRunner().invoke(cli, list(map(str, arguments)), input, variables, catch_exceptions=False)
+        assert status is None or result.exit_code == status, result.output
+        return result.output
+
+    def spawn(self, *arguments, env=None, **options):
+        command = [sys.executable, "-m", "memkeeper", *map(str, arguments)]
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8", **options}
+        return subprocess.Popen(command, cwd=self.project, env={**self.environment, **(env or {})}, **options)
+
+    def findings(self, *arguments, rule=None, **options):
+        found = json.loads(self.run("lint", "--json", *arguments, status=None, **options))["findings"]
+        return [finding for finding in found if rule in (None, finding["rule"])]
+
+    def rules(self, *arguments, **options):
+        return [finding["rule"] for finding in self.findings(*arguments, **options)]
+
+    def problems(self, *arguments, **options):
+        found = self.findings(*arguments, **options)
+        return [(f["rule"], f["subject"]) for f in found if f["severity"] == "problem"]
+
+    def hook(self, name, event="SessionStart", session="one", env=None, **fields):
+        """Run a hook as the client would, and return its reply, or None when it is silent."""
+        payload = {"hook_event_name": event, "session_id": session, "cwd": str(self.project), "source": "startup"}
+        done = subprocess.run(
+            [sys.executable, "-I", "-m", f"memkeeper.hooks.{name}"],
+            input=json.dumps({**payload, **fields}, ensure_ascii=False).encode(),
+            cwd=self.project,
+            env={**self.environment, **(env or {})},
+            capture_output=True,
+        )
+        assert (done.returncode, done.stderr) == (0, b"")
+        return json.loads(done.stdout.decode()) if done.stdout else None
+
+    def told(self, name, *arguments, **options):
+        """What a SessionStart hook gives the model."""
+        reply = self.hook(name, *arguments, **options) or {}
+        return reply.get("hookSpecificOutput", {}).get("additionalContext", "")
+
+    def guard(self, tool, session="other", env=None, prompt_id="turn", **tool_input):
+        fields = {"tool_name": tool, "tool_input": {k: str(v) for k, v in tool_input.items()}, "prompt_id": prompt_id}
+        reply = self.hook("guard", "PreToolUse", session, env, **fields)
+        assert not (self.config / "memkeeper" / "last-hook-error.log").exists()
+        return reply
