@@ -1,0 +1,1 @@
+"""Entry points that Claude Code runs, as `python -I -m memkeeper.hooks.NAME`."""

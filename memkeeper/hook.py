@@ -1,0 +1,41 @@
+"""Run a hook so that no fault of ours can stop a tool call or a session."""
+
+import json
+import sys
+
+from memkeeper.claude.events import Event, Reply
+
+TYPE_CHECKING = False  # the guard cannot afford to import typing
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+ERROR_LOG = "last-hook-error.log"
+
+
+def run(answer: "Callable[[Event], Reply | None]") -> None:
+    try:
+        event = Event(sys.stdin.buffer.read())
+    except (ValueError, OSError, RecursionError):
+        return
+    try:
+        reply = answer(event)
+    except Exception as error:
+        reply = _report(event, error)
+    if reply:
+        sys.stdout.buffer.write(json.dumps(reply, ensure_ascii=False).encode(errors="replace"))
+
+
+def _report(event: Event, error: Exception) -> Reply | None:
+    """Keep the traceback for `doctor`. Only a session start is worth interrupting with it."""
+    import contextlib
+    import traceback
+
+    from memkeeper.launcher import command
+    from memkeeper.state import state_path, write_atomically
+    from memkeeper.text import one_line, printable
+
+    with contextlib.suppress(OSError):
+        write_atomically(state_path(ERROR_LOG), printable(traceback.format_exc()).encode())
+    if event.name != "SessionStart":
+        return None
+    return {"systemMessage": f"memkeeper: a hook failed: {one_line(str(error), 200)} Run: {command('doctor')}"}

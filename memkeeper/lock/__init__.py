@@ -1,0 +1,1 @@
+"""The one-writer lock and the guard that enforces it."""

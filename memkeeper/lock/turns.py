@@ -1,0 +1,45 @@
+"""Count the memory files that a session writes in one turn, and let go when the turn or session ends."""
+
+import contextlib
+import glob
+import os
+import time
+from collections.abc import Iterator
+
+from memkeeper import cache, state
+from memkeeper.claude.events import Event
+from memkeeper.lock import transitions
+from memkeeper.lock.record import current_caller, read_lock
+from memkeeper.text import DAY
+
+
+@contextlib.contextmanager
+def writing(event: Event, folder: str, paths: set[str]) -> Iterator[int]:
+    """Yield how many files the turn has written, these included. They count only if nothing is raised."""
+    with state.mutex(folder, "turns"):
+        now, prompt = time.time(), event.text("prompt_id")
+        turns = {session: turn for session, turn in cache.load(folder, "turns").items() if turn[0] > now - DAY}
+        _, last_prompt, earlier = turns.get(event.session, (0, "", set()))
+        files = (earlier if last_prompt == prompt else set()) | {f for path in paths for f in _files(path)}
+        yield len(files)
+        cache.save(folder, "turns", {**turns, event.session: (now, prompt, files)})
+
+
+def _files(path: str) -> list[str]:
+    if os.path.isdir(path):
+        return glob.glob(os.path.join(glob.escape(path), "**", "*.md"), recursive=True)
+    parent, name = os.path.split(path)
+    return glob.glob(os.path.join(glob.escape(parent), name)) or [path]
+
+
+def finish(event: Event, folder: str) -> None:
+    """A lease ends with the turn. An explicit lock ends with the client, which outlives /clear and /branch."""
+    if event.session in cache.load(folder, "turns"):
+        with state.mutex(folder, "turns"):
+            turns = cache.load(folder, "turns")
+            cache.save(folder, "turns", {key: turn for key, turn in turns.items() if key != event.session})
+    lock, caller = read_lock(folder), current_caller(event.session)
+    leaving = event.name == "SessionEnd" and event.text("reason") not in ("clear", "resume")
+    if lock and lock.belongs_to(caller) and (leaving or lock.kind == "lease"):
+        with contextlib.suppress(transitions.Locked):
+            transitions.release(folder, caller)

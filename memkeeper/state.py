@@ -1,0 +1,104 @@
+"""memkeeper's own files: private to the user, and never inside a memory folder."""
+
+import json
+import os
+
+from memkeeper.claude.settings import config_dir
+from memkeeper.errors import MemkeeperError, Refused
+
+TYPE_CHECKING = False  # the hooks cannot afford to import typing
+if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+    from typing import Any
+
+FORMAT = 1
+
+
+def state_path(*names: str) -> str:
+    return os.path.join(config_dir(), "memkeeper", *names)
+
+
+def folder_state(folder: str, *names: str) -> str:
+    """A path among the files kept for one folder, however that folder was reached."""
+    import hashlib
+
+    key = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(folder)))).hexdigest()[:20]
+    return state_path("folders", key, *names)
+
+
+def make_private_dir(path: str) -> None:
+    # makedirs applies its mode to the last folder only.
+    if not os.path.isdir(path):
+        make_private_dir(os.path.dirname(path))
+        os.makedirs(path, mode=0o700, exist_ok=True)
+
+
+def write_atomically(path: str, data: bytes, mode: int = 0o600, durable: bool = True) -> None:
+    make_private_dir(os.path.dirname(path))
+    temporary = f"{path}.{os.getpid()}.tmp"
+    try:
+        write_new(temporary, data, mode, durable)
+        replace(temporary, path)
+    finally:
+        remove(temporary)
+
+
+def write_new(path: str, data: bytes, mode: int, durable: bool = True) -> None:
+    remove(path)  # so that a symlink left in its place is not followed
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(data)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+    os.chmod(path, mode)
+
+
+def replace(source: str, target: str) -> None:
+    """os.replace, retried on Windows, where a reader or a virus scanner blocks it for a moment."""
+    for _ in range(20 if os.name == "nt" else 0):
+        try:
+            return os.replace(source, target)
+        except PermissionError:
+            import time
+
+            time.sleep(0.05)
+    return os.replace(source, target)
+
+
+def remove(path: str) -> None:
+    if os.path.lexists(path):
+        os.unlink(path)
+
+
+def read_record(path: str) -> "dict[str, Any]":
+    """A versioned JSON record, or an empty one when there is no such file."""
+    try:
+        with open(path, "rb") as file:
+            record: dict[str, Any] = json.loads(file.read())
+        newer = record.pop("version") > FORMAT
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise MemkeeperError(f"{path} is damaged: {error}", "Move it aside and try again.") from error
+    if newer:
+        raise MemkeeperError(f"{path} was written by a newer memkeeper.", "Upgrade memkeeper.")
+    return record
+
+
+def encode_record(record: "dict[str, Any]") -> bytes:
+    return json.dumps({"version": FORMAT, **record}).encode() + b"\n"
+
+
+def write_record(path: str, record: "dict[str, Any]") -> None:
+    write_atomically(path, encode_record(record))
+
+
+def mutex(folder: str, name: str, timeout: float = 10) -> "AbstractContextManager[object]":
+    """Take a mutex that the system frees when its holder dies. Its file is never deleted."""
+    import filelock
+
+    make_private_dir(folder_state(folder))
+    try:
+        return filelock.FileLock(folder_state(folder, f"{name}.mutex")).acquire(timeout, poll_interval=0.005)
+    except filelock.Timeout:
+        raise Refused(f"Another memkeeper is busy with {folder}.", "Try again in a moment.") from None
