@@ -1,0 +1,7 @@
+"""SessionStart: report the memory folder's problems, or say nothing."""
+
+from memkeeper.hook import run
+from memkeeper.lint.briefing import brief
+
+if __name__ == "__main__":
+    run(brief)

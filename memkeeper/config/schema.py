@@ -1,0 +1,80 @@
+"""What a config file may hold."""
+
+from typing import Annotated, Any
+
+import yaml
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from memkeeper.config import Config, Dismissal
+from memkeeper.errors import MemkeeperError
+
+_MAX_BYTES = 256 * 1024
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_blank_keys(cls, data: Any) -> Any:
+        return {key: value for key, value in data.items() if value != ""} if isinstance(data, dict) else data
+
+
+class _Dismissal(_Strict):
+    rule: str = ""
+    file: str = ""
+    subject: str = ""
+
+    @model_validator(mode="after")
+    def _names_something(self) -> "_Dismissal":
+        if not (self.rule or self.file or self.subject):
+            raise ValueError("give a rule, a file or a subject")
+        return self
+
+
+class _Wikidata(_Strict):
+    url: str = Field(default="", pattern=r"^https?://\S+$")
+    contact: str = ""
+    language: str = Field(default="", pattern=r"^[a-z]{2,3}(-[a-z]+)*$")
+
+
+def _as_dismissals(value: Any) -> Any:
+    """`ignore: old` and `- old` are short for `- rule: old`."""
+    items = value if isinstance(value, list) else [value]
+    return [{"rule": item} if isinstance(item, str) else item for item in items]
+
+
+class _File(_Strict):
+    version: int = Field(1, ge=1, le=1)
+    days: int | None = Field(None, ge=0)
+    ignore: Annotated[list[_Dismissal], BeforeValidator(_as_dismissals)] = []
+    wikidata: _Wikidata = _Wikidata()
+
+
+def layered(base: Config, path: str) -> Config:
+    file = _read(path)
+    return Config(
+        base.days if file.days is None else file.days,
+        (*base.ignore, *(Dismissal(item.rule, item.file, item.subject, path) for item in file.ignore)),
+        file.wikidata.url or base.wikidata_url,
+        file.wikidata.contact or base.contact,
+        file.wikidata.language or base.language,
+    )
+
+
+def _read(path: str) -> _File:
+    try:
+        with open(path, "rb") as file:
+            data = file.read(_MAX_BYTES + 1)
+        if len(data) > _MAX_BYTES:
+            raise MemkeeperError(f"{path} is larger than {_MAX_BYTES // 1024} KiB.")
+        return _File.model_validate(yaml.load(data, yaml.CBaseLoader) or {})
+    except (OSError, yaml.YAMLError, RecursionError) as error:
+        cause = " ".join(str(error).replace('in "<byte string>", ', "at ").split())
+        raise MemkeeperError(f"{path} cannot be read as UTF-8 YAML: {cause}") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"])
+        plain = {"extra_forbidden": "no such key", "model_type": "expected `key: value` lines"}
+        cause = plain.get(first["type"], first["msg"])
+        raise MemkeeperError(f"{path}: {key or 'top level'}: {cause}.") from None

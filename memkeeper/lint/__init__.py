@@ -1,0 +1,1 @@
+"""Read-only checks of a memory folder against itself and its project."""

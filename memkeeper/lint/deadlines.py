@@ -1,0 +1,71 @@
+"""Find deadlines in prose, in the ways that people write dates."""
+
+import calendar
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from memkeeper.memory.prose import around
+
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?"
+)
+_DAY = r"\d\d?(?:st|nd|rd|th)?\b"
+_DATE = (
+    rf"20\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]20\d\d|20\d\d ?[年년] ?\d\d? ?[月월] ?\d\d? ?[日일]"
+    rf"|{_DAY}(?: of)?[ -]{_MONTH}(?:,?[ -]20\d\d)?|{_MONTH} (?:20\d\d|{_DAY}(?:,? 20\d\d)?)|q[1-4][ -]20\d\d"
+)
+_STRONG = r"deadline|due(?! to)|expires?|expiry|cut-?off|no later than|target date|eta|frist|fecha límite|échéance"
+_WEAK = (
+    r"by|until|till|before|through|ends|closes|(?:scheduled|planned|set) for|(?:launch|release) (?:is|date)|launches"
+)
+_WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?"
+_BETWEEN = rf"(?:[\s:*_`=,(—-]|\b(?:is|on|of|the|date|end|eod|at|in|{_WEEKDAY})(?!\w)){{0,12}}"
+_CJK = r"截止(?:日期|时间)?[:：]?|締め?切り?[:：は]?|期限[:：は]?|마감일?"
+_DEADLINE = (
+    rf"(?i)(?:\b(?:{_STRONG}|(?P<weak>{_WEAK}))|{_CJK}){_BETWEEN}(?P<date>{_DATE})"
+    rf"|(?<!\d)(?P<first>{_DATE})[\s*)]*(?:is the )?(?:deadline|まで|之?前|까지)"
+)
+_STILL_ON = r"(?i)\b(?:scheduled|planned|blocked|paused|disabled|closed|locked)\s*$"
+_HOLD = r"(?i)freeze|frozen|\bno\b|\bnot\b|away|leave|valid"
+_PAST = r"(?i)\b(?:was|were|had|did|met|made|took|ran|went|done|(?<!be )(?<!is )(?<!are )\w{2,}[^e\W]ed)\b|\[x\]|~~"
+
+
+def deadlines(text: str, start: int, written: date) -> Iterator[tuple[int, str, date]]:
+    """Each deadline's offset, its text, and the last day that it can mean."""
+    for match in re.compile(_DEADLINE).finditer(text, start):
+        group = "date" if match["date"] else "first"
+        before, _ = around(text, match.start(), match.end())
+        if not _is_record(before, bool(match["weak"])) and (day := _last_day(match[group].lower(), written)):
+            yield match.start(group), match[group], day
+
+
+def _is_record(before: str, weak: bool) -> bool:
+    """As in "was due on 3 March", "fixed by 3 March" or a log's "1 March through 3 March"."""
+    if not weak:
+        return bool(re.search(r"(?i)\b(?:was|were|met|missed)\b|\[x\]|~~", before))
+    if re.search(rf"(?i)(?:{_DATE})\W*$", before):
+        return not re.search(_HOLD, before)
+    return bool(re.search(_PAST, re.sub(_STILL_ON, "", before)))
+
+
+def _last_day(text: str, written: date) -> date | None:
+    numbers = [int(number) for number in re.findall(r"\d+", text)]
+    year = next((number for number in numbers if number > 1000), 0)
+    rest = [number for number in numbers if number != year]
+    named = re.search(_MONTH, text)
+    if named or text[0] == "q":
+        month = _MONTHS.index(named[0][:3]) // 4 + 1 if named else rest.pop() * 3
+        # With no year, it is the nearest one: a little before the memory was written, or after it.
+        year = year or written.year + (month < written.month - 3)
+        readings = [(month, rest[0] if rest else calendar.monthrange(year, month)[1])]
+    elif numbers[0] == year:
+        readings = [(rest[0], rest[1])]
+    else:  # 03/04/2026 has passed only when both readings have
+        readings = [(rest[1], rest[0]), *([] if "." in text else [(rest[0], rest[1])])]
+    valid = [
+        (month, day) for month, day in readings if 0 < month < 13 and 0 < day <= calendar.monthrange(year, month)[1]
+    ]
+    return date(year, *max(valid)) if valid else None

@@ -1,0 +1,225 @@
+"""Decide what became of each path that a document names."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from memkeeper.claude.folders import is_inside
+from memkeeper.memory import prose
+from memkeeper.memory.document import Document
+from memkeeper.memory.mentions import Mention, readings
+from memkeeper.memory.snapshot import Snapshot
+from memkeeper.repo.files import Files
+from memkeeper.repo.removals import Destination, Removals
+from memkeeper.text import DAY
+
+_FILE = re.compile(r"[^/]/.*\.[A-Za-z][A-Za-z0-9]{0,9}$")
+_PLACEHOLDER = r"(?i)\b(?:foo|path/to|your[\w-]*|xxx+|NNN+|YYYY)\b"
+_LOOK_ALIKE = r"^[\w.-]+\.(?:com|org|net|io|dev|ai|app)/|\w\.\w+/[\w.-]+$"  # a URL, or "a.ts/b.ts"
+_OTHER_MACHINE = (
+    r"(?i)\b(?:ssh|scp|server|remote|vps|vm|container|docker|host|laptop|machine|macos|mac|windows|ci|pi)\b"
+)
+_MADE = r"(?i)\b(?:builds|generates|writes|creates|outputs|emits|produces)(?: to| into)?\W*$"
+_NOT_YET = r"(?i)\b(?:creates?|writes?|generates?|will|would|planned|optional|if|e\.g|such as|defaults?|or|never|not)\b"
+
+
+class Judged(NamedTuple):
+    document: Document
+    mention: Mention
+    verdict: str  # present, moved, missing or unverified
+    path: str  # from the project's root
+    destination: Destination = Destination("", False)
+    why: str = ""
+
+
+class PathJudge:
+    def __init__(self, snapshot: Snapshot, files: Files | None, launch: str | None) -> None:
+        self.snapshot = snapshot
+        self.files = files
+        self.removals = files and Removals(files)
+        self.root = files.root if files else ""
+        self.bases = list(dict.fromkeys(filter(None, (self.root, launch, snapshot.folder))))
+        self.on_disk = cache(self._on_disk)
+
+    def judge(self, about_project: list[Document], shared: list[Document]) -> list[Judged]:
+        found = [judged for document in about_project for judged in self._document(document)]
+        for document in shared:
+            homely = (m for m in document.scan.mentions if m.kind == "path" and m.text.startswith("~"))
+            found += [judged for mention in homely if (judged := self._outside(document, mention))]
+        return self._excused(found)
+
+    def _document(self, document: Document) -> Iterator[Judged]:
+        # An index's links have rules of their own.
+        linked = {link.target_start for link in document.scan.links if link.wiki or document.scan.is_index}
+        done = 0
+        for mention in document.scan.mentions:
+            if mention.kind in ("path", "name") and mention.start not in linked:
+                judged = self._mention(document, mention)
+                if judged and not (mention.kind == "path" and judged.mention.start < done):
+                    done = judged.mention.end if mention.kind == "path" else done  # its second word comes next
+                    yield judged
+
+    def _mention(self, document: Document, mention: Mention) -> Judged | None:
+        path = self._relative(document, mention.text)
+        if path == "" or (path and not self.files):
+            return None
+        if path and self.on_disk(path):
+            return Judged(document, mention, "present", path)
+        options = readings(document.text, mention) if self._may_be_cut(mention) else [mention]
+        spellings = [(option, p) for option in options for p in self._spellings(document, option.text)]
+        for option, spelling in spellings:
+            if judged := self._known(document, option, spelling):
+                return judged
+        if path:
+            return self._unknown(document, mention, path)
+        inside = [(option, spelling) for option, spelling in spellings if option.start == mention.start]
+        return self._unknown(document, *inside[-1]) if inside else self._outside(document, mention)
+
+    def _may_be_cut(self, mention: Mention) -> bool:
+        """Whether it could be part of a name with spaces, or has CJK text stuck to it."""
+        if mention.kind != "path" or not self.files:
+            return False
+        words = re.findall(r"\w+", mention.text)
+        return not mention.text.isascii() or not self._words_beside_spaces.isdisjoint((words[0], words[-1]))
+
+    @cached_property
+    def _words_beside_spaces(self) -> set[str]:
+        assert self.files and self.removals
+        paths = (self.root.replace(os.sep, "/"), *self.files.all, *self.removals.by_path)
+        names = {name for path in paths if " " in path for name in path.split("/") if " " in name}
+        return set(re.findall(r"\w+", " ".join(names)))
+
+    def _on_disk(self, path: str) -> bool:
+        return any(os.path.lexists(os.path.join(base, path)) for base in self.bases)
+
+    def _relative(self, document: Document, written: str) -> str | None:
+        """The path from the project's root. None for a path outside it."""
+        path = written.replace("\\", "/")
+        if path.startswith(("~/", "/", "../")) or path[1:3] == ":/":
+            here = os.path.dirname(os.path.join(self.snapshot.folder, document.name))
+            whole = os.path.normpath(os.path.join(here, os.path.expanduser(path)))
+            if not self.root or not is_inside(whole, self.root):
+                return None
+            return whole[len(self.root) :].replace(os.sep, "/").strip("/")
+        if "./" in path or "//" in path:
+            path = posixpath.normpath(path)
+        return None if path.startswith("..") else "" if path == "." else path.rstrip("/")
+
+    def _spellings(self, document: Document, written: str) -> list[str]:
+        path = self._relative(document, written) or ""
+        first, _, rest = path.partition("/")
+        return [p for p in (path, rest if first.lower() == os.path.basename(self.root).lower() else "") if p]
+
+    def _known(self, document: Document, mention: Mention, path: str) -> Judged | None:
+        """The verdict on a path that the project has, or once had."""
+        assert self.files and self.removals
+        if self.on_disk(path) or path in self.files.present.paths or self._beside(document, path):
+            return Judged(document, mention, "present", path)
+        deeper = self.files.present.ending_with(path)
+        former = self.removals.once_here.ending_with(path) if self.files.git.is_repo else []
+        # With a deeper match it is stale only if it meant the root, as it must have before the move.
+        left_root = path in former and "/" in path and document.mtime < self.removals.vanished(path)
+        if deeper and not left_root:
+            return Judged(document, mention, "present", deeper[0] if len(deeper) == 1 else "")
+        if not former:
+            return None
+        former = [path] if path in former else sorted(former, key=self.removals.vanished, reverse=True)
+        return self._stale(document, mention, former)
+
+    def _beside(self, document: Document, path: str) -> bool:
+        if document.sibling(path) in self.snapshot.documents or path in self.snapshot.documents:
+            return True
+        return "/" in document.name and self.on_disk(document.sibling(path))
+
+    def _stale(self, document: Document, mention: Mention, former: list[str]) -> Judged:
+        assert self.files and self.removals
+        # Work is often committed a while after the memory that tells of it.
+        written_before = document.mtime + DAY < self.removals.vanished(former[0])
+        where = (document.text, mention.start, mention.end)
+        ends = [self.removals.destination(path) for path in former[:5]]
+        targets = {end.path for end in ends if end.path}
+        destination = Destination(next((e.path for e in ends if e.path), ""), len(targets) == 1 and ends[0].certain)
+        names_both = destination.path and destination.path in " ".join(prose.around(*where))
+        if prose.plainly_says_gone(*where) or names_both or (not written_before and prose.hints_gone(*where)):
+            return Judged(document, mention, "present", "")
+        if "/" not in mention.text.replace("\\", "/").rstrip("/") and (len(former) > 1 or not written_before):
+            return Judged(document, mention, "unverified", former[0], why="a file of that name was removed")
+        if not destination.path and not written_before and re.search(_MADE, prose.around(*where)[0]):
+            return Judged(document, mention, "unverified", former[0], why="it seems to be generated")
+        if not destination.path:
+            namesakes = self.files.present.ending_with(posixpath.basename(former[0]))
+            guess = namesakes[0] if len(namesakes) == 1 and "." in posixpath.basename(former[0]) else ""
+            return Judged(document, mention, "missing", former[0], Destination(guess, False), "git shows it was here")
+        return Judged(document, mention, "moved", former[0], destination)
+
+    def _unknown(self, document: Document, mention: Mention, path: str) -> Judged | None:
+        """A path with no history. Most things with a slash in them are not paths at all."""
+        assert self.files
+        names_folder = mention.quoted and mention.text.endswith("/") and "/" in path
+        where = (document.text, mention.start, mention.end)
+        if not (_FILE.search(path) or names_folder) or re.search(f"{_PLACEHOLDER}|{_LOOK_ALIKE}", path):
+            return None
+        if prose.plainly_says_gone(*where) or prose.hints_gone(*where):
+            return None
+        if self.files.git.is_repo or not self.files.known or names_folder or _is_tentative(*where):
+            return Judged(document, mention, "unverified", path, why="nothing shows that it was ever here")
+        return Judged(document, mention, "missing", path, why="the project has no such file")
+
+    def _outside(self, document: Document, mention: Mention) -> Judged | None:
+        """A path under the home folder or on a drive. Other absolute paths are mostly routes or a server's."""
+        is_drive = bool(re.match(r"[A-Za-z]:[\\/]", mention.text))
+        if not (is_drive or is_inside(_on_this_machine(mention.text), os.path.expanduser("~"))):
+            return None
+        options = [o for o in readings(document.text, mention) if o.start == mention.start] or [mention]
+        where = (document.text, mention.start, mention.end)
+        if any(os.path.lexists(_on_this_machine(option.text)) for option in options):
+            return None
+        if prose.plainly_says_gone(*where) or prose.hints_gone(*where) or re.search(_PLACEHOLDER, mention.text):
+            return None
+        # Nothing marks the end of a path with spaces, so take the last word that looks like part of one.
+        whole = next((o for o in options if re.fullmatch(r"(?:\S+ ){1,3}\S*[\\/]\S+", o.text)), mention)
+        whole = whole if is_drive or document.text[whole.end : whole.end + 1] in ("`", '"') else mention
+        if is_drive and not os.path.isdir(_on_this_machine(mention.text[:3])):
+            return Judged(document, whole, "unverified", "", why="this machine has no such drive")
+        if self._is_committed(document):
+            return Judged(document, whole, "unverified", "", why="a committed file may speak of another machine")
+        if re.search(_OTHER_MACHINE, " ".join(prose.around(*where))) or _is_tentative(*where):
+            return Judged(document, whole, "unverified", "", why="it may be optional, or on another machine")
+        return Judged(document, whole, "missing", "", why="this machine has no such path")
+
+    def _is_committed(self, document: Document) -> bool:
+        path = os.path.realpath(os.path.join(self.snapshot.folder, document.name))
+        if not self.files or not is_inside(path, self.root):
+            return False
+        return os.path.relpath(path, self.root).replace(os.sep, "/") in self.files.tracked
+
+    def _excused(self, found: list[Judged]) -> list[Judged]:
+        """Ignored files come and go, and what another branch has is not stale."""
+        absent = sorted({judged.path for judged in found if judged.verdict != "present" and judged.path})
+        if not absent or not self.files:
+            return found
+        ignored, elsewhere = self.files.ignored(absent), self.files.kept_elsewhere(absent)
+        kept = []
+        for judged in found:
+            if judged.verdict != "present" and judged.path in elsewhere:
+                if judged.verdict != "unverified":
+                    kept.append(judged._replace(verdict="unverified", why=f"it is only {elsewhere[judged.path]}"))
+            elif judged.verdict in ("moved", "missing") and judged.path and self.files.git.timed_out:
+                kept.append(judged._replace(verdict="unverified", why="git ran out of time"))
+            elif judged.path not in ignored or (judged.verdict == "moved" and judged.destination.certain):
+                kept.append(judged)
+        return kept
+
+
+def _is_tentative(text: str, start: int, end: int) -> bool:
+    return bool(re.search(_NOT_YET, prose.around(text, start, end)[0]))
+
+
+def _on_this_machine(written: str) -> str:
+    path = written.replace("\\ ", " ").replace("\\", "/")
+    if os.name != "nt" and path[1:3] == ":/":
+        return f"/mnt/{path[0].lower()}{path[2:]}"  # where WSL mounts a drive
+    return os.path.expanduser(path) if path.startswith("~/") else path

@@ -1,0 +1,65 @@
+"""The list of rules. A rule's function gives its id, and the docstring is its manual page."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from memkeeper.lint.check import Check
+from memkeeper.lint.findings import Finding
+from memkeeper.lint.rules import content, files, index, instructions, links, project
+
+PROBLEM = "problem"
+NOTE = "note"
+
+
+class Rule(NamedTuple):
+    find: Callable[[Check], Iterator[Finding]]
+    severity: str
+
+    @property
+    def id(self) -> str:
+        return self.find.__name__.replace("_", "-")
+
+    @property
+    def manual(self) -> list[str]:
+        """The paragraphs of the docstring."""
+        return [" ".join(paragraph.split()) for paragraph in (self.find.__doc__ or "").split("\n\n")]
+
+
+# Worst first: reports keep this order, and the hook shows only the top of it.
+_PROBLEMS = [
+    files.secret,
+    index.index_over_budget,
+    files.unreadable,
+    instructions.instructions_skipped,
+    index.index_lists_retired,
+    index.index_broken_link,
+    index.index_orphan,
+    project.path_moved,
+    project.path_missing,
+    project.script_missing,
+    project.symbol_missing,
+    instructions.import_broken,
+    links.link_misspelt,
+    files.frontmatter_missing,
+]
+_NOTES = [
+    index.index_near_budget,
+    content.deadline_passed,
+    content.all_done,
+    content.duplicate,
+    index.index_vague_line,
+    index.index_repeated_entry,
+    files.frontmatter_type,
+    files.frontmatter_yaml,
+    links.link_dangling,
+    project.path_unverified,
+    instructions.instructions_long,
+    instructions.rule_glob_unmatched,
+    instructions.agents_md_shadowed,
+    instructions.local_not_ignored,
+    project.code_changed,
+    content.old,
+]
+RULES = {
+    rule.id: rule for rule in (*(Rule(find, PROBLEM) for find in _PROBLEMS), *(Rule(find, NOTE) for find in _NOTES))
+}

@@ -1,0 +1,74 @@
+"""Notes on what a memory says: reasons to re-check, retire or merge it."""
+
+import re
+from collections.abc import Iterator
+
+from memkeeper.lint.check import Check
+from memkeeper.lint.findings import Finding, at
+from memkeeper.markdown.inline import covers, markup
+from memkeeper.text import DAY
+
+
+def old(check: Check) -> Iterator[Finding]:
+    """The memory has not been changed or re-checked for 60 days, or for as many as `days` or `--days` says.
+
+    Example: a memory last written in March, read in June.
+
+    Remedy: read it, then update it, `memkeeper keep` it or `memkeeper retire` it.
+    """
+    for memory in check.snapshot.memories:
+        days = (check.now - memory.mtime) / DAY
+        if days > check.config.days:
+            yield at(memory, 0, f"{days:.0f} days", f"unchanged for {days:.0f} days; check that it still holds")
+
+
+def deadline_passed(check: Check) -> Iterator[Finding]:
+    """The memory names a deadline that is now in the past. A date that records when something happened is not one.
+
+    Example: "Merge freeze until 30 November 2026", read in December.
+
+    Remedy: update it, or `memkeeper retire` it.
+    """
+    from datetime import date
+
+    from memkeeper.lint.deadlines import deadlines
+
+    today = date.fromtimestamp(check.now)
+    for memory in check.snapshot.memories:
+        written = date.fromtimestamp(min(max(memory.mtime, DAY), check.now))
+        passed = [(offset, text) for offset, text, day in deadlines(memory.text, 0, written) if day < today]
+        code = markup(memory.text).code if passed else []
+        for offset, text in passed:
+            if not covers(code, offset):
+                yield at(memory, offset, text, f"the deadline {text} has passed; update or retire this")
+
+
+def all_done(check: Check) -> Iterator[Finding]:
+    """Every item of the memory's task list is ticked, so the work it tracks is over.
+
+    Example: a migration plan whose four boxes are all `[x]`.
+
+    Remedy: save what was learnt, then `memkeeper retire` it.
+    """
+    for memory in check.snapshot.memories:
+        if "[x]" in memory.text or "[X]" in memory.text:
+            code = markup(memory.text).code
+            items = re.finditer(r"(?m)^[ \t>]*(?:[-*+]|\d+[.)])[ \t]+\[(.?)\](?![(\[])", memory.text)
+            boxes = [box for box in items if not covers(code, box.start())]
+            if len(boxes) > 1 and all(box[1] in ("x", "X") for box in boxes):
+                yield at(memory, boxes[0].start(), memory.name, f"all {len(boxes)} tasks are done; retire it")
+
+
+def duplicate(check: Check) -> Iterator[Finding]:
+    """Two memories share at least 60% of their word pairs. One gets updated, and the other then contradicts it.
+
+    Example: no-friday-deploys.md and friday-release-rule.md.
+
+    Remedy: `memkeeper merge KEEP OTHER`.
+    """
+    from memkeeper.lint.similar import near_duplicates
+
+    memories = sorted(check.snapshot.memories, key=lambda memory: memory.name, reverse=True)
+    for place, earlier, score in near_duplicates([memory.body for memory in memories]):
+        other = memories[earlier].name
+        yield at(memories[place], 0, other, f"{score:.0%} the same as {other}; merge them")

@@ -1,0 +1,119 @@
+"""Rules on CLAUDE.md, its imports, rules and AGENTS.md."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from memkeeper.claude import instructions as loading
+from memkeeper.claude.folders import is_inside
+from memkeeper.lint.check import Check
+from memkeeper.lint.findings import Finding
+
+LONG = 200
+# Without one of these marks, `@word` is more likely a person or an npm scope.
+_MEANT_AS_FILE = r"^(?:\.\.?|~)/|\.(?:mdx?|txt|rst|json|ya?ml|toml)$"
+
+
+def import_broken(check: Check) -> Iterator[Finding]:
+    """An `@import` names a file that the client does not load, and the client says nothing.
+
+    The file is missing, is not text, is more than four imports deep, or lies outside the project without approval.
+
+    Example: `@docs/style.md` in CLAUDE.md, after that file was moved.
+
+    Remedy: correct the path, or take the import out.
+    """
+    texts = {item.path: item.text for item in check.instructions if item.text}
+    for item in check.instructions:
+        source = item.imported
+        if not source or item.skipped in ("", loading.EXCLUDED) or not source.importer.endswith(".md"):
+            continue
+        if item.skipped == loading.MISSING and not re.search(_MEANT_AS_FILE, source.written):
+            continue
+        if item.skipped == loading.UNAPPROVED and check.files and is_inside(item.path, check.files.root):
+            continue  # it loads from the project's root, and the client asks about it here
+        line = texts[source.importer].count("\n", 0, source.offset) + 1
+        message = f"@{source.written} does not load: {item.skipped}; correct it or take it out"
+        yield Finding(source.importer, line, source.written, message)
+
+
+def instructions_skipped(check: Check) -> Iterator[Finding]:
+    """The client skips an instruction file larger than 4 MiB, so none of it applies.
+
+    Example: a build log appended to CLAUDE.md by mistake.
+
+    Remedy: cut it down.
+    """
+    for item in check.instructions:
+        if not item.imported and item.skipped not in ("", loading.SHADOWED, loading.EXCLUDED):
+            yield Finding(item.path, 1, item.path, f"never loaded: {item.skipped}; mend it")
+
+
+def instructions_long(check: Check) -> Iterator[Finding]:
+    """An instruction file of more than 200 lines costs tokens in every session, and is followed less closely.
+
+    Example: a CLAUDE.md of 600 lines.
+
+    Remedy: move what concerns only some files into `.claude/rules/`, with `paths:`.
+    """
+    for item in check.instructions:
+        lines = item.text.rstrip().count("\n") + 1
+        if lines > LONG and not item.globs:
+            yield Finding(item.path, LONG + 1, item.path, f"{lines:,} lines load in every session; shorten it")
+
+
+def rule_glob_unmatched(check: Check) -> Iterator[Finding]:
+    """A pattern in a project rule's `paths:` matches no file, so it never loads the rule.
+
+    Example: `paths: ["src/api/**/*.ts"]`, after src/api became services/api.
+
+    Remedy: correct the pattern.
+    """
+    for item in check.instructions:
+        if item.globs and check.files and check.files.known and item.scope != "user":
+            base = item.path.partition(f"{os.sep}.claude{os.sep}")[0]
+            if not is_inside(base, check.files.root):
+                continue
+            prefix = os.path.join(base, "")[len(check.files.root) + 1 :].replace(os.sep, "/")
+            paths = [path.removeprefix(prefix) for path in check.files.present.paths if path.startswith(prefix)]
+            for glob in item.globs:
+                if glob[0] != "!" and not any(map(_glob_pattern(glob).fullmatch, paths)):
+                    line = item.text.count("\n", 0, max(0, item.text.find(glob))) + 1
+                    yield Finding(item.path, line, glob, f"{glob} matches no file; correct it")
+
+
+def _glob_pattern(glob: str) -> re.Pattern[str]:
+    """As in .gitignore, a pattern with no slash matches at any depth. Braces list alternatives."""
+    parts = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+    if re.fullmatch(r"[^{}]*(?:\{[^{}]*\}[^{}]*)*", glob) and "{" in glob:
+        parts |= {"{": "(?:", ",": "|", "}": ")"}
+    glob = re.sub(r"(?:\*\*/)+", "**/", re.sub(r"\*{3,}", "**", glob)).rstrip("/")
+    tokens = re.findall(r"\*\*/?|\[\w(?:-\w)?\w*\]|.", glob.removeprefix("./").lstrip("/"))
+    pieces = (parts.get(t) or (f"(?:[^/]|{re.escape(t)})" if len(t) > 2 else re.escape(t)) for t in tokens)
+    return re.compile(("" if "/" in glob else "(?:.*/)?") + f"(?:{''.join(pieces)})")
+
+
+def agents_md_shadowed(check: Check) -> Iterator[Finding]:
+    """The client reads AGENTS.md only where there is no CLAUDE.md, so what it says here never reaches Claude.
+
+    Example: a project with both files, where CLAUDE.md does not import the other.
+
+    Remedy: add the line `@AGENTS.md` to CLAUDE.md.
+    """
+    for item in check.instructions:
+        if item.skipped == loading.SHADOWED:
+            yield Finding(item.path, 1, "AGENTS.md", "not loaded, as there is a CLAUDE.md; add @AGENTS.md to that")
+
+
+def local_not_ignored(check: Check) -> Iterator[Finding]:
+    """CLAUDE.local.md is for one person's notes, and git does not ignore it.
+
+    Example: CLAUDE.local.md shows up in `git status`.
+
+    Remedy: add it to .gitignore.
+    """
+    for item in check.instructions:
+        if item.scope == "local" and not item.imported and check.files and check.files.git.is_repo:
+            name = item.path[len(check.files.root) + 1 :].replace(os.sep, "/")
+            if is_inside(item.path, check.files.root) and name in check.files.all:
+                yield Finding(item.path, 1, "CLAUDE.local.md", "git does not ignore it; add it to .gitignore")

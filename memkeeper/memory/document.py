@@ -1,0 +1,140 @@
+"""One markdown file, and everything that the rules read from it."""
+
+import posixpath
+import re
+from bisect import bisect_right
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from memkeeper import credentials
+from memkeeper.markdown.frontmatter import Field, body_start, frontmatter
+from memkeeper.markdown.inline import Link, covers, markup
+from memkeeper.memory.mentions import Mention, mentions
+
+_BULLET = re.compile(r"(?m)^[ \t]*(?:[-*+]|\d{1,9}[.)]|\|)[ \t]*(?:\*\*|__)?(?=[\[`])")
+_INDEX_NAME = re.compile(r"(?:^|/)MEMORY[^/]*$|(?i:(?:^|[-_/])index\.md$)")
+_NAMED_FILE = re.compile(r"`([^`\n]{1,250}\.md)`|(?<![\w./(-])([\w./-]{1,250}\.md)\b")
+
+
+class Scan(NamedTuple):
+    """Depends on the file's name and text alone, so it can be cached."""
+
+    values: dict[str, str] | None  # name, description and type; None without frontmatter
+    fields: list[Field]
+    yaml_error: str
+    links: list[Link]
+    mentions: list[Mention]
+    secrets: list[tuple[int, int, str]]
+    is_index: bool
+    named_files: list[str]  # in an index: file names that are not links
+
+    def pack(self) -> tuple[Any, ...]:
+        """As plain tuples, which marshal can store."""
+        rows = ([tuple(row) for row in table] for table in (self.fields, self.links, self.mentions))
+        return (self.values, self.yaml_error, *rows, *self[5:])
+
+    @classmethod
+    def unpack(cls, packed: tuple[Any, ...]) -> "Scan":
+        values, error, fields, links, named, *rest = packed
+        tables = [*map(Field._make, fields)], [*map(Link._make, links)], [*map(Mention._make, named)]
+        return cls(values, tables[0], error, tables[1], tables[2], *rest)
+
+
+class Document:
+    def __init__(self, name: str, text: str, mtime: float) -> None:
+        self.name = name  # relative to the memory folder, with "/"; absolute for a file outside it
+        self.text = text  # exactly as on disk: BOM and line ends included
+        self.mtime = mtime
+
+    @cached_property
+    def scan(self) -> Scan:
+        return _scan(self.name, self.text)
+
+    @property
+    def stem(self) -> str:
+        return self.name.rpartition("/")[2].removesuffix(".md")
+
+    @property
+    def body(self) -> str:
+        return self.text[body_start(self.text) :]
+
+    @property
+    def newline(self) -> str:
+        """The line end at the end of the file: the client can leave an LF header on a CRLF body."""
+        return "\r\n" if self.text[: self.text.rfind("\n") + 1].endswith("\r\n") else "\n"
+
+    def value(self, key: str) -> str:
+        return (self.scan.values or {}).get(key, "")
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def line_number(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset)
+
+    def line_span(self, offset: int) -> tuple[int, int]:
+        """The line that holds the offset, with its line end."""
+        number, starts = self.line_number(offset), self._line_starts
+        return starts[number - 1], starts[number] if number < len(starts) else len(self.text)
+
+    def is_entry(self, link: Link) -> bool:
+        """Whether the link opens a list item or a table row."""
+        bullet = _BULLET.match(self.text, self.line_span(link.start)[0] or body_start(self.text))
+        return bool(bullet and bullet.end() == link.start)
+
+    def target(self, link: Link) -> str:
+        """The file that a markdown link points at, named as documents are; empty for a URL or an anchor."""
+        target = link.target.partition("#")[0]
+        if ":" in target and re.match(r"[A-Za-z][\w+.-]+:(?!\d)", target):
+            return ""
+        if "%" in target or "\\" in target or ":" in target:
+            from urllib.parse import unquote
+
+            target = re.sub(r"\\([!-/:-@\[-`{-~])|:\d+$", lambda match: match[1] or "", target)
+            target = unquote(target).replace("\\", "/").replace("\0", "")
+        return self.sibling(target) if target else ""
+
+    def sibling(self, path: str) -> str:
+        if "/" not in path and "/" not in self.name:
+            return path
+        base = "" if path.startswith("~/") else posixpath.dirname(self.name)
+        return posixpath.normpath(posixpath.join(base, path))
+
+
+def _scan(name: str, text: str) -> Scan:
+    header, start = frontmatter(text), body_start(text)
+    found = markup(text, start)
+    values = None
+    if header:
+        values = {k: v for k in ("name", "description", "type") if isinstance(v := header.values.get(k), str)}
+    is_index = name == "MEMORY.md" or _is_index(name, text[start:], found.links, bool(values and "type" in values))
+    named = _NAMED_FILE.finditer(text, start) if is_index else ()
+    linked = [(link.start, link.end) for link in found.links]
+    return Scan(
+        values,
+        [field for field in header.fields if header.error or " #" in field.raw] if header else [],
+        header.error if header else "",
+        found.links,
+        mentions(text, found),
+        list(credentials.find(text)),
+        is_index,
+        [m[1] or m[2] for m in named if not covers(found.comments, m.start()) and not covers(linked, m.start())],
+    )
+
+
+def is_named_like_index(name: str) -> bool:
+    return bool(_INDEX_NAME.search(name))
+
+
+def _is_index(name: str, body: str, links: list[Link], typed: bool) -> bool:
+    """A second index is known by its links. A name like one lowers the bar."""
+    like_one = is_named_like_index(name)
+    pointers = sum(link.wiki or (".md" in link.target and "://" not in link.target) for link in links)
+    if like_one and not typed:
+        return True
+    if pointers < (1 if like_one or not typed else 3):
+        return False
+    lines = [line for line in body.split("\n") if line.strip() and not line.startswith("#")]
+    entries = min(pointers, len(_BULLET.findall(body)))
+    return entries >= len(lines) * (0.8 if typed and not like_one else 0.5)

@@ -1,0 +1,132 @@
+"""The paths, scripts and code identifiers that a text names."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memkeeper.markdown.inline import Markup, covers
+
+MAX_PATH = 1000
+_BREAK = r"\s`\"',;|\x00-\x1f，。、；：（）「」“”‘’→—–"
+_SLASHED = re.compile(rf"(?<![^{_BREAK}])[^{_BREAK}/\\]*+[/\\][^{_BREAK}]*+")
+_LOCATION = re.compile(r"(?:::|#|:(?![\\/])).*")
+# A bare name counts for source files only. Data and config files of the same name live outside git too.
+_FILE_NAME = re.compile(
+    r"(\w[\w.-]*\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|cs|[ch](?:pp)?|php|sh|ps1|vue|svelte|dart|exs?))(?:[:#].*)?"
+)
+_SYMBOL = re.compile(r"(?:\w+\.)?([A-Za-z_]\w{3,79})(\(.*\))?", re.ASCII)
+_COMPOUND = re.compile(r"[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z]")
+_SCRIPT = re.compile(
+    r"(?<![\w/.-])(npm run(?:-script)?|(?:pnpm|yarn)(?: run)?|make|just) +(\w[\w:.-]*\w)(?![\w*<{/=:-])"
+)
+_BUILT_IN = {
+    "install",
+    "add",
+    "remove",
+    "update",
+    "upgrade",
+    "link",
+    "pack",
+    "publish",
+    "audit",
+    "dlx",
+    "exec",
+    "run",
+}
+_NOT_A_PATH = re.compile(r"[*?<>{}$%=…^]|\.\.\.|://|^[@-]|^www\.|^\w+@")
+_PAIRS = {")": "(", "]": "["}
+
+
+class Mention(NamedTuple):
+    kind: str  # path, name (a file name with no folder), symbol, npm, make or just
+    start: int
+    text: str
+    quoted: bool  # in a code span or a code block
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+def mentions(text: str, found: Markup) -> list[Mention]:
+    every = [*_paths(text, found), *_whole_spans(text, found), *_scripts(text, found)]
+    return [mention for mention in every if not covers(found.comments, mention.start)]
+
+
+def _in_code(found: Markup, offset: int) -> bool:
+    return covers(found.spans, offset) or covers(found.code, offset)
+
+
+def _paths(text: str, found: Markup) -> Iterator[Mention]:
+    for match in _SLASHED.finditer(text):
+        start = match.start()
+        for piece in match[0].split("](") if len(match[0]) <= MAX_PATH else ():
+            offset, path = trim_path(piece)
+            if ("/" in path or "\\" in path) and any(map(str.isalpha, path)) and not _NOT_A_PATH.search(path):
+                yield Mention("path", start + offset, path, _in_code(found, start))
+            start += len(piece) + 2
+
+
+def trim_path(token: str) -> tuple[int, str]:
+    """Take off the punctuation around a path and a `:12` or `::symbol` after it. Give its offset too."""
+    path = token.lstrip("*").removeprefix("~~")
+    if path.startswith(("(", "[", "<")) and not re.match(r".[\w.-]+[)\]]/", path):  # (group)/page.tsx
+        path = path[1:].lstrip("*[(")
+    offset = len(token) - len(path)
+    angled = token[:offset].endswith("<")
+    path = _LOCATION.sub("", path) if "://" not in path else path
+    while path:
+        last = path[-1]
+        unpaired = last in _PAIRS and path.count(last) > path.count(_PAIRS[last])
+        if not (
+            unpaired or last in ".:!?~" or (last == "*" and _ends_emphasis(token, path)) or (last == ">" and angled)
+        ):
+            break
+        path = path[:-1]
+    return offset, path
+
+
+def _ends_emphasis(token: str, path: str) -> bool:
+    return token.startswith("*") or (path.endswith("**") and not path.endswith("/**"))
+
+
+def _whole_spans(text: str, found: Markup) -> Iterator[Mention]:
+    for start, end in found.spans:
+        span = text[start:end] if end - start < 200 else ""
+        symbol = _SYMBOL.fullmatch(span)
+        if symbol and (symbol[2] or _COMPOUND.search(symbol[1])):
+            yield Mention("symbol", start + symbol.start(1), symbol[1], True)
+        elif name := _FILE_NAME.fullmatch(span):
+            yield Mention("name", start, name[1], True)
+
+
+def _scripts(text: str, found: Markup) -> Iterator[Mention]:
+    if not any(map(text.__contains__, ("npm ", "yarn ", "make ", "just "))):
+        return
+    for match in _SCRIPT.finditer(text):
+        runner, quoted = match[1].split()[0], _in_code(found, match.start())
+        if runner in ("make", "just"):
+            # Both are English words too, so they count only where a command starts.
+            before = text[max(0, match.start() - 20) : match.start()].rstrip(" \t")
+            if quoted and before.endswith(("`", "\n", "&&", ";", "$")):
+                yield Mention(runner, match.start(2), match[2], quoted)
+        elif "run" in match[1] or (quoted and match[2] not in _BUILT_IN):
+            yield Mention("npm", match.start(2), match[2], quoted)
+
+
+def readings(text: str, mention: Mention) -> list[Mention]:
+    """Other ways to read a path that was not found: with the words beside it, or cut from CJK text."""
+    floor = max(0, mention.start - 120)
+    before = re.split(r"[`\"'\n,;|]", text[floor : mention.start])[-1]
+    after = re.split(r"[`\"'\n,;|]", text[mention.end : mention.end + 200])[0]
+    starts = [mention.start - len(before) + word.start() for word in re.finditer(r"\S+", before)][-3:]
+    ends = [mention.end + word.end() for word in re.finditer(r"\S+", after)][:6]
+    found = []
+    for start in (*starts, mention.start):
+        for end in (*reversed(ends), mention.end):
+            offset, path = trim_path(text[start:end].split("](")[0])
+            if start + offset <= mention.start and start + offset + len(path) >= mention.end:
+                found.append(mention._replace(start=start + offset, text=path))
+    if not mention.text.isascii() and (latin := re.search(r"[!-~]+/[!-~]+\.\w+", mention.text, re.ASCII)):
+        found.append(mention._replace(start=mention.start + latin.start(), text=latin[0]))
+    return list(dict.fromkeys(found))

@@ -1,0 +1,29 @@
+"""Where a checkout stands: its branch, and how commits relate."""
+
+import os
+
+from memkeeper.repo.git import Git
+
+
+def current_branch(git: Git) -> str:
+    """Empty on a detached HEAD."""
+    return git.text("symbolic-ref", "--quiet", "HEAD").strip().removeprefix("refs/heads/")
+
+
+def main_branch(git: Git) -> str:
+    remote = git.text("symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD").strip()
+    local = (name for name in (remote.removeprefix("origin/"), "main", "master", "trunk") if name)
+    return next((name for name in local if commit_of(git, f"refs/heads/{name}")), remote)
+
+
+def commit_of(git: Git, name: str) -> str:
+    """The name goes in on standard input, where it cannot be taken for an option."""
+    answer = git.text("cat-file", "--batch-check=%(objecttype) %(objectname)", stdin=os.fsencode(name) + b"\n")
+    kind, _, commit = answer.strip().partition(" ")
+    return commit if kind == "commit" and commit.isalnum() and len(commit) >= 40 else ""
+
+
+def commits_between(git: Git, old: str, new: str) -> int | None:
+    """How many commits `new` has that `old` lacks. Both are commit ids."""
+    answer = git.text("rev-list", "--count", f"{old}..{new}", "--") if old else ""
+    return int(answer) if answer else None

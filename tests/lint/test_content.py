@@ -1,0 +1,110 @@
+import random
+import string
+from datetime import date
+
+import pytest
+
+from memkeeper.credentials import find, redact
+from memkeeper.lint.deadlines import deadlines
+
+from support.planted import TOKEN
+from support.world import write
+
+
+def made_up(length, alphabet=string.ascii_letters + string.digits):
+    return "".join(random.Random(length).choices(alphabet, k=length))
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("Deadline: 2026-11-30.", "2026-11-30"),
+        ("**Due:** Monday, November 30th, 2026", "2026-11-30"),
+        ("Merge freeze until 30 Nov", "2026-11-30"),
+        ("Ship by Jan 5.", "2027-01-05"),
+        ("It must be finished by 30.11.2026", "2026-11-30"),
+        ("Blocked until 11/30/2026", "2026-11-30"),
+        ("Needed: submit by 03/04/2026", None),
+        ("Submit by 03/04/2026", "2026-04-03"),
+        ("Migrate by the end of Q3 2026", "2026-09-30"),
+        ("The certificate expires in February 2028", "2028-02-29"),
+        ("Freeze from 2026-11-20 until 2026-11-30", "2026-11-30"),
+        ("截止日期：2026年11月30日", "2026-11-30"),
+        ("2026年11月30日までに提出", "2026-11-30"),
+        ("Agreed on 2026-10-02.", None),
+        ("We migrated everything by 2026-10-02.", None),
+        ("It was due on 2026-10-02.", None),
+        ("Sessions 2026-03-21 through 2026-03-23", None),
+        ("Failed due to 2026-03-01 outage", None),
+        ("- [x] due 2026-03-01", None),
+        ("Deadline: 2026-13-45", None),
+    ],
+)
+def test_deadlines(text, day):
+    assert [str(found[2]) for found in deadlines(text, 0, date(2026, 11, 10))] == ([day] if day else [])
+
+
+def test_near_duplicates_in_any_script(world):
+    text = "金曜日には本番環境へデプロイしないこと。週末は当番がいないため、問題が起きても誰も対応できない。"
+    world.remember("one", text)
+    world.remember("two", text.replace("しないこと", "してはいけない"))
+    world.remember("three", "金額は必ず整数のセントで保存すること。浮動小数点数は丸め誤差が出るため使わない。")
+    assert [(f["rule"], f["file"], f["subject"]) for f in world.findings()] == [("duplicate", "one.md", "two.md")]
+
+
+@pytest.mark.parametrize(
+    ("body", "done"),
+    [("- [x] a\n  * [X] b", True), ("- [x] a\n- [x] b\n1. [ ] c", False), ("```\n- [x] a\n- [x] b\n```", False)],
+)
+def test_all_done(world, body, done):
+    world.remember("tasks", body)
+    assert world.rules() == ["all-done"] * done
+
+
+@pytest.mark.parametrize(
+    ("line", "vague"),
+    [
+        ("[Money](a.md)", True),
+        ("[Money](a.md) — see the file for details", True),
+        ("[Money](a.md) — notes on billing amounts", True),
+        ("[Money](a.md) — integer cents", False),
+        ("[Store money as integer cents](a.md)", False),
+        ("[金額](a.md) — 整数で保存する", False),
+    ],
+)
+def test_vague_lines(world, line, vague):
+    world.remember("a", listed=False)
+    write(world.index, f"- {line}\n")
+    assert world.rules() == ["index-vague-line"] * vague
+
+
+@pytest.mark.parametrize(
+    ("before", "value", "after"),
+    [
+        ("", TOKEN, ""),
+        ("KEY=", "sk-ant-" + "api03-" + made_up(90), ""),
+        ("密钥", "AK" + "IA" + made_up(16, string.ascii_uppercase), "。"),
+        ("", "xox" + "b-1234567890-" + made_up(24), ""),
+        ("postgres://app:", made_up(14), "@db.internal/shop"),
+        ("-----BEGIN RSA PRIVATE" + " KEY-----\n", f"{made_up(64)}\n{made_up(63)}\nab==", "\n-----END RSA"),
+    ],
+)
+def test_credentials_are_found_and_hidden(before, value, after):
+    text = before + value + after
+    assert len(list(find(text))) == 1
+    assert not any(part in redact(text) for part in value.split())
+    assert redact(text).count("\n") == text.count("\n")
+
+
+def test_look_alikes_are_not_credentials():
+    text = f"ghp_{'x' * 36} AKIAIOSFODNN7EXAMPLE task-{made_up(48)} {made_up(40, '0123456789abcdef')} "
+    text += "postgres://user:password@db postgres://u:${PASS}@db redis://a:b1c2d3e4f5@localhost http://x.org:8080/a@b"
+    assert list(find(text)) == []
+
+
+def test_a_credential_is_never_printed_even_inside_another_finding(world):
+    world.remember("ci", f"See [[{TOKEN}]] and `keys/{TOKEN}.txt`.", kind=TOKEN)
+    write(world.index, f"- [CI]({TOKEN}.md)\n" + "x\n" * 199 + f"{'y' * 40} {TOKEN}\n")
+    printed = [world.run("lint", *flag, status=1) for flag in ([], ["--json"], ["--github"])]
+    printed += [str(world.hook("lint")), world.run("status")]
+    assert all("secret" in text and TOKEN[:12] not in text for text in printed)
