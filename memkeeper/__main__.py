@@ -1,0 +1,3 @@
+from memkeeper.cli import main
+
+main()

@@ -1,0 +1,73 @@
+"""The command line: arguments and printing only, behind one error boundary."""
+
+import importlib
+import io
+import sys
+
+import click
+
+from memkeeper import __version__
+from memkeeper.errors import MemkeeperError
+from memkeeper.text import printable
+
+# Heading, then each command with its module. A command's module is imported only when it is needed.
+_SECTIONS = {
+    "Look": {"status": "status", "lint": "lint", "explain": "lint", "context": "context"},
+    "Work": {"lock": "lock"},
+    "Set up": {
+        "install": "setup",
+        "uninstall": "setup",
+        "doctor": "setup",
+        "completion": "setup",
+        "demo": "setup",
+    },
+}
+_MODULES = {name: module for section in _SECTIONS.values() for name, module in section.items()}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        command: click.Command = getattr(importlib.import_module(f"memkeeper.cli.{_MODULES[cmd_name]}"), cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, names in _SECTIONS.items():
+            commands = [command for name in names if (command := self.get_command(ctx, name))]
+            with formatter.section(heading):
+                formatter.write_dl([(f"{c.name:<10}", c.get_short_help_str(66)) for c in commands])
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly on this
+        except (MemkeeperError, OSError) as error:
+            click.echo(printable(f"memkeeper: {describe(error)}"), err=True)
+            sys.exit(error.exit_status if isinstance(error, MemkeeperError) else 2)
+
+
+def describe(error: MemkeeperError | OSError) -> str:
+    if isinstance(error, MemkeeperError):
+        return f"{error}\n{error.hint}".strip()
+    return f"{error.strerror}: {error.filename}" if error.filename else str(error)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="memkeeper")
+def cli() -> None:
+    """Keep Claude Code's auto memory true, and lose none of it.
+
+    Exit status: 0 fine, 1 problems found or request refused, 2 wrong usage or unusable input.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    cli(prog_name="memkeeper")

@@ -1,0 +1,54 @@
+"""All printing goes through here, so that no credential or control character reaches the screen."""
+
+import json
+import os
+
+import click
+
+from memkeeper.lint.findings import Finding
+from memkeeper.text import one_line, printable
+
+_DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
+
+
+def say(text: str = "", colour: str | None = None, aside: bool = False) -> None:
+    """click drops the colour unless the output is a terminal."""
+    click.echo(styled(text, colour), err=aside)
+
+
+def styled(text: str, colour: str | None) -> str:
+    return click.style(printable(text), fg=colour) if colour and not os.environ.get("NO_COLOR") else printable(text)
+
+
+def say_json(value: object) -> None:
+    click.echo(json.dumps(_cleaned(value), indent=1, ensure_ascii=False))
+
+
+def _cleaned(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _cleaned(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_cleaned(item) for item in value]
+    return printable(value) if isinstance(value, str) else value
+
+
+def say_diff(diff: str) -> None:
+    for line in printable(diff).split("\n")[:-1]:
+        say(line, _DIFF_COLOURS.get(line[:1]))
+
+
+def say_finding(finding: Finding, suffix: str = "") -> None:
+    rule = styled(finding.rule, "red" if finding.severity == "problem" else "yellow")
+    click.echo(f"{one_line(finding.file)}:{finding.line} {rule} {one_line(finding.message, 600)}{suffix}")
+
+
+def say_table(rows: list[list[str]], right: tuple[int, ...] = ()) -> None:
+    """Columns two spaces apart. Rows are never wrapped or cut, so that a path can be copied."""
+    from rich.cells import cell_len
+
+    cells = [[one_line(cell) for cell in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        padded = [gaps[n] + cell if n in right else cell + gaps[n] for n, cell in enumerate(row)]
+        click.echo("  ".join(padded).rstrip())

@@ -1,0 +1,56 @@
+"""The options that commands share, and the folder and project they lead to."""
+
+import functools
+import os
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import click
+
+from memkeeper.claude.folders import checkout_root, memory_dir
+from memkeeper.errors import MemkeeperError
+from memkeeper.launcher import launch_dir
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+dry_run_option = click.option("--dry-run", is_flag=True, help="Print the diff and change nothing.")
+
+
+class Place(NamedTuple):
+    folder: str
+    launch: str  # where a session on this project would start
+
+    @property
+    def root(self) -> str:
+        return checkout_root(self.launch)
+
+    def existing_folder(self) -> str:
+        if os.path.isdir(self.folder):
+            return self.folder
+        if os.path.lexists(self.folder):
+            raise MemkeeperError(f"{self.folder} is not a folder.")
+        raise MemkeeperError(
+            f"There is no memory folder at {self.folder}.",
+            "Claude Code makes it in a project's first session. To use another, pass --memory DIR.",
+        )
+
+
+def with_place(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --memory and --repo, and pass the command a Place."""
+
+    @click.option("--memory", type=click.Path(), metavar="DIR", help="The memory folder, if not this project's.")
+    @click.option(
+        "--repo",
+        type=click.Path(exists=True, file_okay=False),
+        metavar="DIR",
+        help="The project, if not this one.",
+    )
+    @functools.wraps(command)
+    def placed(memory: str | None, repo: str | None, **options: Any) -> None:
+        launch = os.path.realpath(repo or launch_dir())
+        chosen = options.pop("directory", None) or memory
+        command(
+            Place(os.path.abspath(os.path.expanduser(chosen)) if chosen else memory_dir(launch), launch),
+            **options,
+        )
+
+    return placed

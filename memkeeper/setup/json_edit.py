@@ -1,0 +1,75 @@
+"""Add to and remove from JSON text in place, so that every other byte stays as its owner wrote it."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+Route = Sequence[str | int]
+_SPACE = re.compile(r"[\s\ufeff]*")
+_DECODER = json.JSONDecoder()
+
+
+class _Member(NamedTuple):
+    key: str | int
+    start: int
+    value_start: int
+    end: int
+
+
+def _skip(text: str, position: int) -> int:
+    space = _SPACE.match(text, position)
+    return space.end() if space else position
+
+
+def _members(text: str, opening: int) -> list[_Member]:
+    found: list[_Member] = []
+    position = _skip(text, opening + 1)
+    while text[position] not in "]}":
+        start, key = position, len(found)
+        if text[opening] == "{":
+            key, position = _DECODER.raw_decode(text, position)
+            position = _skip(text, _skip(text, position) + 1)
+        end = _DECODER.raw_decode(text, position)[1]
+        found.append(_Member(key, start, position, end))
+        position = _skip(text, end)
+        position = _skip(text, position + 1) if text[position] == "," else position
+    return found
+
+
+def _opening(text: str, route: Route) -> int:
+    position = _skip(text, 0)
+    for key in route:  # of two equal keys the last counts, as it does for the client
+        position = [member for member in _members(text, position) if member.key == key][-1].value_start
+    return position
+
+
+def append(text: str, route: Route, key: str | None, value: object) -> str:
+    """Add a member to the object at `route`, or with no key an item to the array there."""
+    opening = _opening(text, route)
+    members = _members(text, opening)
+    newline = "\r\n" if "\r\n" in text else "\n"
+    indented = re.search(r"\n([ \t]+)\S", text)
+    step = indented[1] if indented else "  "
+    margin = newline + step * (len(route) + 1)
+    lead = text[opening + 1 : members[0].start] if members else margin
+    if members and "\n" not in lead:  # written on one line
+        lead, rendered = " ", json.dumps(value)
+    else:
+        lead = newline + lead.rpartition("\n")[2]
+        rendered = json.dumps(value, indent=step).replace("\n", lead)
+    added = lead + ("" if key is None else f"{json.dumps(key)}: ") + rendered
+    if members:
+        return f"{text[: members[-1].end]},{added}{text[members[-1].end :]}"
+    return text[: opening + 1] + added + margin.removesuffix(step) + text[_skip(text, opening + 1) :]
+
+
+def remove(text: str, route: Route) -> str:
+    opening = _opening(text, route[:-1])
+    members = _members(text, opening)
+    place = max(place for place, member in enumerate(members) if member.key == route[-1])
+    if place:
+        return text[: members[place - 1].end] + text[members[place].end :]
+    if len(members) > 1:
+        return text[: members[0].start] + text[members[1].start :]
+    return text[: opening + 1] + text[_skip(text, members[0].end) :]

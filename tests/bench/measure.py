@@ -1,0 +1,61 @@
+"""Time whole processes in turn, so that every ratio comes from one run."""
+
+import contextlib
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+from memkeeper.setup.hook_entries import hook_name
+from memkeeper.setup.settings_file import handlers
+
+from support.world import World
+
+# A child starts with its parent's peak memory, so a tiny parent has to do the measuring.
+_PEAK = "import os, sys; print(os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)[2].ru_maxrss)"
+
+
+@contextlib.contextmanager
+def scratch_world():
+    with tempfile.TemporaryDirectory() as scratch:
+        world = World(Path(scratch))
+        os.environ.clear()
+        os.environ.update(world.environment)
+        world.run("install")
+        yield world
+
+
+def installed_hook(world, name):
+    """The exact command in settings.json, through a shell as the client runs it."""
+    found = handlers(json.loads(world.settings.read_text()))
+    return ["/bin/sh", "-c", next(handler["command"] for *_, handler in found if hook_name(handler) == name)]
+
+
+def payload(world, event, **fields):
+    return json.dumps({"hook_event_name": event, "session_id": "bench", "cwd": str(world.project), **fields})
+
+
+def medians(world, commands, rounds, before=lambda: None):
+    """`commands` maps a label to (arguments, standard input). Returns median seconds by label."""
+    times = {label: [] for label in commands}
+    for _ in range(rounds):
+        for label, (command, stdin) in commands.items():
+            before()
+            started = time.perf_counter()
+            done = subprocess.run(command, input=stdin.encode(), cwd=world.project, capture_output=True)
+            times[label].append(time.perf_counter() - started)
+            assert done.returncode in (0, 1) and b"Traceback" not in done.stderr, done.stderr
+    assert not (world.config / "memkeeper/last-hook-error.log").exists()
+    return {label: statistics.median(values) for label, values in times.items()}
+
+
+def peak_megabytes(world, command, stdin=""):
+    measuring = [sys.executable, "-I", "-S", "-c", _PEAK, *map(str, command)]
+    output = subprocess.run(measuring, input=stdin.encode(), cwd=world.project, capture_output=True).stdout
+    return int(output.split()[-1].rpartition(b"}")[2]) / 1024

@@ -1,0 +1,99 @@
+import json
+import os
+import pty
+import shlex
+
+import yaml
+
+from support.planted import plant
+from support.world import CHECKOUT, write
+
+
+def test_the_baseline_scripts_arguments_status_and_keys(world):
+    plant(world)
+    place = (world.memory, "--repo", world.project, "--days", 30)
+    report = json.loads(world.run("lint", *place, "--json", status=1, cwd=world.root))
+    counts = {"broken_index_links": 1, "orphans": 1, "bad_frontmatter": 2, "broken_wiki_links": 1, "missing_paths": 4}
+    index = {"indexes": ["MEMORY.md", "blog-index.md"], "memory_md_lines": 207, "load_cap": 200}
+    assert report["summary"] == {"files": 130, **index, **counts, "old_files": 130}
+    assert report["detail"]["broken_wiki_links"] == ["hotfix-policy.md: [[no-friday-deploy]]"]
+    assert report["detail"]["old_files"][0].endswith(".md (40 days)")
+    assert world.run("lint", *place, "--quiet").count("\n") == 1
+
+
+def test_clean_and_absent_are_told_apart(world):
+    assert world.run("lint").startswith("Clean") and world.run("lint", "--quiet") == ""
+    assert "There is no memory folder at" in world.run("lint", world.root / "nowhere", status=2)
+    assert "There is no memory folder at" in world.run("status", cwd=world.root, status=2)
+
+
+def test_select_and_ignore(world):
+    plant(world, 40)
+    assert set(world.rules("--select", "path,secret", "--ignore", "path-moved")) == {"secret", "path-missing"}
+    assert "Did you mean index-orphan?" in world.run("lint", "--select", "index-orfan", status=2)
+
+
+def test_github_annotations_escape_their_text(world):
+    world.commit({"memory/MEMORY.md": "- [x](100%25.md)\n", "memory/a,b:c.md": ""})
+    lines = world.run("lint", "memory", "--github", status=1).split("\n")
+    assert lines[0].startswith("::error file=memory/MEMORY.md,line=1,title=index-broken-link::100%2525.md is not")
+    assert lines[1].startswith("::error file=memory/a%2Cb%3Ac.md,line=1,")
+
+
+def test_all_projects_uses_only_recorded_paths(world):
+    world.remember("code", "See `src/gone.py`.")
+    write(world.config / "agent-memory/reviewer/MEMORY.md", "- [Dead](dead.md)\n")
+    write(world.project / ".claude/agent-memory/tester/MEMORY.md", "")
+
+    def by_folder():
+        reports = json.loads(world.run("lint", "--all-projects", "--json", status=1, cwd=world.root))
+        return {os.path.basename(r["folder"]): [f["rule"] for f in r["findings"]] for r in reports}
+
+    assert by_folder() == {"reviewer": ["index-broken-link"], "memory": []}
+    write(world.memory.parent / "1.jsonl", '{"type": "summary"}\n' + json.dumps({"cwd": str(world.project)}) + "\n{")
+    assert by_folder() == {"reviewer": ["index-broken-link"], "memory": ["path-missing"], "tester": []}
+
+
+def test_status_is_one_screen(world):
+    plant(world)
+    world.run("lock", "acquire", "--reason", "pruning")
+    write(world.project / "HANDOFF.md", "Next", age_days=2)
+    screen = world.run("status")
+    assert screen.count("\n") <= 24
+    for part in (
+        "207 of 200 lines: cut off",
+        "of 25,000 characters",
+        "2 path-moved",
+        "40 days",
+        "pruning",
+        "2 days old",
+    ):
+        assert part in screen
+    assert json.loads(world.run("status", "--json"))["problems"]["secret"] == 1
+
+
+def test_colour_only_on_a_terminal(world):
+    def on_terminal(**env):
+        ours, theirs = pty.openpty()
+        world.spawn("lint", stdout=theirs, env=env).wait()
+        os.close(theirs)
+        with open(ours, "rb", buffering=0) as terminal:
+            return terminal.read(4096)
+
+    assert b"\x1b[" in on_terminal() and b"\x1b[" not in on_terminal(NO_COLOR="1")
+    assert "\x1b[" not in world.spawn("lint").communicate()[0]
+
+
+def test_every_rule_is_explained_and_the_page_is_current(world):
+    for rule in json.loads(world.run("explain", "--json")):
+        assert "\n\nExample: " in rule["text"] and "\n\nRemedy: " in world.run("explain", rule["rule"])
+    assert world.run("explain", "--markdown") == (CHECKOUT / "docs/rules.md").read_text(encoding="utf-8")
+
+
+def test_the_pre_commit_hooks_command(world):
+    hook = yaml.safe_load((CHECKOUT / ".pre-commit-hooks.yaml").read_text())[0]
+    world.commit({".claude/memory/MEMORY.md": "See src/a.py\n", "src/a.py": "code"})
+    command = [*shlex.split(hook["entry"])[1:], *hook["args"]]
+    world.run(*command)
+    world.move("src/a.py", "src/b.py", commit=False)
+    assert "is now src/b.py" in world.run(*command, status=1, env={"GIT_INDEX_FILE": ".git/index"})
