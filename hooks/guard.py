@@ -3,5 +3,10 @@
 from memkeeper.hook import run
 from memkeeper.lock.guard import check
 
-if __name__ == "__main__":
+
+def main() -> None:
     run(check)
+
+
+if __name__ == "__main__":
+    main()

@@ -3,5 +3,10 @@
 from memkeeper.handoff.reader import greet
 from memkeeper.hook import run
 
-if __name__ == "__main__":
+
+def main() -> None:
     run(greet)
+
+
+if __name__ == "__main__":
+    main()

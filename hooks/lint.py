@@ -3,5 +3,10 @@
 from memkeeper.hook import run
 from memkeeper.lint.briefing import brief
 
-if __name__ == "__main__":
+
+def main() -> None:
     run(brief)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,6 +1,7 @@
 """Run a hook so that no fault of ours can stop a tool call or a session."""
 
 import json
+import os
 import sys
 
 from memkeeper.claude.events import Event, Reply
@@ -23,6 +24,8 @@ def run(answer: "Callable[[Event], Reply | None]") -> None:
         reply = _report(event, error)
     if reply:
         sys.stdout.buffer.write(json.dumps(reply, ensure_ascii=False).encode(errors="replace"))
+        sys.stdout.flush()
+    os._exit(0)  # tearing the interpreter down would take a tenth of the guard's time
 
 
 def _report(event: Event, error: Exception) -> Reply | None:

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 FORMAT = 1
+_PRIME = 0x9E3779B97F4A7C15F3A5
 
 
 def state_path(*names: str) -> str:
@@ -20,9 +21,8 @@ def state_path(*names: str) -> str:
 
 def folder_state(folder: str, *names: str) -> str:
     """A path among the files kept for one folder, however that folder was reached."""
-    import hashlib
-
-    key = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(folder)))).hexdigest()[:20]
+    # A remainder serves as the hash, as hashlib is too slow to import for a hook.
+    key = f"{int.from_bytes(os.fsencode(os.path.normcase(os.path.realpath(folder)))) % _PRIME:020x}"
     return state_path("folders", key, *names)
 
 

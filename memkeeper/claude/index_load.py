@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from memkeeper.markdown.blocks import blocks
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.text import units
 
@@ -61,6 +60,8 @@ def visible_lines(text: str) -> list[tuple[int, str]]:
 
 def _comments(body: str) -> list[tuple[int, int, str]]:
     """First line, last line and the text left over, for each closed top-level comment."""
+    from memkeeper.markdown.blocks import blocks  # most indexes have no comment
+
     found, line, position = [], 0, 0
     for block in blocks(body):
         raw = body[block.start : block.end].removesuffix("\n")

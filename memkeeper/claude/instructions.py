@@ -10,7 +10,6 @@ from typing import NamedTuple
 from memkeeper.claude.folders import is_inside, lineage, project_root
 from memkeeper.claude.settings import client_state_file, config_dir, managed_dir, read_settings
 from memkeeper.markdown.frontmatter import body_start, frontmatter
-from memkeeper.markdown.inline import covers, markup
 
 MAX_BYTES = 4 * 1024 * 1024
 MAX_HOPS = 4
@@ -20,7 +19,7 @@ UNAPPROVED = "outside the launch folder, and such imports are not approved"
 EXCLUDED = "matched by claudeMdExcludes"
 MISSING = "no such file"
 _OWN_FILES = [("CLAUDE.md",), (".claude", "CLAUDE.md"), ("CLAUDE.local.md",)]
-_IMPORT = re.compile(r"(?<![^\s*_>])@((?:\\ |[^\s\\*`])+)")
+_IMPORT = r"(?<![^\s*_>])@((?:\\ |[^\s\\*`])+)"
 _BINARY = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".zip", ".ico", ".mp4", ".docx", ".xlsx")
 
 
@@ -130,9 +129,11 @@ def _globs(path: str, text: str) -> tuple[str, ...]:
 def _imports(text: str) -> Iterator[tuple[int, str]]:
     if "@" not in text:
         return
+    from memkeeper.markdown.inline import covers, markup
+
     start = body_start(text)
     found = markup(text, start)
-    for match in _IMPORT.finditer(text[start:]):
+    for match in re.finditer(_IMPORT, text[start:]):
         offset = start + match.start()
         written = match[1].partition("#")[0].replace("\\ ", " ").rstrip(".,;:!?)")
         if written and not any(covers(spans, offset) for spans in (found.spans, found.code, found.comments)):

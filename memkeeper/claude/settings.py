@@ -41,7 +41,7 @@ def read_settings(launch: str, root: str) -> "list[dict[str, Any]]":
     found = []
     for path in settings_files(launch, root):
         try:
-            with open(path, encoding="utf-8-sig") as file:
+            with open(path, "rb") as file:
                 found.append(json.load(file))
         except (OSError, ValueError, RecursionError):
             continue

@@ -34,9 +34,8 @@ def brief(event: Event) -> Reply | None:
     except MemkeeperError as error:
         config = Config()
         warnings.append(f"The config was not used. {one_line(str(error), 600)}")
-    snapshot = Snapshot.read(folder)
-    snapshot.use_cached_scans()
-    check = Check(snapshot, event.launch, config, hurried=True)
+    check = Check(Snapshot.read(folder), event.launch, config, hurried=True)
+    check.snapshot.use_cached_scans(check.instruction_documents.values())
     problems = run(check, (rule for rule in RULES.values() if rule.severity == PROBLEM))
     if check.out_of_time:
         warnings.append(

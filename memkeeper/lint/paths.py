@@ -8,9 +8,10 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from memkeeper.claude.folders import is_inside
+from memkeeper.markdown.records import Mention
 from memkeeper.memory import prose
 from memkeeper.memory.document import Document
-from memkeeper.memory.mentions import Mention, readings
+from memkeeper.memory.path_text import readings
 from memkeeper.memory.snapshot import Snapshot
 from memkeeper.repo.files import Files
 from memkeeper.repo.removals import Destination, Removals

@@ -6,6 +6,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from memkeeper.markdown.blocks import blocks
+from memkeeper.markdown.records import Link
 
 Span = tuple[int, int]
 
@@ -19,15 +20,6 @@ _DESTINATION = re.compile(
 )
 _DEFINITION = re.compile(r"""(?m)^ {0,3}\[([^\[\]^\n]{1,200})\]: *<?([^\s<>]+\.md)>?(?: +".*")? *(?=\r?$)""")
 _WIKILINK = re.compile(r"\[\[([^\[\]|\n]{1,200})(?:\|([^\[\]\n]{0,200}))?\]\](?!\()")
-
-
-class Link(NamedTuple):
-    start: int
-    end: int
-    label: str
-    target: str  # as written, escapes and all
-    target_start: int
-    wiki: bool = False
 
 
 class Markup(NamedTuple):

@@ -6,14 +6,10 @@ from bisect import bisect_right
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from memkeeper import credentials
-from memkeeper.markdown.frontmatter import Field, body_start, frontmatter
-from memkeeper.markdown.inline import Link, covers, markup
-from memkeeper.memory.mentions import Mention, mentions
+from memkeeper.markdown.frontmatter import Field, body_start
+from memkeeper.markdown.records import Link, Mention
 
-_BULLET = re.compile(r"(?m)^[ \t]*(?:[-*+]|\d{1,9}[.)]|\|)[ \t]*(?:\*\*|__)?(?=[\[`])")
-_INDEX_NAME = re.compile(r"(?:^|/)MEMORY[^/]*$|(?i:(?:^|[-_/])index\.md$)")
-_NAMED_FILE = re.compile(r"`([^`\n]{1,250}\.md)`|(?<![\w./(-])([\w./-]{1,250}\.md)\b")
+BULLET = r"(?m)^[ \t]*(?:[-*+]|\d{1,9}[.)]|\|)[ \t]*(?:\*\*|__)?(?=[\[`])"
 
 
 class Scan(NamedTuple):
@@ -48,7 +44,9 @@ class Document:
 
     @cached_property
     def scan(self) -> Scan:
-        return _scan(self.name, self.text)
+        from memkeeper.memory.scanning import scan  # not needed when the scan is cached
+
+        return scan(self.name, self.text)
 
     @property
     def stem(self) -> str:
@@ -80,7 +78,7 @@ class Document:
 
     def is_entry(self, link: Link) -> bool:
         """Whether the link opens a list item or a table row."""
-        bullet = _BULLET.match(self.text, self.line_span(link.start)[0] or body_start(self.text))
+        bullet = re.compile(BULLET).match(self.text, self.line_span(link.start)[0] or body_start(self.text))
         return bool(bullet and bullet.end() == link.start)
 
     def target(self, link: Link) -> str:
@@ -102,39 +100,5 @@ class Document:
         return posixpath.normpath(posixpath.join(base, path))
 
 
-def _scan(name: str, text: str) -> Scan:
-    header, start = frontmatter(text), body_start(text)
-    found = markup(text, start)
-    values = None
-    if header:
-        values = {k: v for k in ("name", "description", "type") if isinstance(v := header.values.get(k), str)}
-    is_index = name == "MEMORY.md" or _is_index(name, text[start:], found.links, bool(values and "type" in values))
-    named = _NAMED_FILE.finditer(text, start) if is_index else ()
-    linked = [(link.start, link.end) for link in found.links]
-    return Scan(
-        values,
-        [field for field in header.fields if header.error or " #" in field.raw] if header else [],
-        header.error if header else "",
-        found.links,
-        mentions(text, found),
-        list(credentials.find(text)),
-        is_index,
-        [m[1] or m[2] for m in named if not covers(found.comments, m.start()) and not covers(linked, m.start())],
-    )
-
-
 def is_named_like_index(name: str) -> bool:
-    return bool(_INDEX_NAME.search(name))
-
-
-def _is_index(name: str, body: str, links: list[Link], typed: bool) -> bool:
-    """A second index is known by its links. A name like one lowers the bar."""
-    like_one = is_named_like_index(name)
-    pointers = sum(link.wiki or (".md" in link.target and "://" not in link.target) for link in links)
-    if like_one and not typed:
-        return True
-    if pointers < (1 if like_one or not typed else 3):
-        return False
-    lines = [line for line in body.split("\n") if line.strip() and not line.startswith("#")]
-    entries = min(pointers, len(_BULLET.findall(body)))
-    return entries >= len(lines) * (0.8 if typed and not like_one else 0.5)
+    return bool(re.search(r"(?:^|/)MEMORY[^/]*$|(?i:(?:^|[-_/])index\.md$)", name))

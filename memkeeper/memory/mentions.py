@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from memkeeper.markdown.inline import Markup, covers
+from memkeeper.markdown.records import Mention
+from memkeeper.memory.path_text import trim_path
 
 MAX_PATH = 1000
 _BREAK = r"\s`\"',;|\x00-\x1f，。、；：（）「」“”‘’→—–"
 _SLASHED = re.compile(rf"(?<![^{_BREAK}])[^{_BREAK}/\\]*+[/\\][^{_BREAK}]*+")
-_LOCATION = re.compile(r"(?:::|#|:(?![\\/])).*")
 # A bare name counts for source files only. Data and config files of the same name live outside git too.
 _FILE_NAME = re.compile(
     r"(\w[\w.-]*\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|cs|[ch](?:pp)?|php|sh|ps1|vue|svelte|dart|exs?))(?:[:#].*)?"
@@ -34,18 +34,6 @@ _BUILT_IN = {
     "run",
 }
 _NOT_A_PATH = re.compile(r"[*?<>{}$%=…^]|\.\.\.|://|^[@-]|^www\.|^\w+@")
-_PAIRS = {")": "(", "]": "["}
-
-
-class Mention(NamedTuple):
-    kind: str  # path, name (a file name with no folder), symbol, npm, make or just
-    start: int
-    text: str
-    quoted: bool  # in a code span or a code block
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
 
 
 def mentions(text: str, found: Markup) -> list[Mention]:
@@ -65,29 +53,6 @@ def _paths(text: str, found: Markup) -> Iterator[Mention]:
             if ("/" in path or "\\" in path) and any(map(str.isalpha, path)) and not _NOT_A_PATH.search(path):
                 yield Mention("path", start + offset, path, _in_code(found, start))
             start += len(piece) + 2
-
-
-def trim_path(token: str) -> tuple[int, str]:
-    """Take off the punctuation around a path and a `:12` or `::symbol` after it. Give its offset too."""
-    path = token.lstrip("*").removeprefix("~~")
-    if path.startswith(("(", "[", "<")) and not re.match(r".[\w.-]+[)\]]/", path):  # (group)/page.tsx
-        path = path[1:].lstrip("*[(")
-    offset = len(token) - len(path)
-    angled = token[:offset].endswith("<")
-    path = _LOCATION.sub("", path) if "://" not in path else path
-    while path:
-        last = path[-1]
-        unpaired = last in _PAIRS and path.count(last) > path.count(_PAIRS[last])
-        if not (
-            unpaired or last in ".:!?~" or (last == "*" and _ends_emphasis(token, path)) or (last == ">" and angled)
-        ):
-            break
-        path = path[:-1]
-    return offset, path
-
-
-def _ends_emphasis(token: str, path: str) -> bool:
-    return token.startswith("*") or (path.endswith("**") and not path.endswith("/**"))
 
 
 def _whole_spans(text: str, found: Markup) -> Iterator[Mention]:
@@ -112,21 +77,3 @@ def _scripts(text: str, found: Markup) -> Iterator[Mention]:
                 yield Mention(runner, match.start(2), match[2], quoted)
         elif "run" in match[1] or (quoted and match[2] not in _BUILT_IN):
             yield Mention("npm", match.start(2), match[2], quoted)
-
-
-def readings(text: str, mention: Mention) -> list[Mention]:
-    """Other ways to read a path that was not found: with the words beside it, or cut from CJK text."""
-    floor = max(0, mention.start - 120)
-    before = re.split(r"[`\"'\n,;|]", text[floor : mention.start])[-1]
-    after = re.split(r"[`\"'\n,;|]", text[mention.end : mention.end + 200])[0]
-    starts = [mention.start - len(before) + word.start() for word in re.finditer(r"\S+", before)][-3:]
-    ends = [mention.end + word.end() for word in re.finditer(r"\S+", after)][:6]
-    found = []
-    for start in (*starts, mention.start):
-        for end in (*reversed(ends), mention.end):
-            offset, path = trim_path(text[start:end].split("](")[0])
-            if start + offset <= mention.start and start + offset + len(path) >= mention.end:
-                found.append(mention._replace(start=start + offset, text=path))
-    if not mention.text.isascii() and (latin := re.search(r"[!-~]+/[!-~]+\.\w+", mention.text, re.ASCII)):
-        found.append(mention._replace(start=mention.start + latin.start(), text=latin[0]))
-    return list(dict.fromkeys(found))

@@ -2,8 +2,6 @@
 
 import re
 
-from memkeeper.markdown.blocks import lines
-
 _SENTENCE_END = r"[.!?。][)*\"]*\s|。|\n[ \t]*(?:\r?\n|[-*+#|>]|\d+[.)] )"
 _GONE = (
     r"\b(?:removed|deleted|renamed|moved|replaced|retired|dropped|merged|split|migrated|superseded|obsolete|gone"
@@ -39,7 +37,7 @@ def around(text: str, start: int, end: int) -> tuple[str, str]:
 
 def heading_above(text: str, offset: int) -> str:
     start = text.rfind("\n#", max(0, offset - 20_000), offset) + 1
-    return next(lines(text, start), (0, ""))[1] if text.startswith("#", start) else ""
+    return text[start : start + _REACH].partition("\n")[0] if text.startswith("#", start) else ""
 
 
 def plainly_says_gone(text: str, start: int, end: int) -> bool:

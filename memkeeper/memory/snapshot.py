@@ -2,7 +2,8 @@
 
 import os
 import stat
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from memkeeper import cache
@@ -51,13 +52,12 @@ class Snapshot:
             others.add(name)
         return cls(folder, documents, others, faults)
 
-    def use_cached_scans(self) -> None:
+    def use_cached_scans(self, others: Iterable[Document]) -> None:
         """Keyed by content, so an edit that keeps size and mtime is seen."""
-        import hashlib
-
         cached, current = cache.load(self.folder, "scans"), {}
-        for name, document in self.documents.items():
-            key = hashlib.blake2b(os.fsencode(name) + b"\0" + document.text.encode(), digest_size=16).digest()
+        for name, document in [*self.documents.items(), *((other.name, other) for other in others)]:
+            data = document.text.encode()
+            key = (name, len(data), zlib.crc32(data), zlib.adler32(data))
             if key in cached:
                 document.scan = Scan.unpack(cached[key])
             current[key] = cached.get(key) or document.scan.pack()

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from memkeeper.repo.git import LOG_WITH_FILES, Git, NoAnswer, commits_with_files, names
 
+_MAX_BRANCHES = 200
 _WALK_LIMIT = 20_000
 _NOT_WALKED = {"node_modules", ".venv", "venv", "__pycache__", ".git"}
 
@@ -83,9 +84,7 @@ class Files:
         """For each path that another worktree or local branch has, where that is."""
         if not paths:
             return {}
-        refs = self.git.text("for-each-ref", "--sort=-committerdate", "--format=%(HEAD)%(refname)", "refs/heads")
-        branches = [ref[1:] for ref in refs.split("\n") if ref.startswith(" ")][:50]
-        asked = [(branch, path) for branch in branches for path in paths]
+        asked = [(branch, path) for branch in self.git.other_branches[:_MAX_BRANCHES] for path in paths]
         questions = os.fsencode("".join(f"{branch}:{path}\n" for branch, path in asked))
         answers = self.git.text("cat-file", "--batch-check=yes", stdin=questions).split("\n") if asked else []
         found = {
@@ -98,6 +97,8 @@ class Files:
         return found
 
     def _other_worktrees(self) -> list[str]:
+        if not os.path.isdir(self.git.common_path("worktrees")):
+            return []
         lines = self.git.text("worktree", "list", "--porcelain").split("\n")
         trees = [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")]
         return [tree for tree in trees if os.path.realpath(tree) != self.root]

@@ -32,13 +32,27 @@ class Git:
         self.timed_out = False
 
     @cached_property
-    def head(self) -> str:
-        return self.text("rev-parse", "--verify", "--quiet", "HEAD^{commit}").strip()
+    def _position(self) -> list[str]:
+        """The shared git folder, HEAD's commit, its branch, and every local branch. One call, as each costs."""
+        lines = self.text("rev-parse", "--git-common-dir", "HEAD", "--symbolic-full-name", "HEAD", "--branches", "--")
+        return lines.split("\n")[:-2] or [".git", "", ""]
 
-    @cached_property
+    @property
+    def head(self) -> str:
+        """Empty when there is no commit."""
+        return self._position[1]
+
+    @property
+    def other_branches(self) -> list[str]:
+        return [branch for branch in self._position[3:] if branch != self._position[2]]
+
+    def common_path(self, name: str) -> str:
+        return os.path.join(self.root, self._position[0], name)
+
+    @property
     def depth(self) -> int:
         """Marks how far a shallow clone reaches, which can change while HEAD stays put."""
-        path = os.path.join(self.root, self.text("rev-parse", "--git-path", "shallow").rstrip("\n"))
+        path = self.common_path("shallow")
         return os.stat(path).st_mtime_ns if os.path.isfile(path) else 0
 
     def run(self, *arguments: str, stdin: bytes = b"", success: tuple[int, ...] = (0,)) -> bytes:

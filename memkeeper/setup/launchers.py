@@ -13,10 +13,11 @@ _NAME = "memkeeper.cmd" if os.name == "nt" else "memkeeper"
 
 
 def write_launchers() -> None:
-    python = shlex.join(part.replace(os.sep, "/") for part in python_command("memkeeper"))
+    *python, _, _ = (part.replace(os.sep, "/") for part in python_command("memkeeper"))
     scripts = {
-        "memkeeper": f'#!/bin/sh\nexec {python} "$@"\n',
-        "memkeeper-hook": f'#!/bin/sh\nexec {python}.hooks."$1"\n',
+        "memkeeper": f'#!/bin/sh\nexec {shlex.join(python)} -m memkeeper "$@"\n',
+        # -c starts sooner than -m, which counts before every tool call.
+        "memkeeper-hook": f'#!/bin/sh\nexec {shlex.join(python)} -c "from memkeeper.hooks.$1 import main; main()"\n',
     }
     if os.name == "nt":
         scripts[_NAME] = f"@{batch_line(python_command('memkeeper'))} %*\r\n"

@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from support.client import bash, tool
+from support.client import bash, text_of, tool
 
 BASH = ["--allowedTools", "Bash"]
 ACQUIRE = bash("memkeeper lock acquire --reason 'monthly prune'")
@@ -53,11 +53,16 @@ def test_the_second_session_is_refused_and_can_still_read(world, claude, where):
 def test_the_holder_keeps_the_lock_through(world, claude, command):
     after = []
 
-    def check_and_save(_):
+    def check_and_save(request):
+        if "now save" not in text_of(request["messages"]):
+            return "A summary."
+        if after:
+            return "done"
         after.append((holder(world)["locked"], claude([save(world, "second")]).errors))
         return save(world, "first")
 
-    session = claude([ACQUIRE, "locked", check_and_save], prompt=["go", command, "again"], args=BASH)
+    session = claude([ACQUIRE, "locked", *[check_and_save] * 5], prompt=["go", command, "now save"], args=BASH)
+    assert len({event["session_id"] for event in session.events}) == 2 or "compact_boundary" in str(session.events)
     assert after[0][0] and "locked by" in after[0][1][0]
     assert session.errors == [] and (world.memory / "first.md").exists()
 

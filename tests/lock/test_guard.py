@@ -89,13 +89,14 @@ def test_a_crash_goes_through_and_doctor_knows(world):
 @pytest.mark.parametrize("tool_input", [{"file_path": "src/app.py"}, {"command": "npm test > out.log && rm -r dist"}])
 def test_a_call_that_misses_memory_imports_almost_nothing(world, tool_input):
     def imported(code, payload=""):
-        command = [sys.executable, "-I", "-c", f"{code}; import sys; print(*sys.modules)"]
-        return set(subprocess.check_output(command, input=payload, text=True, cwd=world.project).split())
+        command = [sys.executable, "-I", "-X", "importtime", "-c", code]
+        done = subprocess.run(command, input=payload, text=True, cwd=world.project, capture_output=True)
+        return {line.split()[-1] for line in done.stderr.splitlines()}
 
     payload = json.dumps({"tool_name": "Bash" if "command" in tool_input else "Write", "tool_input": tool_input})
-    guard = imported("from memkeeper.hooks.guard import *; run(check)", payload)
+    guard = imported("from memkeeper.hooks.guard import main; main()", payload)
     ours = ["hook", "hooks", "hooks.guard", "claude", "claude.events", "claude.folders", "claude.settings"]
     ours += ["lock", "lock.guard", "lock.shell", "lock.shell_words"]
-    allowed = {"memkeeper", *(f"memkeeper.{name}" for name in ours), "encodings.utf_8_sig", "encodings.utf_16"}
+    allowed = {"memkeeper", *(f"memkeeper.{name}" for name in ours)}
     assert "memkeeper.lock.guard" in guard
     assert guard - imported("import json, os") <= allowed

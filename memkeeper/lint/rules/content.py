@@ -1,11 +1,13 @@
-"""Notes on what a memory says: reasons to re-check, retire or merge it."""
+"""Notes on what a memory says: reasons to re-check, retire or merge it.
+
+The hook loads this module and runs none of it, so each rule imports its own tools.
+"""
 
 import re
 from collections.abc import Iterator
 
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding, at
-from memkeeper.markdown.inline import covers, markup
 from memkeeper.text import DAY
 
 
@@ -32,6 +34,7 @@ def deadline_passed(check: Check) -> Iterator[Finding]:
     from datetime import date
 
     from memkeeper.lint.deadlines import deadlines
+    from memkeeper.markdown.inline import covers, markup
 
     today = date.fromtimestamp(check.now)
     for memory in check.snapshot.memories:
@@ -50,6 +53,8 @@ def all_done(check: Check) -> Iterator[Finding]:
 
     Remedy: save what was learnt, then `memkeeper retire` it.
     """
+    from memkeeper.markdown.inline import covers, markup
+
     for memory in check.snapshot.memories:
         if "[x]" in memory.text or "[X]" in memory.text:
             code = markup(memory.text).code

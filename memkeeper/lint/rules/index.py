@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from memkeeper.claude.index_load import MAX_LINES, MAX_UNITS
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding, Fix, at
-from memkeeper.markdown.inline import Link
+from memkeeper.markdown.records import Link
 from memkeeper.memory.document import Document, is_named_like_index
 from memkeeper.memory.entries import entry_line, link_target
 from memkeeper.memory.snapshot import GRAPH, INDEX, is_retired

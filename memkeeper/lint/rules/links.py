@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding, Fix, at
-from memkeeper.markdown.inline import Link
+from memkeeper.markdown.records import Link
 from memkeeper.memory.document import Document
 from memkeeper.memory.names import fold
 from memkeeper.memory.snapshot import GRAPH

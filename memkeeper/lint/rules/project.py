@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding, Fix, at
 from memkeeper.lint.paths import Judged
+from memkeeper.markdown.records import Mention
 from memkeeper.memory import prose
 from memkeeper.memory.document import Document
-from memkeeper.memory.mentions import Mention
 from memkeeper.repo.scripts import removed_scripts
 from memkeeper.repo.symbols import removed_symbols
 from memkeeper.text import DAY
