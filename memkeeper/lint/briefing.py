@@ -63,20 +63,16 @@ def _for_model(folder: str, problems: list[Finding], warnings: list[str]) -> str
     return "\n".join([opening, *lines, *closing])
 
 
-def _gist(finding: Finding, limit: int) -> str:
-    """The message without its advice, which is for whoever decides to repair."""
-    return one_line(finding.message.rpartition("; ")[0] or finding.message, limit)
-
-
 def _line(alike: list[Finding]) -> str:
     first = alike[0]
     files = [file for file in dict.fromkeys(finding.file for finding in alike) if file != first.file]
     more = f" (+{len(alike) - 1:,} more{' in ' + some(files, 2) if files else ''})" if len(alike) > 1 else ""
-    return f"- {one_line(first.file, 150)}:{first.line} {first.rule}: {_gist(first, 220)}{more}"
+    return f"- {one_line(first.file, 150)}:{first.line} {first.rule}: {one_line(first.gist, 400)}{more}"
 
 
 def _for_person(problems: list[Finding]) -> str:
     # The client tells only the model of a cut index, so that one always comes first here.
     first = next((problem for problem in problems if problem.rule == "index-over-budget"), problems[0])
     where = one_line(first.file, 80)
-    return f"memkeeper: {count(len(problems), 'memory problem')}. {where}: {_gist(first, 220)}. Run: {command('lint')}"
+    total = count(len(problems), "memory problem")
+    return f"memkeeper: {total}. {where}: {one_line(first.gist, 400)}. Run: {command('lint')}"

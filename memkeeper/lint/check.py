@@ -10,6 +10,7 @@ from memkeeper.claude.instructions import Instruction, instructions
 from memkeeper.config import Config
 from memkeeper.lint.paths import Judged, PathJudge
 from memkeeper.memory.document import Document
+from memkeeper.memory.kept import Kept, checksum, load_kept
 from memkeeper.memory.snapshot import INDEX, Snapshot
 from memkeeper.repo.files import Files
 from memkeeper.repo.git import Git
@@ -30,6 +31,21 @@ class Check:
         self.now = now or time.time()
         budget = HOOK_GIT_SECONDS if hurried else FULL_GIT_SECONDS
         self.files = Files(Git(checkout_root(launch), budget)) if launch else None
+
+    def of(self, snapshot: Snapshot) -> "Check":
+        """The same check of the folder as a plan would leave it. What git has said is kept."""
+        check = Check(snapshot, self.launch, self.config, self.hurried, self.now)
+        check.files = self.files
+        return check
+
+    @cached_property
+    def kept(self) -> dict[str, Kept]:
+        """Memories that were re-checked and have not changed since."""
+        documents = self.snapshot.documents
+        kept = load_kept(self.snapshot.folder).items()
+        return {
+            name: entry for name, entry in kept if name in documents and entry.checksum == checksum(documents[name])
+        }
 
     @property
     def out_of_time(self) -> bool:

@@ -27,6 +27,11 @@ class Finding(NamedTuple):
     rule: str = ""  # the runner fills in these two
     severity: str = ""
 
+    @property
+    def gist(self) -> str:
+        """The message without the advice at its end."""
+        return self.message.rpartition("; ")[0] or self.message
+
     def as_json(self) -> dict[str, object]:
         fix = self.fix and {"safe": self.fix.safe, "replacement": self.fix.replacement}
         keys = ("rule", "severity", "file", "line", "subject", "message")

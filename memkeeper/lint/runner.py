@@ -7,7 +7,7 @@ from memkeeper.config import Config, load_config
 from memkeeper.errors import MemkeeperError
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
-from memkeeper.lint.rules import RULES, Rule
+from memkeeper.lint.rules import NOTE, RULES, Rule
 
 
 def run(check: Check, rules: Iterable[Rule] = RULES.values()) -> list[Finding]:
@@ -15,7 +15,19 @@ def run(check: Check, rules: Iterable[Rule] = RULES.values()) -> list[Finding]:
     for rule in rules:
         found = sorted(rule.find(check), key=lambda finding: finding[:2])
         findings += [finding._replace(rule=rule.id, severity=rule.severity) for finding in found]
-    return [finding for finding in findings if not _dismissed(check, finding)]
+    return [finding for finding in findings if not _dismissed(check, finding) and not _answered(check, finding)]
+
+
+def evidence(finding: Finding) -> str:
+    """The same for as long as the reason for the finding is."""
+    return f"{finding.rule} {finding.message}"
+
+
+def _answered(check: Check, finding: Finding) -> bool:
+    if finding.severity != NOTE:
+        return False
+    kept = (check.kept.get(name) for name in (finding.file, finding.subject))
+    return finding.rule != "old" and any(entry and evidence(finding) in entry.notes for entry in kept)
 
 
 def _dismissed(check: Check, finding: Finding) -> bool:

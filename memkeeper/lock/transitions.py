@@ -38,10 +38,11 @@ def acquire(folder: str, caller: Holder, reason: str = "", kind: str = "explicit
     while True:
         try:
             return _take(folder, caller, reason, kind)
-        except Locked:
-            if time.monotonic() >= deadline:
+        except Locked as error:
+            # A command waits only for another command, which will be done in a moment.
+            if time.monotonic() >= deadline or kind == "command" != error.lock.kind:
                 raise
-            time.sleep(0.1)
+            time.sleep(0.05)
 
 
 def _take(folder: str, caller: Holder, reason: str, kind: str) -> Lock:
@@ -81,18 +82,26 @@ def release(folder: str, caller: Holder, force: bool = False) -> Lock | None:
 
 
 @contextlib.contextmanager
-def holding(folder: str, caller: Holder, reason: str) -> Iterator[None]:
+def holding(folder: str, caller: Holder, reason: str, wait: float = 0) -> Iterator[None]:
     """Hold the lock for one command, unless the caller has it already."""
-    if renew(folder, caller):
+    process = this_process()  # not the caller, so that the lock dies with this command
+    if renew(folder, caller) or renew(folder, process):
         yield
         return
-    process = this_process()  # not the caller, so that the lock dies with this command
-    acquire(folder, process, reason, "command")
+    acquire(folder, process, reason, "command", wait)
     try:
         yield
     finally:
         with contextlib.suppress(Locked):  # forced open and taken by another meanwhile
             release(folder, process)
+
+
+def was_interrupted(folder: str) -> bool:
+    """Whether a command was killed while it held the lock, or while taking or releasing it."""
+    lock = read_lock(folder)
+    if lock:
+        return lock.kind == "command" and bool(lock.why_abandoned(time.time()))
+    return os.path.lexists(os.path.join(folder, _SCRATCH))
 
 
 def _write(folder: str, lock: Lock) -> None:

@@ -10,7 +10,6 @@ from memkeeper import cache, state
 from memkeeper.claude.events import Event
 from memkeeper.lock import transitions
 from memkeeper.lock.record import current_caller, read_lock
-from memkeeper.text import DAY
 
 
 @contextlib.contextmanager
@@ -18,11 +17,16 @@ def writing(event: Event, folder: str, paths: set[str]) -> Iterator[int]:
     """Yield how many files the turn has written, these included. They count only if nothing is raised."""
     with state.mutex(folder, "turns"):
         now, prompt = time.time(), event.text("prompt_id")
-        turns = {session: turn for session, turn in cache.load(folder, "turns").items() if turn[0] > now - DAY}
+        turns = _recent_turns(folder)
         _, last_prompt, earlier = turns.get(event.session, (0, "", set()))
         files = (earlier if last_prompt == prompt else set()) | {f for path in paths for f in _files(path)}
         yield len(files)
         cache.save(folder, "turns", {**turns, event.session: (now, prompt, files)})
+
+
+def _recent_turns(folder: str) -> dict[str, tuple[float, str, set[str]]]:
+    """By session: when it last wrote, in which prompt, and what. An interrupted turn sends no Stop."""
+    return {session: turn for session, turn in cache.load(folder, "turns").items() if turn[0] > time.time() - 3600}
 
 
 def _files(path: str) -> list[str]:
@@ -34,10 +38,11 @@ def _files(path: str) -> list[str]:
 
 def finish(event: Event, folder: str) -> None:
     """A lease ends with the turn. An explicit lock ends with the client, which outlives /clear and /branch."""
-    if event.session in cache.load(folder, "turns"):
-        with state.mutex(folder, "turns"):
-            turns = cache.load(folder, "turns")
-            cache.save(folder, "turns", {key: turn for key, turn in turns.items() if key != event.session})
+    with state.mutex(folder, "turns"):
+        if turns := {key: turn for key, turn in _recent_turns(folder).items() if key != event.session}:
+            cache.save(folder, "turns", turns)
+        else:  # the hook takes its absence to mean that there is nothing to do
+            state.remove(state.folder_state(folder, "cache", "turns"))
     lock, caller = read_lock(folder), current_caller(event.session)
     leaving = event.name == "SessionEnd" and event.text("reason") not in ("clear", "resume")
     if lock and lock.belongs_to(caller) and (leaving or lock.kind == "lease"):

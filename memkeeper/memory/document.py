@@ -22,18 +22,18 @@ class Scan(NamedTuple):
     mentions: list[Mention]
     secrets: list[tuple[int, int, str]]
     is_index: bool
-    named_files: list[str]  # in an index: file names that are not links
+    named_files: list[Link]  # in an index: file names that are not links
 
     def pack(self) -> tuple[Any, ...]:
         """As plain tuples, which marshal can store."""
-        rows = ([tuple(row) for row in table] for table in (self.fields, self.links, self.mentions))
-        return (self.values, self.yaml_error, *rows, *self[5:])
+        rows = ([tuple(row) for row in table] for table in (self.fields, self.links, self.mentions, self.named_files))
+        return (self.values, self.yaml_error, self.secrets, self.is_index, *rows)
 
     @classmethod
     def unpack(cls, packed: tuple[Any, ...]) -> "Scan":
-        values, error, fields, links, named, *rest = packed
-        tables = [*map(Field._make, fields)], [*map(Link._make, links)], [*map(Mention._make, named)]
-        return cls(values, tables[0], error, tables[1], tables[2], *rest)
+        values, error, secrets, is_index, fields, links, mentions, named = packed
+        rows = [*map(Link._make, links)], [*map(Mention._make, mentions)]
+        return cls(values, [*map(Field._make, fields)], error, *rows, secrets, is_index, [*map(Link._make, named)])
 
 
 class Document:

@@ -21,6 +21,7 @@ def scan(name: str, text: str) -> Scan:
     is_index = name == "MEMORY.md" or _is_index(name, text[start:], found.links, bool(values and "type" in values))
     named = _NAMED_FILE.finditer(text, start) if is_index else ()
     linked = [(link.start, link.end) for link in found.links]
+    unlinked = (m for m in named if not covers(found.comments, m.start()) and not covers(linked, m.start()))
     return Scan(
         values,
         [field for field in header.fields if header.error or " #" in field.raw] if header else [],
@@ -29,7 +30,7 @@ def scan(name: str, text: str) -> Scan:
         mentions(text, found),
         list(credentials.find(text)),
         is_index,
-        [m[1] or m[2] for m in named if not covers(found.comments, m.start()) and not covers(linked, m.start())],
+        [Link(*m.span(), m[0], m[1] or m[2], m.start(m.lastindex or 0)) for m in unlinked],
     )
 
 

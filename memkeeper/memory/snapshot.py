@@ -3,11 +3,13 @@
 import os
 import stat
 import zlib
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from memkeeper import cache
 from memkeeper.errors import MemkeeperError
+from memkeeper.markdown.records import Link
 from memkeeper.memory.document import Document, Scan
 from memkeeper.memory.names import Names
 
@@ -29,11 +31,13 @@ def is_live(name: str) -> bool:
 
 
 class Snapshot:
-    def __init__(self, folder: str, documents: dict[str, Document], others: set[str], faults: dict[str, str]):
+    def __init__(self, folder: str, documents: dict[str, Document], others: set[str], faults: dict[str, str]) -> None:
         self.folder = folder
         self.documents = documents
         self.others = others  # every other file: retired, unreadable or not markdown
         self.faults = faults  # why a file could not be read
+        self._targets: dict[str, list[str]] = {}
+        self._pointers: dict[str, list[tuple[Link, str]]] = {}
 
     @classmethod
     def read(cls, folder: str) -> "Snapshot":
@@ -107,9 +111,27 @@ class Snapshot:
             ]
         return self._targets[document.name]
 
-    @cached_property
-    def _targets(self) -> dict[str, list[str]]:
-        return {}
+    def pointers(self, document: Document) -> list[tuple[Link, str]]:
+        """The document's links, and in an index the bare file names too, in order, each with its target."""
+        if document.name not in self._pointers:
+            named = [(link, self._named(document, link.target)) for link in document.scan.named_files]
+            self._pointers[document.name] = sorted(
+                [*zip(document.scan.links, self.targets(document), strict=True), *named]
+            )
+        return self._pointers[document.name]
+
+    def pointers_between(self, document: Document, start: int, end: int) -> list[tuple[Link, str]]:
+        every = self.pointers(document)
+        first, last = (bisect_left(every, offset, key=lambda pointer: pointer[0].start) for offset in (start, end))
+        return every[first:last]
+
+    def updated(self, files: dict[str, Document | bool]) -> "Snapshot":
+        """With some files replaced. True is a file that is no document, and False is no file."""
+        documents = {name: document for name, document in self.documents.items() if name not in files}
+        documents |= {name: file for name, file in files.items() if isinstance(file, Document)}
+        others = (self.others - files.keys()) | {name for name, file in files.items() if file is True}
+        faults = {name: why for name, why in self.faults.items() if name not in files}
+        return Snapshot(self.folder, dict(sorted(documents.items())), others, faults)
 
     @cached_property
     def listed(self) -> set[str]:
@@ -118,7 +140,7 @@ class Snapshot:
         while waiting:
             index = self.documents.get(waiting.pop())
             if index and index.scan.is_index:
-                named = [self._named(index, name) for name in index.scan.named_files]
+                named = [self._named(index, link.target) for link in index.scan.named_files]
                 new = {*self.targets(index), *named} - found
                 found |= new
                 waiting += new

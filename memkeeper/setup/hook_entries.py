@@ -21,6 +21,9 @@ HOOKS = [
     ("SessionStart", "", "lint", 20),
     ("SessionStart", "startup|clear", "handoff", 10),
     ("PreToolUse", "Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell", "guard", 10),
+    ("SessionStart", "", "checkpoint", 30),
+    ("Stop", "", "checkpoint", 30),
+    ("SessionEnd", "", "checkpoint", 10),
 ]
 
 

@@ -1,4 +1,4 @@
-"""The guard against a bare interpreter."""
+"""The guard against a bare interpreter, and a checkpoint with nothing changed against the guard."""
 
 import sys
 
@@ -15,9 +15,11 @@ with scratch_world() as world:
         "import json": ([sys.executable, "-I", "-c", "import json"], ""),
         "guard, Write": (guard, payload(world, "PreToolUse", **write)),
         "guard, Bash": (guard, payload(world, "PreToolUse", **bash)),
+        "checkpoint": (installed_hook(world, "checkpoint"), payload(world, "Stop")),
     }
     medians(world, commands, 3)
     times = medians(world, commands, 300)
     for label, seconds in times.items():
         ratio, peak = seconds / times["import json"], peak_megabytes(world, *commands[label])
         print(f"{label:<14}{seconds * 1000:6.1f} ms  {ratio:.2f} x import json  {peak:.0f} MB")
+    print(f"checkpoint: {times['checkpoint'] / times['guard, Write']:.2f} x guard")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
-from memkeeper.lint.rules import content, files, index, instructions, links, project
+from memkeeper.lint.rules import content, files, index, instructions, links, project, stranded
 
 PROBLEM = "problem"
 NOTE = "note"
@@ -28,6 +28,7 @@ class Rule(NamedTuple):
 # Worst first: reports keep this order, and the hook shows only the top of it.
 _PROBLEMS = [
     files.secret,
+    stranded.folder_stranded,
     index.index_over_budget,
     files.unreadable,
     instructions.instructions_skipped,

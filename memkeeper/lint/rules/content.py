@@ -19,7 +19,8 @@ def old(check: Check) -> Iterator[Finding]:
     Remedy: read it, then update it, `memkeeper keep` it or `memkeeper retire` it.
     """
     for memory in check.snapshot.memories:
-        days = (check.now - memory.mtime) / DAY
+        checked = check.kept[memory.name].time if memory.name in check.kept else 0
+        days = (check.now - max(memory.mtime, checked)) / DAY
         if days > check.config.days:
             yield at(memory, 0, f"{days:.0f} days", f"unchanged for {days:.0f} days; check that it still holds")
 

@@ -1,0 +1,1 @@
+"""The only writer of memory files, and the record of every change to them, whoever made it."""

@@ -1,0 +1,60 @@
+import json
+
+import pytest
+
+from support.world import write
+
+
+def save(world, session, *names, **options):
+    """Which of the writes pass."""
+    return [world.guard("Write", session, file_path=world.memory / f"{name}.md", **options) is None for name in names]
+
+
+def lock(world):
+    return json.loads(world.run("lock", "status", "--json"))
+
+
+def test_the_fourth_distinct_file_takes_a_lease_and_small_saves_pass(world):
+    assert all(save(world, "a", *"1231")) and not lock(world)["locked"]
+    assert all(save(world, "a", "4"))
+    assert (lock(world)["kind"], lock(world)["lifetime"], lock(world)["holder"]["session"]) == ("lease", 300, "a")
+    assert save(world, "b", *"wxyzzw") == [True, True, True, False, False, True]
+    assert all(save(world, "b", *"zvu", prompt_id="next turn"))
+    renewed = lock(world)["renewed"]
+    assert all(save(world, "a", "5")) and lock(world)["renewed"] > renewed
+    world.hook("checkpoint", "Stop", "b")
+    assert lock(world)["locked"]
+    world.hook("checkpoint", "Stop", "a")
+    assert not lock(world)["locked"] and all(save(world, "b", *"wxyz"))
+
+
+def test_a_shell_command_counts_each_file(world):
+    for name in "abcd":
+        world.remember(name)
+    assert all(save(world, "a", *"1234"))
+    assert world.guard("Bash", command=f"cd '{world.memory}' && rm a.md") is None
+    assert world.guard("Bash", command=f"cd '{world.memory}' && rm *.md")
+
+
+def test_a_repository_with_a_memory_md_is_not_a_memory_folder(world):
+    write(world.project / "memory/MEMORY.md", "")
+    for name in "12345":
+        assert world.guard("Write", file_path=world.project / f"memory/{name}.md") is None
+    assert [path.name for path in (world.project / "memory").iterdir()] == ["MEMORY.md"]
+
+
+@pytest.mark.parametrize(
+    ("event", "reason", "session", "kept"),
+    [
+        ("Stop", "", "a", True),
+        ("SessionEnd", "clear", "a", True),
+        ("SessionEnd", "other", "b", True),
+        ("SessionEnd", "other", "a", False),
+        ("SessionEnd", "prompt_input_exit", "a", False),
+    ],
+)
+def test_an_explicit_lock_ends_with_its_session(world, event, reason, session, kept):
+    world.run("lock", "acquire", session="a")
+    assert all(save(world, "a", *"1234")) and lock(world)["kind"] == "explicit"
+    world.hook("checkpoint", event, session, reason=reason)
+    assert lock(world)["locked"] == kept
