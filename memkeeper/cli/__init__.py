@@ -13,6 +13,12 @@ from memkeeper.text import printable
 # Heading, then each command with its module. A command's module is imported only when it is needed.
 _SECTIONS = {
     "Look": {"status": "status", "lint": "lint", "explain": "lint", "context": "context"},
+    "Repair": {
+        **dict.fromkeys(["fix", "index"], "repair"),
+        "prune": "prune",
+        **dict.fromkeys(["retire", "restore", "keep", "merge", "adopt", "report"], "repair"),
+    },
+    "History": dict.fromkeys(["log", "diff", "undo", "purge"], "history"),
     "Work": {"lock": "lock"},
     "Set up": {
         "install": "setup",

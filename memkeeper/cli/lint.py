@@ -1,5 +1,6 @@
 """`lint` and `explain`."""
 
+import os
 import sys
 import textwrap
 from collections import Counter
@@ -54,7 +55,7 @@ def lint(
     """Check the memory folder against itself and the project."""
     selected, ignored = _chosen(select), _chosen(ignore)
     rules = [rule for rule in RULES.values() if (rule in selected or not select) and rule not in ignored]
-    folders = all_memory_dirs() if all_projects else {place.existing_folder(): place.launch}
+    folders = all_memory_dirs() if all_projects else {folder_to_check(place): place.launch}
     results, status = [], 0
     for folder, launch in folders.items():
         try:
@@ -81,6 +82,15 @@ def lint(
     elif not folders:
         say("There are no memory folders on this machine yet.", aside=True)
     sys.exit(0 if quiet else int(status))
+
+
+def folder_to_check(place: Place) -> str:
+    """A folder that is not there is an error, unless the lint can say where the memory went."""
+    if not os.path.lexists(place.folder):
+        check = Check(Snapshot.read(place.folder), place.launch, checked_config(place.folder))
+        if run(check, [RULES["folder-stranded"]]):
+            return place.folder
+    return place.existing_folder()
 
 
 def _say_one_line(folder: str, findings: list[Finding]) -> None:

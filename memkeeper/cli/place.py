@@ -8,8 +8,12 @@ from typing import Any, NamedTuple
 import click
 
 from memkeeper.claude.folders import checkout_root, memory_dir
+from memkeeper.cli.output import say
 from memkeeper.errors import MemkeeperError
+from memkeeper.history.watch import PENDING, history_path
 from memkeeper.launcher import launch_dir
+from memkeeper.lock.record import current_caller
+from memkeeper.lock.transitions import was_interrupted
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Print the diff and change nothing.")
@@ -48,9 +52,17 @@ def with_place(command: Callable[..., None]) -> Callable[..., None]:
     def placed(memory: str | None, repo: str | None, **options: Any) -> None:
         launch = os.path.realpath(repo or launch_dir())
         chosen = options.pop("directory", None) or memory
-        command(
-            Place(os.path.abspath(os.path.expanduser(chosen)) if chosen else memory_dir(launch), launch),
-            **options,
-        )
+        folder = os.path.abspath(os.path.expanduser(chosen)) if chosen else memory_dir(launch)
+        if not options.get("dry_run"):
+            _finish_interrupted_command(folder)
+        command(Place(folder, launch), **options)
 
     return placed
+
+
+def _finish_interrupted_command(folder: str) -> None:
+    if os.access(folder, os.W_OK) and (os.path.exists(history_path(folder, PENDING)) or was_interrupted(folder)):
+        from memkeeper.history.apply import recover
+
+        if record := recover(folder, current_caller()):
+            say(f"Completed an interrupted command: {record.summary} (change {record.id}).", aside=True)

@@ -8,6 +8,7 @@ import click
 
 from memkeeper.claude.folders import memory_is_on
 from memkeeper.claude.index_load import MAX_LINES, MAX_UNITS
+from memkeeper.cli.lint import folder_to_check
 from memkeeper.cli.lock import lock_json, lock_line
 from memkeeper.cli.output import say_json, styled
 from memkeeper.cli.place import Place, json_option, with_place
@@ -28,7 +29,7 @@ _OLDEST = 3
 @with_place
 def status(place: Place, as_json: bool) -> None:
     """Show the state of this project's memory on one screen."""
-    snapshot = Snapshot.read(place.existing_folder())
+    snapshot = Snapshot.read(folder_to_check(place))
     check = Check(snapshot, place.launch, checked_config(place.folder))
     findings, load, handoff = run(check), check.index_load, find_handoff(place.root)
     tally = {level: Counter(f.rule for f in findings if f.severity == level) for level in (PROBLEM, NOTE)}

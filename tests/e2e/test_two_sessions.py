@@ -54,7 +54,7 @@ def test_the_holder_keeps_the_lock_through(world, claude, command):
     after = []
 
     def check_and_save(request):
-        if "now save" not in text_of(request["messages"]):
+        if "Do NOT call any tools" in text_of(request["messages"]):
             return "A summary."
         if after:
             return "done"

@@ -1,0 +1,75 @@
+"""`prune`."""
+
+import sys
+
+import click
+
+from memkeeper.cli.changing import change, check_of
+from memkeeper.cli.output import say, say_json
+from memkeeper.cli.place import Place, dry_run_option, json_option, with_place
+from memkeeper.lint.runner import run
+from memkeeper.memory.snapshot import Snapshot
+from memkeeper.repair.keep import keep
+from memkeeper.repair.merge import merge
+from memkeeper.repair.prune import Proposal, proposals
+from memkeeper.repair.retire import retire
+from memkeeper.text import count, one_line
+
+_PREVIEW_LINES = 8
+
+
+@click.command()
+@json_option
+@dry_run_option
+@with_place
+def prune(place: Place, as_json: bool, dry_run: bool) -> None:
+    """Propose retirements and merges; at a terminal, walk through them."""
+    check = check_of(place, Snapshot.read(place.existing_folder()))
+    found = proposals(check, run(check))
+    if as_json:
+        say_json([proposal._asdict() for proposal in found])
+    elif not found:
+        say("Nothing to propose.")
+    elif sys.stdin.isatty() and sys.stdout.isatty():
+        _walk(place, found, dry_run)
+    else:
+        for proposal in found:
+            say(one_line(f"{proposal}: {'; '.join(proposal.evidence)}", 600))
+        say(f"{count(len(found), 'proposal')}. Nothing was changed: run this at a terminal to go through them.")
+
+
+def _walk(place: Place, found: list[Proposal], dry_run: bool) -> None:
+    for number, proposal in enumerate(found, 1):
+        documents = Snapshot.read(place.folder).documents
+        if not {proposal.file, proposal.into or proposal.file} <= documents.keys():
+            continue  # settled by an earlier answer
+        say(one_line(f"[{number}/{len(found)}] {proposal}"), "cyan")
+        for line in proposal.evidence:
+            say(f"  {one_line(line, 200)}", "yellow")
+        for line in documents[proposal.file].body.strip().split("\n")[:_PREVIEW_LINES]:
+            say(f"  | {one_line(line, 200)}")
+        choices = ["merge"] * bool(proposal.into) + ["retire", "keep", "unsure", "skip", "quit"]
+        answer = _ask(choices)
+        if answer == "quit":
+            return
+        _act(place, proposal, answer, dry_run)
+        say()
+
+
+def _ask(choices: list[str]) -> str:
+    question = ", ".join(f"[{choice[0]}]{choice[1:]}" for choice in choices)
+    while True:
+        typed = click.prompt(question, default="skip").strip().lower()
+        if matching := [choice for choice in choices if typed and choice.startswith(typed)]:
+            return matching[0]
+
+
+def _act(place: Place, proposal: Proposal, answer: str, dry_run: bool) -> None:
+    names, evidence, summary = [proposal.file], "; ".join(proposal.evidence), f"{answer} {proposal.file}"
+    if answer == "merge":
+        change(place, str(proposal), lambda plan: merge(plan, proposal.into, names, None), dry_run)
+    elif answer == "retire":
+        change(place, summary, lambda plan: retire(plan, names, evidence, proposal.into), dry_run)
+    elif answer in ("keep", "unsure"):
+        why = click.prompt("Why unsure", default=one_line(evidence)) if answer == "unsure" else None
+        change(place, summary, lambda plan: keep(plan, check_of(place, plan.snapshot), names, why), dry_run)

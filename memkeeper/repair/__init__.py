@@ -1,0 +1,1 @@
+"""Repairs. Each adds its edits to a Plan, and writes nothing itself."""

@@ -1,0 +1,93 @@
+import pytest
+
+from memkeeper.claude.index_load import load_index
+
+from support.world import contents, write
+
+
+def report(world):
+    return next(world.memory.glob("_retired-*/REPORT.md")).read_text()
+
+
+def test_dead_and_repeated_entries_go_and_the_rest_stays(world):
+    for name in ("one", "two"):
+        world.remember(name, name, listed=False)
+    write(world.memory / "_retired-1/old.md", "")
+    kept = ["# Title\n", "Prose about [the old way](dead.md) stays.\n\n", "- [One](one.md) — first of all\n"]
+    dropped = [
+        "- [Dead](dead.md) — a rule\n  that wraps\n",
+        "- [Again](one.md) — worded anew\n",
+        "- [x](_retired-1/old.md)\n",
+    ]
+    write(world.index, "".join([*kept, *dropped, "\n## End\n"]))
+    world.run("index")
+    two = "- [Two](two.md) — Always follow the two rule\n"
+    assert world.index.read_text() == "".join([*kept, two, "\n## End\n"]).replace(
+        "[the old way](dead.md)", "the old way"
+    )
+    assert all(" ".join(line.split()) in report(world) for line in dropped)
+    assert world.findings() == [] and "Nothing to change" in world.run("index")
+
+
+def assert_fitted(world, before):
+    """Under both limits with room, every line somewhere whole, every memory reachable, and stable."""
+    now = world.index.read_bytes().decode()
+    assert load_index(now).fullness <= 0.95
+    lines = set((now + (world.memory / "MEMORY-archive.md").read_bytes().decode()).splitlines())
+    assert set(before.splitlines()) - {""} <= lines
+    assert world.problems() == [] and "index-repeated-entry" not in world.rules()
+    assert "Nothing to change" in world.run("index", "--fit")
+    return now
+
+
+def test_user_feedback_and_recent_memories_stay(world):
+    staying = {"u": ("user", 400), "f": ("feedback", 400), "r": ("project", 1)}
+    for number in range(240):
+        world.remember(f"billing-{number}", age_days=300 - number)
+    for name, (kind, age) in staying.items():
+        world.remember(name, kind=kind, age_days=age)
+    before = world.index.read_text()
+    world.run("index", "--fit")
+    now = assert_fitted(world, before)
+    assert (
+        load_index(now).fullness <= 0.7 and "read this when" in now.split("\n")[0] and "billing" in now.split("\n")[0]
+    )
+    assert all(f"({name}.md)" in now for name in [*staying, "billing-239"]) and "(billing-0.md)" not in now
+    for number in range(100):
+        world.remember(f"later-{number}", age_days=30)
+    world.run("index", "--fit")
+    assert assert_fitted(world, before).count("MEMORY-archive.md") == 1
+
+
+def test_when_even_those_do_not_fit_the_oldest_move(world):
+    for number in range(260):
+        world.remember(f"rule-{number}", kind="feedback", age_days=300 - number)
+    before = f"## Rules\n\nRead these first.\n\n{world.index.read_text()}".replace("\n", "\r\n\r\n")
+    write(world.index, before)
+    world.run("index", "--fit")
+    now = assert_fitted(world, before)
+    assert "Read these first." in now and "(rule-259.md)" in now and "\n" not in now.replace("\r\n", "")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Notes\n\n"
+        + "".join(f"## Part {n}\n\nLine {n}\nwraps.\n\n```\ncode {n}\n\n# more\n```\n\n" for n in range(40)),
+        "".join(f"- 事実 {n}: {'説明。' * 100}\n" for n in range(120)),
+        "one endless line " * 2000,
+        "".join(f"## Heading {n}\n" for n in range(300)),
+    ],
+    ids=["sections", "long bullets", "one line", "headings"],
+)
+def test_an_index_of_prose_is_split_between_blocks(world, text):
+    write(world.index, text)
+    world.run("index", "--fit")
+    assert assert_fitted(world, text).count("```") % 2 == 0
+
+
+def test_an_index_with_room_is_left_alone(world):
+    world.remember("old", age_days=400)
+    before = contents(world.memory, times=True)
+    world.run("index", "--fit")
+    assert contents(world.memory, times=True) == before

@@ -1,0 +1,173 @@
+"""retire, restore, merge, keep and prune."""
+
+import os
+import pty
+import shutil
+import time
+
+import pytest
+
+from support.planted import plant
+from support.world import contents, memory_text, write
+
+
+def retired(world):
+    return world.memory / f"_retired-{time.strftime('%Y-%m-%d')}"
+
+
+def live(world):
+    return {name: entry for name, entry in contents(world.memory).items() if not name.startswith("_retired")}
+
+
+@pytest.fixture
+def linked(world):
+    write(world.remember("deploy", listed=False), memory_text("Deploy Rules", "Use the script. See [[other]]."), 50)
+    world.remember("other", "See [[deploy-rules]], [[deploy|this]] and [the rule](deploy.md), `[[deploy]]`.", False)
+    entries = "- [Deploy](deploy.md) — use the script\n  every time\n- [Other](other.md) — never skip review\n"
+    write(world.index, f"# Index\n\nFirst read [the rules](deploy.md) twice.\n\n{entries}- [More](more-index.md)\n")
+    write(world.memory / "more-index.md", "- `deploy.md` — use the script\n\nAlso in `deploy.md`.\n")
+
+
+def test_retire_unlinks_and_restore_brings_everything_back(world, linked):
+    before, original = live(world), contents(world.memory, times=True)["deploy.md"]
+    world.run("retire", "Deploy Rules", "--reason", "We use\n[CI] now", "--superseded-by", "other")
+    assert contents(retired(world), times=True)["deploy.md"] == original
+    assert "- deploy.md: We use \\[CI\\] now. Replaced by other.md.\n" in (retired(world) / "REPORT.md").read_text()
+    assert "First read the rules (retired) twice.\n\n- [Other]" in world.index.read_text()
+    other = (world.memory / "other.md").read_text()
+    assert "See deploy-rules (retired), this (retired) and the rule (retired), `[[deploy]]`." in other
+    assert world.findings() == []
+    shutil.rmtree(world.config / "memkeeper")  # months later, the history has expired
+    world.run("restore", "deploy-rules")
+    assert live(world) == before
+
+
+@pytest.mark.parametrize("order", [("deploy", "other"), ("other", "deploy")])
+@pytest.mark.parametrize("together", [True, False])
+def test_memories_that_link_to_each_other_come_back_in_any_order(world, linked, order, together):
+    before = live(world)
+    for names in [("deploy", "other")] if together else [("deploy",), ("other",)]:
+        world.run("retire", *names, "--reason", "done")
+    for name in order:
+        world.run("restore", name)
+        assert world.problems() == [] and "link-dangling" not in world.rules()
+    assert {**live(world), "MEMORY.md": 0} == {**before, "MEMORY.md": 0}
+
+
+def test_the_same_words_for_two_memories_are_told_apart(world):
+    for name in ("a", "b"):
+        world.remember(name, name)
+    path = world.remember("c", "For tax see [here](a.md). For shipping see [here](b.md).")
+    world.run("retire", "a", "b", "--reason", "done")
+    world.run("restore", "b")
+    assert "For tax see here (retired). For shipping see [here](b.md)." in path.read_text()
+
+
+def test_name_clashes_overwrite_nothing(world):
+    for text in ("first", "second"):
+        world.remember("REPORT", text)
+        world.run("retire", "REPORT", "--reason", "done")
+    assert sorted(os.listdir(retired(world))) == ["REPORT-memory-2.md", "REPORT-memory.md", "REPORT.md"]
+    world.run("restore", "REPORT")
+    assert "second" in (world.memory / "REPORT.md").read_text()
+    assert "exists already" in world.run("restore", "REPORT", status=1)
+
+
+def test_restore_from_a_folder_made_by_hand(world):
+    write(world.memory / "_retired-2026-09-25/old-way.md", memory_text("old-way", "Text."))
+    path = world.remember("new-way", "Unlike old-way (retired), this is short.")
+    world.run("restore", "old-way.md")
+    assert "Unlike [[old-way]], this" in path.read_text() and world.findings() == []
+
+
+def test_retiring_a_second_index_keeps_its_memories_reachable(world):
+    world.remember("post", listed=False)
+    write(world.memory / "blog-index.md", "- [Post](post.md) — keep posts short\n")
+    write(world.index, "- [Blog](blog-index.md)\n")
+    world.run("retire", "blog-index", "--reason", "one is enough")
+    assert world.findings() == []
+
+
+def test_what_is_refused(world, linked):
+    outside = write(world.root / "deploy.md", "")
+    before = contents(world.memory)
+    for name in ("../../../../../deploy.md", outside, "nothing"):
+        assert "There is no memory" in world.run("retire", name, "--reason", "x", status=2)
+    world.run("retire", "MEMORY.md", "--reason", "x", status=1)
+    world.run("merge", "deploy", "deploy", status=1)
+    world.run("restore", "deploy", status=1)
+    retired(world).symlink_to(world.project)
+    assert "behind a link" in world.run("retire", "deploy", "--reason", "x", status=1)
+    retired(world).unlink()
+    world.run("lock", "acquire", session="other")
+    assert "locked by Claude Code session other" in world.run("retire", "deploy", "--reason", "x", status=1)
+    world.run("lock", "release", "--force")
+    assert contents(world.memory) == before and not os.listdir(world.project)
+
+
+def test_a_report_cannot_send_a_file_out_of_the_folder(world):
+    write(world.memory / "_retired-1/a.md", memory_text("a", ""))
+    record = '{"kind": "file", "stored": "_retired-1/a.md", "memory": "%s"}'
+    homes = ("../escaped.md", world.root / "escaped.md")
+    write(world.memory / "_retired-1/REPORT.md", "".join(f"<!-- memkeeper {record % home} -->\n" for home in homes))
+    world.run("restore", "a")
+    assert (world.memory / "a.md").exists() and not list(world.root.rglob("escaped.md"))
+
+
+def test_merge_drops_no_text_and_repoints_links(world):
+    survivor = world.remember("keep", "First rule.")
+    world.remember("sub/other", "Second rule. See [fan](../fan.md).", description="Only said here")
+    world.remember("same", "First  rule.", description="First rule.")
+    fan = world.remember("fan", "See [[other|it]], [x](sub/other.md#why) and [[same]].")
+    world.run("merge", "keep", "other", "same")
+    assert survivor.read_text().endswith(
+        "First rule.\n\n## From other\n\nOnly said here\n\nSecond rule. See [fan](fan.md).\n"
+    )
+    assert "See [[keep|it]], [x](keep.md#why) and [[keep]]." in fan.read_text()
+    assert "(../fan.md)" in (retired(world) / "sub/other.md").read_text()
+    assert world.findings() == [] and world.index.read_text().count("\n") == 2
+
+
+def test_merge_with_a_body(world):
+    survivor = write(world.remember("keep"), memory_text("keep", "Old.").replace("\n", "\r\n"))
+    world.remember("other")
+    world.run("merge", "keep", "other", "--body", write(world.root / "body.md", "\ufeffOne\r\nrule.\r\n"))
+    assert survivor.read_bytes() == memory_text("keep", "One\nrule.").replace("\n", "\r\n").encode()
+
+
+def test_keep_quiets_notes_until_the_memory_or_its_evidence_changes(world):
+    world.commit({"src/a.py": "1"}, age_days=100)
+    world.commit({"src/a.py": "2"}, age_days=50)
+    path = world.remember("code", "See src/a.py and [[later]], and ~/gone/file.txt", age_days=90)
+    before = contents(world.memory, times=True)
+    world.run("keep", "code")
+    assert world.rules() == ["path-missing"] and contents(world.memory, times=True) == before
+    world.commit({"src/a.py": "3"})
+    assert world.rules() == ["path-missing", "code-changed"]
+    write(path, path.read_text() + "More.\n", age_days=90)
+    assert world.rules() == ["path-missing", "link-dangling", "code-changed", "old"]
+    world.run("keep", "code", "--unsure", "Is this still wanted?")
+    assert "## Kept but unsure\n\n- code.md: Is this still wanted?\n" in (retired(world) / "REPORT.md").read_text()
+    world.run("undo")
+    assert "old" in world.rules()
+
+
+def test_prune_only_lists_when_nobody_can_answer(world):
+    plant(world, 40)
+    before = contents(world.memory)
+    listing = world.run("prune")
+    assert "retire checkout-migration.md: all 3 tasks are done" in listing and "% the same as" in listing
+    assert contents(world.memory) == before
+
+
+def test_prune_at_a_terminal(world):
+    for name in "abcd":
+        world.remember(name, f"- [x] {name}\n- [x] {name}")
+    ours, theirs = pty.openpty()
+    process = world.spawn("prune", stdin=theirs, stdout=theirs)
+    os.write(ours, b"what\nr\nkeep\nu\nask Finance\n\n")
+    assert process.wait(60) == 0
+    os.close(ours), os.close(theirs)
+    report = (retired(world) / "REPORT.md").read_text()
+    assert "- a.md: all 2 tasks are done." in report and "- c.md: ask Finance" in report
+    assert [finding["file"] for finding in world.findings()] == ["d.md"]
