@@ -1,0 +1,147 @@
+"""Rules on the knowledge graph. All are offline, and a folder with no `_kg/` imports none of its code."""
+
+import time
+from collections.abc import Iterator
+
+from memkeeper.lint.check import Check
+from memkeeper.lint.findings import Finding, Fix, at
+from memkeeper.memory.snapshot import GRAPH, INDEX
+
+
+def graph_stale(check: Check) -> Iterator[Finding]:
+    """`kg sync` found that a fact from Wikidata no longer holds.
+
+    Example: `python | version | 3.12 | wikidata:Q28865 P348 | 2026-01-05 — stale, now: 3.14`.
+
+    Remedy: `memkeeper kg sync --accept` takes the new values.
+    """
+    for entity, fact in check.graph.statements if check.graph else ():
+        if fact.stale:
+            message = f"{fact.predicate} is no longer {fact.object.text} (now: {fact.stale})"
+            yield at(entity.document, fact.start, fact.predicate, f"{message}; run `memkeeper kg sync --accept`")
+
+
+def graph_bad_qid(check: Check) -> Iterator[Finding]:
+    """An entity's `qid` is not a Wikidata item id, so it is never synced.
+
+    Example: `qid: 138457287`, without its Q.
+
+    Remedy: correct it, or take the key out.
+    """
+    if check.graph:
+        from memkeeper.graph.entity import is_qid
+
+        for entity in check.graph.entities:
+            if entity.qid and not is_qid(entity.qid):
+                offset = max(0, entity.document.text.find("qid:"))
+                yield at(entity.document, offset, entity.qid, f"{entity.qid} is not an id such as Q42; correct it")
+
+
+def graph_repeated_qid(check: Check) -> Iterator[Finding]:
+    """Two entities have one QID, so they are one thing in two files, or one of the ids is wrong.
+
+    Example: claude.md and claude-code.md both say `qid: Q118876059`.
+
+    Remedy: correct the id, or move the facts into one file and `memkeeper retire` the other.
+    """
+    for entity in check.graph.entities if check.graph else ():
+        if check.graph and (first := check.graph.with_qid(entity.qid)) and first is not entity:
+            offset = max(0, entity.document.text.find("qid:"))
+            yield at(entity.document, offset, entity.qid, f"{entity.qid} is also {first.document.name}; correct one")
+
+
+def graph_qid_mismatch(check: Check) -> Iterator[Finding]:
+    """The QID beside a link is not the QID of the entity that it links to, so one of them is something else.
+
+    Example: `[[anthropic]] (Q42)`, where anthropic.md says `qid: Q116758847`.
+
+    Remedy: check both with `memkeeper kg add LABEL --qid QID --dry-run`, and correct the wrong one.
+    """
+    for entity, fact in check.graph.statements if check.graph else ():
+        target = check.graph.target(fact.object) if check.graph and fact.object.qid else None
+        if target and target.qid not in ("", fact.object.qid):
+            message = f"{fact.object.text} disagrees with {target.document.name}, which is {target.qid}; correct one"
+            yield at(entity.document, fact.start, fact.object.qid, message)
+
+
+def graph_index(check: Check) -> Iterator[Finding]:
+    """`_kg/INDEX.md` is out of step with the entity files, or MEMORY.md does not lead to it.
+
+    Example: an entity file written by hand, with no line in the index.
+
+    Remedy: `memkeeper fix`.
+    """
+    snapshot = check.snapshot
+    if not snapshot.entities and f"{GRAPH}INDEX.md" not in snapshot.documents:
+        return
+    from memkeeper.graph import index
+    from memkeeper.graph.entity import Entity
+
+    for document in index.unlisted(snapshot):
+        fix = Fix(True, index.entry(Entity(document)), 0, 0)
+        yield at(document, 0, document.name, f"{index.GRAPH_INDEX} does not list it; run `memkeeper fix`", fix)
+    for link in index.dead_entries(snapshot):
+        message, fix = f"{link.target} is not there; run `memkeeper fix`", Fix(True, "", 0, 0)
+        yield at(snapshot.documents[index.GRAPH_INDEX], link.start, link.target, message, fix)
+    if index.lacks_pointer(snapshot):
+        message = f"nothing leads to {index.GRAPH_INDEX}; run `memkeeper fix`"
+        yield Finding(INDEX, 1, index.GRAPH_INDEX, message, Fix(True, index.POINTER, 0, 0))
+
+
+def graph_malformed_fact(check: Check) -> Iterator[Finding]:
+    """An item under Facts or Relations cannot be read, so queries, sync and export leave it out.
+
+    Example: `- claude-code is made by Anthropic`.
+
+    Remedy: write it as `subject | predicate | object | source | verified`. A `|` in the text is written `\\|`.
+    """
+    for entity in check.graph.entities if check.graph else ():
+        for offset, form in entity.malformed:
+            line = entity.document.text[offset : entity.document.line_span(offset)[1]].strip()
+            yield at(entity.document, offset, line, f"this line cannot be read: {form}; rewrite it")
+
+
+def graph_missing_source(check: Check) -> Iterator[Finding]:
+    """A fact does not say where it came from, so nobody can check it again.
+
+    Example: `- claude-code | developer | Anthropic`.
+
+    Remedy: check it, then run `memkeeper kg fact ENTITY PREDICATE OBJECT --source SOURCE`.
+    """
+    for entity, fact in check.graph.statements if check.graph else ():
+        if not fact.is_relation and not fact.source:
+            yield at(entity.document, fact.start, fact.predicate, f"{fact.predicate} has no source; add one")
+
+
+def graph_missing_date(check: Check) -> Iterator[Finding]:
+    """A fact has no date in the form 2026-09-26, so nobody can tell how old it is.
+
+    Example: `- claude-code | developer | Anthropic | anthropic.com | recently`.
+
+    Remedy: check it, then run `memkeeper kg fact ENTITY PREDICATE OBJECT --source SOURCE`.
+    """
+    if check.graph:
+        from memkeeper.graph.entity import read_date
+
+        for entity, fact in check.graph.statements:
+            if not fact.is_relation and not read_date(fact.verified):
+                yield at(
+                    entity.document, fact.start, fact.predicate, f"{fact.predicate} has no YYYY-MM-DD date; add one"
+                )
+
+
+def graph_review_due(check: Check) -> Iterator[Finding]:
+    """The entity's `review_after` date has passed, or is not a date.
+
+    Example: `- review_after: 2026-03-01`, read in April.
+
+    Remedy: check its facts again, and set a later date.
+    """
+    if check.graph:
+        from memkeeper.graph.entity import read_date
+
+        for entity in check.graph.entities:
+            offset, day = entity.review_after
+            if day and (not read_date(day) or day < time.strftime("%Y-%m-%d", time.localtime(check.now))):
+                why = "has passed" if read_date(day) else "is not a YYYY-MM-DD date"
+                yield at(entity.document, offset, day, f"review_after {day} {why}; check the facts and set a later one")
