@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 FORMAT = 1
+FAILURE_NOTICE = "scheduled-failure.txt"
+UNATTENDED = "MEMKEEPER_UNATTENDED"  # set in the sessions that the schedule starts
 _PRIME = 0x9E3779B97F4A7C15F3A5
 
 

@@ -19,7 +19,8 @@ _SECTIONS = {
         **dict.fromkeys(["retire", "restore", "keep", "merge", "adopt", "report"], "repair"),
     },
     "History": dict.fromkeys(["log", "diff", "undo", "purge"], "history"),
-    "Work": {"lock": "lock"},
+    "Work": {name: name for name in ("lock", "handoff", "decision", "kg")},
+    "Unattended": {"maintain": "maintain", "schedule": "schedule"},
     "Set up": {
         "install": "setup",
         "uninstall": "setup",

@@ -19,6 +19,12 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 dry_run_option = click.option("--dry-run", is_flag=True, help="Print the diff and change nothing.")
 
 
+def not_blank(_context: click.Context, _parameter: click.Parameter, text: str | None) -> str | None:
+    if text is not None and not text.strip():
+        raise click.BadParameter("it is empty")
+    return text
+
+
 class Place(NamedTuple):
     folder: str
     launch: str  # where a session on this project would start

@@ -6,7 +6,7 @@ import click
 
 from memkeeper.cli.changing import change, check_of, resolve_all
 from memkeeper.cli.output import say, say_finding
-from memkeeper.cli.place import Place, dry_run_option, with_place
+from memkeeper.cli.place import Place, dry_run_option, not_blank, with_place
 from memkeeper.errors import MemkeeperError, Refused
 from memkeeper.history.apply import up_to_date
 from memkeeper.lint.rules import PROBLEM, RULES
@@ -25,12 +25,6 @@ from memkeeper.repair.fit import fit as fit_index
 from memkeeper.repair.index import repair_indexes
 from memkeeper.repair.recall import recall_change, recall_file
 from memkeeper.text import count
-
-
-def _not_blank(_context: click.Context, _parameter: click.Parameter, text: str | None) -> str | None:
-    if text is not None and not text.strip():
-        raise click.BadParameter("it is empty")
-    return text
 
 
 def _say_what_is_left(place: Place, family: str = "") -> None:
@@ -72,7 +66,7 @@ def index(place: Place, fit: bool, dry_run: bool) -> None:
 
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@click.option("--reason", required=True, metavar="TEXT", callback=_not_blank, help="Why, for the report.")
+@click.option("--reason", required=True, metavar="TEXT", callback=not_blank, help="Why, for the report.")
 @click.option("--superseded-by", metavar="FILE", help="The memory that replaces it.")
 @dry_run_option
 @with_place
@@ -112,7 +106,7 @@ def restore(place: Place, files: tuple[str, ...], changes: tuple[int, ...], dry_
 
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@click.option("--unsure", metavar="REASON", callback=_not_blank, help='Put it on the "kept but unsure" list.')
+@click.option("--unsure", metavar="REASON", callback=not_blank, help='Put it on the "kept but unsure" list.')
 @dry_run_option
 @with_place
 def keep(place: Place, files: tuple[str, ...], unsure: str | None, dry_run: bool) -> None:

@@ -5,10 +5,7 @@ import os
 from memkeeper.claude.events import Event, Reply, session_context
 from memkeeper.claude.folders import memory_dir, memory_is_on
 from memkeeper.history.watch import LOSSES, history_path, is_unchanged
-from memkeeper.state import folder_state, state_path
-
-UNATTENDED = "MEMKEEPER_UNATTENDED"
-FAILURE_NOTICE = "scheduled-failure.txt"
+from memkeeper.state import FAILURE_NOTICE, UNATTENDED, folder_state, state_path
 
 
 def checkpoint(event: Event) -> Reply | None:

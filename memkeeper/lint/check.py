@@ -3,6 +3,7 @@
 import os
 import time
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from memkeeper.claude.folders import checkout_root, is_inside
 from memkeeper.claude.index_load import IndexLoad, load_index
@@ -14,6 +15,10 @@ from memkeeper.memory.kept import Kept, checksum, load_kept
 from memkeeper.memory.snapshot import INDEX, Snapshot
 from memkeeper.repo.files import Files
 from memkeeper.repo.git import Git
+
+if TYPE_CHECKING:
+    from memkeeper.decisions import Decision
+    from memkeeper.graph.model import Graph
 
 HOOK_GIT_SECONDS = 3
 FULL_GIT_SECONDS = 120
@@ -78,6 +83,20 @@ class Check:
         shared = {item.path for item in self.instructions if item.scope in ("user", "managed")}
         own = [d for path, d in self.instruction_documents.items() if is_inside(path, root) and path not in shared]
         return [*self.snapshot.indexes, *self.snapshot.memories, *own]
+
+    @cached_property
+    def decisions(self) -> "list[Decision]":
+        from memkeeper.decisions import decisions_folder, read_decisions
+
+        return read_decisions(decisions_folder(self.files.root)) if self.files else []
+
+    @cached_property
+    def graph(self) -> "Graph | None":
+        if not self.snapshot.entities:
+            return None
+        from memkeeper.graph.model import Graph
+
+        return Graph(self.snapshot)
 
     @cached_property
     def paths(self) -> list[Judged]:

@@ -83,3 +83,11 @@ def _is_slip(one: str, other: str) -> bool:
     word = one[:same].rpartition("-")[2] + rest.partition("-")[0]
     swapped = rest[:2] == others[:2][::-1] and rest[2:] == others[2:]
     return len(word) > 3 and not (rest[:1] + others[:1]).isdigit() and (swapped or rest[1:] == others[1:])
+
+
+def file_stem(label: str) -> str:
+    """A name that is safe on every file system and inside a [[link]], in the label's own script. May be empty."""
+    composed = unicodedata.normalize("NFKC", label).lower()
+    words = "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in composed).split()
+    stem = "-".join(words).encode()[:80].decode(errors="ignore").strip("-")
+    return f"{stem}-1" if re.fullmatch(r"con|prn|aux|nul|com\d|lpt\d|index|memory", stem) else stem

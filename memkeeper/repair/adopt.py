@@ -7,9 +7,9 @@ from memkeeper.claude.folders import projects_dir, same_file, slug
 from memkeeper.diffs import split_lines
 from memkeeper.errors import MemkeeperError, Refused
 from memkeeper.memory.document import Document
+from memkeeper.memory.listing import appending, list_memories
 from memkeeper.memory.plan import Content, Plan, read_content, same_bytes, spliced
 from memkeeper.memory.snapshot import GRAPH, INDEX, MAX_FILE_BYTES, Snapshot
-from memkeeper.repair.listing import appending, list_memories
 from memkeeper.repair.merge import repointed
 from memkeeper.text import count
 

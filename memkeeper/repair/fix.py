@@ -8,9 +8,9 @@ from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.rules import RULES
 from memkeeper.lint.runner import run
+from memkeeper.memory.listing import list_memories
 from memkeeper.memory.plan import Plan, spliced
 from memkeeper.memory.snapshot import INDEX
-from memkeeper.repair.listing import list_memories
 
 _SPLICING = ["index-broken-link", "path-moved", "path-missing", "link-misspelt", "frontmatter-yaml"]
 
@@ -31,6 +31,10 @@ def fix(plan: Plan, check: Check, unsafe: bool = False, instructions: bool = Fal
         plan.steps += map(_step, findings)
     # Afterwards, so that a mended link or description counts.
     list_orphans(plan, check)
+    if run(check.of(plan.snapshot), [RULES["graph-index"]]):
+        from memkeeper.graph.index import repair_graph_index
+
+        repair_graph_index(plan)
 
 
 def list_orphans(plan: Plan, check: Check) -> None:

@@ -9,10 +9,10 @@ from memkeeper.lint.runner import run
 from memkeeper.markdown.records import Link
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import plain
+from memkeeper.memory.listing import entry_span, stands_alone
 from memkeeper.memory.plan import Plan, Splice
 from memkeeper.repair import report
 from memkeeper.repair.fix import list_orphans
-from memkeeper.repair.listing import entry_span, stands_alone
 
 _WHY = {"index-broken-link": "dead", "index-lists-retired": "retired", "index-repeated-entry": "repeated"}
 

@@ -7,9 +7,9 @@ from memkeeper.errors import Refused
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import link_target, plain
+from memkeeper.memory.listing import list_memories, stands_alone
 from memkeeper.memory.plan import Plan, Splice, spliced
 from memkeeper.memory.snapshot import Snapshot
-from memkeeper.repair.listing import list_memories, stands_alone
 from memkeeper.repair.retire import retire
 
 

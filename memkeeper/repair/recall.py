@@ -6,9 +6,9 @@ from memkeeper.diffs import split_lines
 from memkeeper.history.losses import vanished
 from memkeeper.history.store import Record, Store
 from memkeeper.memory.document import Document
+from memkeeper.memory.listing import list_memories
 from memkeeper.memory.names import fold
 from memkeeper.memory.plan import Change, Plan
-from memkeeper.repair.listing import list_memories
 from memkeeper.text import count
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from memkeeper.errors import Refused
 from memkeeper.markdown.frontmatter import body_start
+from memkeeper.memory.listing import appending, list_memories
 from memkeeper.memory.names import fold
 from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import is_live
 from memkeeper.repair import report
-from memkeeper.repair.listing import appending, list_memories
 from memkeeper.repair.retire import CONTEXT, MARK, unlink
 from memkeeper.text import some
 

@@ -9,11 +9,11 @@ from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.records import Link
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import plain
+from memkeeper.memory.listing import entry_span, list_memories, stands_alone
 from memkeeper.memory.names import fold
 from memkeeper.memory.plan import Plan, Splice, spliced
 from memkeeper.memory.snapshot import INDEX, Snapshot
 from memkeeper.repair import report
-from memkeeper.repair.listing import entry_span, list_memories, stands_alone
 
 MARK = " (retired)"
 CONTEXT = 40

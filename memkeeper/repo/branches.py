@@ -2,7 +2,7 @@
 
 import os
 
-from memkeeper.repo.git import Git
+from memkeeper.repo.git import Git, NoAnswer, names
 
 
 def current_branch(git: Git) -> str:
@@ -27,3 +27,13 @@ def commits_between(git: Git, old: str, new: str) -> int | None:
     """How many commits `new` has that `old` lacks. Both are commit ids."""
     answer = git.text("rev-list", "--count", f"{old}..{new}", "--") if old else ""
     return int(answer) if answer else None
+
+
+def uncommitted(git: Git) -> dict[str, str] | None:
+    """Each changed path, with how it changed. None when git gives no answer."""
+    try:
+        status = os.fsdecode(git.run("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"))
+    except NoAnswer:
+        return None
+    kinds = {"?": "new", "A": "new", "D": "deleted"}
+    return {entry[3:]: kinds.get(entry[1]) or kinds.get(entry[0], "modified") for entry in names(status)}

@@ -8,7 +8,7 @@ from memkeeper.claude.folders import checkout_root, project_root
 from memkeeper.claude.settings import settings_file as settings_path
 from memkeeper.diffs import unified_diff
 from memkeeper.errors import MemkeeperError
-from memkeeper.setup import launchers, settings_file
+from memkeeper.setup import launchers, schedule, settings_file, skills
 from memkeeper.setup.hook_entries import hook_name, wanted_hooks
 from memkeeper.setup.trial import try_hook
 
@@ -48,11 +48,10 @@ def install(scope: str, launch: str, dry_run: bool) -> Iterator[str]:
     before = settings_file.read(path)
     after = settings_file.with_ours(before, wanted)
     yield from _save(path, before, after, dry_run)
-    if dry_run:
-        yield "Dry run: nothing was changed."
-        return
-    yield f"Installed the hooks in {path}" if before != after else f"The hooks in {path} are up to date."
-    yield from launchers.put_within_reach()
+    if not dry_run:
+        yield f"Installed the hooks in {path}" if before != after else f"The hooks in {path} are up to date."
+    yield from skills.install_skills(skills.skills_dir(scope, path), dry_run)
+    yield from ["Dry run: nothing was changed."] if dry_run else launchers.put_within_reach()
 
 
 def uninstall(scope: str | None, launch: str, dry_run: bool) -> Iterator[str]:
@@ -65,6 +64,11 @@ def uninstall(scope: str | None, launch: str, dry_run: bool) -> Iterator[str]:
         yield from _save(path, before, after, dry_run)
         if not dry_run:
             yield (f"Removed the hooks from {path}" if before != after else f"There are no memkeeper hooks in {path}")
+    in_use = {skills.skills_dir(kind, path) for path, kind in remaining.items()}
+    for folder in sorted({skills.skills_dir(kind, path) for path, kind in chosen.items()} - in_use):
+        yield from skills.remove_skills(folder, dry_run)
+    if not remaining:
+        yield from schedule.remove(dry_run)
     if dry_run:
         yield "Dry run: nothing was changed."
         return

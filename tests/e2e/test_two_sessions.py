@@ -54,14 +54,14 @@ def test_the_holder_keeps_the_lock_through(world, claude, command):
     after = []
 
     def check_and_save(request):
-        if "Do NOT call any tools" in text_of(request["messages"]):
-            return "A summary."
+        if "THIRD PROMPT" not in text_of(request["messages"]):
+            return "<summary>The lock is ours.</summary>"
         if after:
             return "done"
         after.append((holder(world)["locked"], claude([save(world, "second")]).errors))
         return save(world, "first")
 
-    session = claude([ACQUIRE, "locked", *[check_and_save] * 5], prompt=["go", command, "now save"], args=BASH)
+    session = claude([ACQUIRE, "locked", *[check_and_save] * 5], prompt=["go", command, "THIRD PROMPT"], args=BASH)
     assert len({event["session_id"] for event in session.events}) == 2 or "compact_boundary" in str(session.events)
     assert after[0][0] and "locked by" in after[0][1][0]
     assert session.errors == [] and (world.memory / "first.md").exists()

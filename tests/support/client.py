@@ -175,32 +175,45 @@ def environment(world):
     }
 
 
-def run_isolated(command, turns, cwd, env, stdin=""):
+def run_isolated(command, turns, cwd, env, inputs=()):
     """Run a command beside the mock model, in the namespace. Return its output and the model's requests."""
     ours, theirs = socket.socketpair()
     with ours, theirs:
         launch = [*_unshare(), sys.executable, "-I", "-c", _LAUNCHER, str(theirs.fileno()), *map(str, command)]
-        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         process = subprocess.Popen(launch, cwd=cwd, env=env, pass_fds=[theirs.fileno()], encoding="utf-8", **pipes)
         theirs.close()
         descriptors = socket.recv_fds(ours, 1, 1)[1]
-    assert descriptors, process.communicate()[1]
+    assert descriptors, process.communicate()[0]
+    watchdog = threading.Timer(180, process.kill)
+    watchdog.start()
     try:
-        with _mock_model(socket.socket(fileno=descriptors[0]), turns) as requests:
-            return "\n".join(process.communicate(stdin, timeout=180)), requests
+        with process, _mock_model(socket.socket(fileno=descriptors[0]), turns) as requests:
+            return "".join(_converse(process, inputs)), requests
     finally:
-        process.kill()
+        watchdog.cancel()
+
+
+def _converse(process, inputs):
+    """Wait for each turn to end. A prompt sent sooner would be folded into the running turn."""
+    for text in inputs:
+        print(text, file=process.stdin, flush=True)
+        for line in process.stdout:
+            yield line
+            if '"type":"result"' in line:
+                break
+    process.stdin.close()
+    yield process.stdout.read()
 
 
 def run_session(world, turns=(), prompt="go", args=(), cwd=None, env=None):
     """With a list of prompts, they are sent one after another to the same client."""
     command = [find_binary(), "-p", "--output-format", "stream-json", "--verbose", "--include-hook-events", *args]
-    if not isinstance(prompt, str):
-        command += ["--input-format", "stream-json"]
-        messages = ({"type": "user", "message": {"role": "user", "content": text}} for text in prompt)
-        prompt = "".join(json.dumps(message) + "\n" for message in messages)
+    command += ["--input-format", "stream-json"]
+    texts = [prompt] if isinstance(prompt, str) else prompt
+    messages = [json.dumps({"type": "user", "message": {"role": "user", "content": text}}) for text in texts]
     variables = {key: value for key, value in {**environment(world), **(env or {})}.items() if value is not None}
-    output, requests = run_isolated(command, turns, cwd or world.project, variables, prompt)
+    output, requests = run_isolated(command, turns, cwd or world.project, variables, messages)
     events = [json.loads(line) for line in output.split("\n") if line.startswith("{")]
     assert events, output
     return Session(events, requests)

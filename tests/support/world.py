@@ -22,7 +22,7 @@ def clean_environment(home):
     unsafe = ("CLAUDE", "ANTHROPIC", "MEMKEEPER", "GIT_", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "DBUS", "NO_COLOR")
     inherited = {key: value for key, value in os.environ.items() if not key.startswith(unsafe)}
     scratch = {"HOME": str(home), "USERPROFILE": str(home), "CLAUDE_CONFIG_DIR": str(home / ".claude")}
-    return {**inherited, **scratch, "GIT_CONFIG_NOSYSTEM": "1"}
+    return {**inherited, **scratch, "GIT_CONFIG_NOSYSTEM": "1", "MEMKEEPER_WIKIDATA_URL": "offline:"}
 
 
 def write(path, content, age_days=0):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
-from memkeeper.lint.rules import content, files, index, instructions, links, project, stranded
+from memkeeper.lint.rules import content, decisions, files, graph, index, instructions, links, project, stranded
 
 PROBLEM = "problem"
 NOTE = "note"
@@ -42,6 +42,11 @@ _PROBLEMS = [
     instructions.import_broken,
     links.link_misspelt,
     files.frontmatter_missing,
+    graph.graph_stale,
+    graph.graph_index,
+    graph.graph_bad_qid,
+    graph.graph_repeated_qid,
+    graph.graph_qid_mismatch,
 ]
 _NOTES = [
     index.index_near_budget,
@@ -58,6 +63,14 @@ _NOTES = [
     instructions.rule_glob_unmatched,
     instructions.agents_md_shadowed,
     instructions.local_not_ignored,
+    decisions.decision_no_status,
+    decisions.decision_broken_supersession,
+    decisions.decision_repeated_number,
+    decisions.decision_no_pointer,
+    graph.graph_malformed_fact,
+    graph.graph_missing_source,
+    graph.graph_missing_date,
+    graph.graph_review_due,
     project.code_changed,
     content.old,
 ]

@@ -1,0 +1,99 @@
+"""The upkeep that needs no judgement, as one change that can be undone."""
+
+import time
+from typing import TYPE_CHECKING, NamedTuple
+
+from memkeeper import state
+from memkeeper.config import Config
+from memkeeper.errors import MemkeeperError
+from memkeeper.history.apply import plan_and_apply, up_to_date
+from memkeeper.lint.check import Check
+from memkeeper.lint.findings import Finding
+from memkeeper.lint.rules import PROBLEM
+from memkeeper.lint.runner import checked_config, run
+from memkeeper.lock.record import current_caller, live_lock, this_process
+from memkeeper.lock.transitions import Locked
+from memkeeper.memory.entries import plain
+from memkeeper.memory.plan import Plan
+from memkeeper.memory.snapshot import INDEX, Snapshot
+from memkeeper.repair import report
+from memkeeper.repair.fit import fit
+from memkeeper.repair.fix import fix
+from memkeeper.repair.index import repair_indexes
+from memkeeper.repair.prune import Proposal, proposals
+from memkeeper.text import DAY
+
+if TYPE_CHECKING:
+    from memkeeper.graph.sync import News
+
+_SYNC_RECORD = "graph-sync.json"
+_SYNC_EVERY = 6.5 * DAY  # a weekly timer must never fall just short
+
+
+class Outcome(NamedTuple):
+    plan: Plan
+    change: int | None
+    problems: list[Finding]  # what is left
+    proposals: list[Proposal]
+    warning: str
+
+
+def maintain(folder: str, launch: str | None, dry_run: bool = False) -> Outcome:
+    # A timer runs as the person, and must not walk through the lock that the person took.
+    caller = current_caller() if current_caller().session else this_process()
+    if (lock := live_lock(folder, time.time())) and not lock.belongs_to(caller):
+        raise Locked(lock, "Nothing was changed.")
+    check = Check(Snapshot.read(folder), launch, checked_config(folder))
+    news, warning = _graph_news(check.snapshot, check.config)
+    left: list[tuple[list[Finding], list[Proposal]]] = []
+
+    def build(plan: Plan) -> None:
+        _repair(plan, check.of(plan.snapshot), news)
+        left.append(_report(plan, check.of(plan.snapshot)))
+
+    # Plan once without the lock, which would be a write to a folder that may need none.
+    plan, record = Plan(check.snapshot), None
+    build(plan)
+    if not dry_run:
+        if plan.changes:
+            plan, record = plan_and_apply(folder, build, caller, "maintain", wait=0)
+        if news is not None:
+            state.write_record(state.folder_state(folder, _SYNC_RECORD), {"time": plan.now})
+        with up_to_date(folder) as store:
+            store.expire()
+    return Outcome(plan, record.id if record else None, *left[-1], warning)
+
+
+def _graph_news(snapshot: Snapshot, config: Config) -> "tuple[News | None, str]":
+    """Asked for before the lock is taken, so that a slow network holds up nobody."""
+    last = state.read_record(state.folder_state(snapshot.folder, _SYNC_RECORD)).get("time", 0)
+    if not snapshot.entities or 0 <= time.time() - last < _SYNC_EVERY:
+        return None, ""
+    from memkeeper.graph.model import Graph
+    from memkeeper.graph.sync import fetch_news
+    from memkeeper.graph.wikidata import Wikidata
+
+    try:
+        return fetch_news(Wikidata(config), Graph(snapshot), accept=False), ""
+    except MemkeeperError as error:
+        return None, f"The graph was not synced: {error}"
+
+
+def _repair(plan: Plan, check: Check, news: "News | None") -> None:
+    fix(plan, check)
+    repair_indexes(plan, check)
+    if check.of(plan.snapshot).index_load.fullness > 1 and plan.can_edit(INDEX):
+        fit(plan)
+    if news:
+        from memkeeper.graph.sync import sync
+
+        sync(plan, news, accept=False)
+
+
+def _report(plan: Plan, check: Check) -> tuple[list[Finding], list[Proposal]]:
+    findings = run(check)
+    proposed = proposals(check, findings)
+    if plan.changes:
+        report.add(plan, report.MAINTENANCE, [f"- {plain(step)}" for step in plan.steps])
+        report.add(plan, report.PROPOSED, [f"- {plain(str(p))}: {plain('; '.join(p.evidence))}" for p in proposed])
+    return [finding for finding in findings if finding.severity == PROBLEM], proposed
