@@ -204,6 +204,7 @@ def _converse(process, inputs):
                 break
     process.stdin.close()
     yield process.stdout.read()
+    process.wait()
 
 
 def run_session(world, turns=(), prompt="go", args=(), cwd=None, env=None):
