@@ -83,7 +83,7 @@ class Wikidata:
             if response.status_code not in _BUSY_STATUSES and (error or {}).get("code") not in _BUSY_CODES:
                 raise self._failure(why)
             if attempt == TRIES or wait > LONGEST_WAIT:
-                raise self._failure(f"{why}. It is busy, so try again in {max(wait, 1):.0f} seconds or more")
+                raise self._failure(f"{why.rstrip('.')}. It is busy, so try again in {max(wait, 30):.0f} seconds")
             time.sleep(wait)
         try:
             return model.model_validate(body)

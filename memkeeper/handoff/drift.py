@@ -9,6 +9,7 @@ from memkeeper.memory.snapshot import Snapshot
 from memkeeper.repo.branches import commit_of, commits_between, current_branch, main_branch
 from memkeeper.repo.files import Files
 from memkeeper.repo.git import Git
+from memkeeper.repo.removals import Removals
 from memkeeper.text import count
 
 _GIT_SECONDS = 3
@@ -56,7 +57,7 @@ def _branch(git: Git, branch: str, then: str, had_own_commits: bool) -> Iterator
 
 
 def _paths(git: Git, handoff: Document) -> Iterator[str]:
-    judged = PathJudge(Snapshot(git.root, {}, set(), {}), Files(git), git.root).judge([handoff], [])
+    judged = PathJudge(Snapshot(git.root, {}, set(), {}), Removals(Files(git)), git.root).judge([handoff], [])
     stale = {j.mention.text: j for j in judged if j.verdict in ("moved", "missing")}
     for text, path in list(stale.items())[:_PATHS_SHOWN]:
         yield (f"{text} has moved to {path.destination.path}." if path.verdict == "moved" else f"{text} is gone.")

@@ -15,6 +15,7 @@ from memkeeper.memory.kept import Kept, checksum, load_kept
 from memkeeper.memory.snapshot import INDEX, Snapshot
 from memkeeper.repo.files import Files
 from memkeeper.repo.git import Git
+from memkeeper.repo.removals import Removals
 
 if TYPE_CHECKING:
     from memkeeper.decisions import Decision
@@ -36,11 +37,12 @@ class Check:
         self.now = now or time.time()
         budget = HOOK_GIT_SECONDS if hurried else FULL_GIT_SECONDS
         self.files = Files(Git(checkout_root(launch), budget)) if launch else None
+        self.removals = self.files and Removals(self.files)
 
     def of(self, snapshot: Snapshot) -> "Check":
         """The same check of the folder as a plan would leave it. What git has said is kept."""
         check = Check(snapshot, self.launch, self.config, self.hurried, self.now)
-        check.files = self.files
+        check.files, check.removals = self.files, self.removals
         return check
 
     @cached_property
@@ -100,7 +102,7 @@ class Check:
 
     @cached_property
     def paths(self) -> list[Judged]:
-        judge = PathJudge(self.snapshot, self.files, self.launch)
+        judge = PathJudge(self.snapshot, self.removals, self.launch)
         own = {document.name for document in self.about_project}
         shared = [document for path, document in self.instruction_documents.items() if path not in own]
         return judge.judge(self.about_project, shared)

@@ -13,7 +13,6 @@ from memkeeper.memory import prose
 from memkeeper.memory.document import Document
 from memkeeper.memory.path_text import readings
 from memkeeper.memory.snapshot import Snapshot
-from memkeeper.repo.files import Files
 from memkeeper.repo.removals import Destination, Removals
 from memkeeper.text import DAY
 
@@ -37,11 +36,11 @@ class Judged(NamedTuple):
 
 
 class PathJudge:
-    def __init__(self, snapshot: Snapshot, files: Files | None, launch: str | None) -> None:
+    def __init__(self, snapshot: Snapshot, removals: Removals | None, launch: str | None) -> None:
         self.snapshot = snapshot
-        self.files = files
-        self.removals = files and Removals(files)
-        self.root = files.root if files else ""
+        self.removals = removals
+        self.files = removals.files if removals else None
+        self.root = self.files.root if self.files else ""
         self.bases = list(dict.fromkeys(filter(None, (self.root, launch, snapshot.folder))))
         self.on_disk = cache(self._on_disk)
 

@@ -12,7 +12,8 @@ _LONG_HOOK = 200
 
 def link_target(source: str, target: str) -> str:
     """How the file `source` links to the file `target`."""
-    path = posixpath.relpath("/" + target, "/" + posixpath.dirname(source))
+    deep = "/_" * target.count("../") + "/"  # room for the target to climb out of the folder
+    path = posixpath.relpath(deep + target, deep + posixpath.dirname(source))
     unsafe = r"[\x00-\x20\x7f%#()<>\[\]`\\:|\"]"
     return re.sub(unsafe, lambda match: f"%{os.fsencode(match[0]).hex().upper()}", path)
 
@@ -42,10 +43,7 @@ def _hook(document: Document) -> str:
         return description
     if document.scan.is_index:
         return "more memories; read it when nothing here covers the task"
-    paragraphs = re.split(r"\n\s*\n|\n(?=\s*[-*#])|(?m:^#.*\n?)", document.body[:5000])
-    first = next(
-        (text for text in paragraphs if text.strip() and not text.lstrip().startswith(("`" * 3, "|", "<"))),
-        "",
-    )
-    sentence = re.split(r"(?<=[.!?。])\s", first.strip().removeprefix("- "))[0]
-    return sentence if len(sentence) <= _LONG_HOOK else ""
+    # With no description, its title says what it is about, and failing that its first sentence.
+    first = re.split(r"\n\s*\n|\n(?=\s*[-*#])|(?<=[.!?。])\s", document.body[:5000].strip())[0]
+    gist = first.partition("\n")[0].lstrip("# ") if first.startswith("#") else first.removeprefix("- ")
+    return gist if len(gist) <= _LONG_HOOK and not gist.startswith(("```", "|", "<", "---")) else ""

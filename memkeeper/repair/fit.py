@@ -45,6 +45,7 @@ def fit(plan: Plan) -> None:
     _choose(pieces, plan.now)
     moved = [piece for piece in pieces if piece.moved]
     if not moved:
+        plan.steps.append(f"{INDEX} still loads whole, and holds only prose and entries that should stay in it.")
         return
     archive = _archive(plan)
     plan.write(archive.name, archive.text + _gap(archive.text, index.newline) + _archived(moved, index.newline))

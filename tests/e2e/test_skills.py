@@ -33,18 +33,19 @@ def test_only_the_person_can_start_a_handoff(world, claude):
 def follow_the_skill(world):
     """Run each command under Steps, as the model was given it, filling in only the words in capitals."""
     choices = {"retire": "checkout-migration", "keep FILE --unsure": "merge-freeze", "keep": "team-timezone"}
-    edit = tool("Edit", file_path=world.index, old_string="misc notes", new_string="money is integer cents")
     waiting = []
 
     def next_turn(request):
         if not waiting:
+            index = next(path for path in world.memory.glob("MEMORY*.md") if "misc notes" in path.read_text())
+            edit = tool("Edit", file_path=index, old_string="misc notes", new_string="money is integer cents")
             steps = text_of(request["messages"]).partition("## Steps")[2].partition("## Finish")[0]
             for line in re.findall(r"`(memkeeper [^`]+)`", steps):
                 file = next((file for verb, file in choices.items() if verb in line), "")
                 waiting.append(
                     bash(line.replace("FILE", file).replace("KEEP OTHER", "no-friday-deploys friday-release-rule"))
                 )
-                waiting.extend([tool("Read", file_path=world.index), edit] * ("vague" in line))
+                waiting.extend([tool("Read", file_path=index), edit] * ("vague" in line))
             waiting.extend(["Finished."] * 2)
         return waiting.pop(0)
 

@@ -79,3 +79,18 @@ def test_odd_names_and_descriptions_stay_text(world, index):
         finding for finding in world.findings() if "index" in finding["rule"] or finding["file"] == "MEMORY.md"
     ] == []
     assert "Nothing to change" in world.run("fix")
+
+
+def test_an_index_link_to_a_project_file_follows_its_move(world):
+    index = "- [Guide](../../docs/guide.md) — how to release\n- [Again](docs/guide.md) — from the root\n"
+    world.commit({"docs/guide.md": "Steps", ".claude/memory/MEMORY.md": index})
+    world.move("docs/guide.md", "manual/release.md")
+    world.run("index", "--memory", ".claude/memory")
+    assert (world.project / ".claude/memory/MEMORY.md").read_text() == index.replace("docs/guide", "manual/release")
+
+
+@pytest.mark.parametrize(("text", "hook"), [("# Scene rules\n> Note", "Scene rules"), ("Be brief. More.", "Be brief.")])
+def test_without_a_description_the_entry_uses_the_title_or_first_sentence(world, text, hook):
+    write(world.memory / "bare.md", text)
+    world.run("fix")
+    assert world.index.read_text() == f"- [Bare](bare.md) — {hook}\n"

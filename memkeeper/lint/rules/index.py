@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
+from memkeeper.claude.folders import is_inside
 from memkeeper.claude.index_load import MAX_LINES, MAX_UNITS
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding, Fix, at
@@ -11,9 +12,11 @@ from memkeeper.markdown.records import Link
 from memkeeper.memory.document import Document, is_named_like_index
 from memkeeper.memory.entries import entry_line, link_target
 from memkeeper.memory.snapshot import GRAPH, INDEX, is_retired
+from memkeeper.repo.files import Files
 from memkeeper.text import count, one_line, some
 
 NEAR = 0.8
+_CLIMB = r"^(?:\.\./|/)+"
 _FILLER = (
     "a an the of on in to for and or about see read this that file here more misc miscellaneous various general "
     "other some note notes detail details info information stuff thing things doc docs context related md"
@@ -58,7 +61,9 @@ def index_near_budget(check: Check) -> Iterator[Finding]:
     Remedy: retire what is finished with `memkeeper prune`, or run `memkeeper index --fit`.
     """
     if NEAR <= check.index_load.fullness <= 1:
-        yield Finding(INDEX, 1, INDEX, f"nearly full ({_size(check)}); run `memkeeper index --fit`")
+        yield Finding(
+            INDEX, 1, INDEX, f"nearly full ({_size(check)}); retire what is finished, or run `memkeeper index --fit`"
+        )
 
 
 def index_broken_link(check: Check) -> Iterator[Finding]:
@@ -86,19 +91,37 @@ def _exists(check: Check, target: str) -> bool:
     # People also link to the project's files, from its root or from where the folder is committed.
     if not check.files:
         return "/" in target
-    return os.path.lexists(os.path.join(check.files.root, re.sub(r"^(?:\.\./|/)+", "", target)))
+    path = re.sub(_CLIMB, "", target)
+    return os.path.lexists(os.path.join(check.files.root, path)) or (path != target and _deeper(check.files, path))
+
+
+def _deeper(files: Files, path: str) -> bool:
+    return "/" in path and bool(files.present.ending_with(path))
 
 
 def _relink(check: Check, index: Document, link: Link, target: str) -> Fix | None:
     names, name = check.snapshot.names, target.rpartition("/")[2]
     same = [match for match in names.matches(name) if match != index.name] if name.endswith(".md") else []
-    found = same[0] if len(same) == 1 else names.closest(name)
-    if not found:
-        return None
     # A link that left the folder may have meant a project file of the same name.
-    safe = len(same) == 1 and not target.startswith("../")
+    found, safe = _moved_in_project(check, target) or (
+        same[0] if len(same) == 1 else names.closest(name),
+        len(same) == 1 and not target.startswith("../"),
+    )
     end = link.target_start + len(link.target.partition("#")[0])
-    return Fix(safe, link_target(index.name, found), link.target_start, end)
+    return Fix(safe, link_target(index.name, found), link.target_start, end) if found else None
+
+
+def _moved_in_project(check: Check, target: str) -> tuple[str, bool] | None:
+    """The new target, reached the same way as the old, and whether that is certain."""
+    if not check.files or not check.removals or "/" not in target:
+        return None
+    removals, root, folder = check.removals, check.files.root, os.path.realpath(check.snapshot.folder)
+    for base in (folder, root):
+        path = os.path.relpath(os.path.join(base, target), root) if is_inside(base, root) else ""
+        new, certain = removals.destination(path.replace(os.sep, "/")) if path else ("", False)
+        if new:
+            return os.path.relpath(os.path.join(root, new), base).replace(os.sep, "/"), certain
+    return None
 
 
 def index_orphan(check: Check) -> Iterator[Finding]:
