@@ -2,6 +2,7 @@
 
 import re
 import time
+import zlib
 from typing import NamedTuple
 
 from memkeeper.errors import Refused
@@ -75,7 +76,24 @@ def add_item(plan: Plan, fetched: Fetched, kind: str, aliases: list[str]) -> Non
     if new := [fact for fact in dict.fromkeys(facts) if (fact.source, value_key(fact.object)) not in held]:
         plan.edit(entity.document, writing.adding(entity.document, new))
         plan.steps.append(f"Imported {count(len(new), 'fact')} from {item.id}")
+    if all(not old.source.startswith("wikidata:") for old in entity.facts):
+        mark_checked(plan, name)
     repair_graph_index(plan)
+
+
+def checksum(entity: Entity) -> str:
+    """Of the facts from Wikidata. An unchanged revision vouches for them only if nobody has edited them."""
+    facts = sorted(
+        f"{f.source} {value_key(f.object)}" for f in entity.facts if f.source.lower().startswith("wikidata:")
+    )
+    return f"c{zlib.crc32(chr(10).join(facts).encode()):08x}"
+
+
+def mark_checked(plan: Plan, name: str) -> None:
+    content = plan.content(name)
+    document = Document(name, content.data.decode(), 0) if content and not content.is_link else None
+    if document:
+        plan.edit(document, writing.setting(document, {"wikidata_facts": checksum(Entity(document))}))
 
 
 def value_key(value: Term) -> str:
@@ -108,9 +126,7 @@ def record_fact(plan: Plan, subject: str, predicate: str, written: str, source: 
 
 
 def _says_the_same(old: Fact, new: Fact) -> bool:
-    same_value = value_key(old.object) == value_key(new.object) or old.object.label == new.object.label
-    return (
-        not old.is_relation
-        and same_value
-        and (fold(old.predicate) or old.predicate) == (fold(new.predicate) or new.predicate)
-    )
+    ids = old.object.qid, new.object.qid
+    same_value = ids[0] == ids[1] if all(ids) else old.object.label == new.object.label
+    words = ((old.subject, new.subject), (old.predicate, new.predicate))
+    return not old.is_relation and same_value and all((fold(a) or a) == (fold(b) or b) for a, b in words)

@@ -6,7 +6,7 @@ import time
 from collections import defaultdict
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, StringConstraints, TypeAdapter, ValidationError
 
 from memkeeper.errors import MemkeeperError
 from memkeeper.graph import writing
@@ -22,7 +22,7 @@ from memkeeper.text import count
 _EXPORTED = r"(?s)(.{1,200}?): (.+) \(source: (.*); verified: (\S*?)(?:; stale, now: (.+))?\)"
 _ENTITY_OBJECT = r"(?:\[\[([^\[\]|\n]+)\]\]|(.*?))(?: \(([QPL]\d+)\))?"
 
-Name = Annotated[str, Field(pattern=r"\S")]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 class _Node(BaseModel):
@@ -114,7 +114,7 @@ def _fact(entity: Entity, text: str, source: str, day: str) -> Fact:
 
 def _add(plan: Plan, entity: Entity, facts: list[Fact]) -> int:
     def key(predicate: str, value: Term) -> tuple[str, str]:
-        return " ".join(predicate.split()), value.label
+        return " ".join(predicate.split()).rstrip(":"), value.label
 
     held, new = {key(fact.predicate, fact.object) for fact in entity.facts}, []
     for fact in facts:

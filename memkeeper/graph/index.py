@@ -1,11 +1,13 @@
 """`_kg/INDEX.md`, and the one line in MEMORY.md that leads to it."""
 
+from memkeeper.claude.index_load import load_index
 from memkeeper.graph.entity import Entity
+from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.records import Link
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import link_target, plain
 from memkeeper.memory.listing import appending, entry_span
-from memkeeper.memory.plan import Plan
+from memkeeper.memory.plan import Plan, spliced
 from memkeeper.memory.snapshot import GRAPH, INDEX, Snapshot
 from memkeeper.text import count
 
@@ -50,5 +52,7 @@ def repair_graph_index(plan: Plan) -> None:
         plan.steps.append(f"Updated {count(len(missing) + len(dead), 'line')} in {GRAPH_INDEX}")
     if lacks_pointer(plan.snapshot) and plan.can_edit(INDEX):
         main = plan.snapshot.documents.get(INDEX) or Document(INDEX, "", 0)
-        plan.edit(main, [appending(main, [POINTER])])
+        last, top = appending(main, [POINTER]), body_start(main.text)
+        is_cut = load_index(spliced(main.text, [last])).cut_lines
+        plan.edit(main, [(top, top, POINTER + main.newline * 2) if is_cut else last])
         plan.steps.append(f"Pointed {INDEX} to {GRAPH_INDEX}")

@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import TYPE_CHECKING, NamedTuple
 
 from memkeeper.graph import writing
-from memkeeper.graph.adding import object_of, value_key
+from memkeeper.graph.adding import checksum, mark_checked, object_of, value_key
 from memkeeper.graph.entity import Entity, Fact, Term, is_qid
 from memkeeper.graph.model import Graph
 from memkeeper.graph.replies import Item
@@ -40,7 +40,8 @@ def _needs_fetching(entity: Entity, item: Item, accept: bool) -> bool:
     unchecked = any(
         not fact.verified or fact.verified > entity.value("synced") or (accept and fact.stale) for fact in facts
     )
-    return item.missing is None and (str(item.lastrevid) != entity.value("wikidata_rev") or unchecked)
+    edited = entity.value("wikidata_facts") not in ("", checksum(entity))
+    return item.missing is None and (str(item.lastrevid) != entity.value("wikidata_rev") or unchecked or edited)
 
 
 def fetch_news(client: "Wikidata", graph: Graph, accept: bool) -> News:
@@ -59,6 +60,8 @@ def sync(plan: Plan, news: News, accept: bool) -> None:
         # It may have been edited since the news was fetched.
         if entity.qid in news.changed or not _needs_fetching(entity, news.revisions[entity.qid], accept):
             plan.edit(entity.document, _Sync(plan, graph, news, entity, accept).splices())
+        if entity.qid in news.changed and _by_property(entity):
+            mark_checked(plan, entity.document.name)
     plan.steps.append(f"Checked {count(len(entities), 'entity', 'entities')}: {len(news.changed):,} had changed")
 
 

@@ -4,7 +4,7 @@ import re
 import shutil
 
 from memkeeper import credentials
-from memkeeper.history.store import FileChange, Store, Stored
+from memkeeper.history.store import FileChange, Record, Store, Stored
 from memkeeper.memory.snapshot import is_retired
 from memkeeper.state import folder_state
 
@@ -13,29 +13,41 @@ def _is_copy_of(name: str, other: str) -> bool:
     return other == name or (is_retired(other) and re.sub(r"^_retired[^/]*/|-\d+(?=\.md$)", "", other) == name)
 
 
-def purge(store: Store, name: str, dry_run: bool) -> int:
-    """Drop every version of the file, and of its retired copies, that is not in the folder now. Count them."""
-    records = list(store.newest_first())
-    files = [file for record in records for file in record.files]
-    current = {stored.blob for stored in (store.manifest() or {}).values()}
-    doomed = {blob for file in files if _is_copy_of(name, file.name) for blob in _blobs(file)} - current
-    if dry_run:
-        return len(doomed)
+def purge(store: Store, name: str, dry_run: bool) -> tuple[int, list[str]]:
+    """Drop the file's past versions, and those of any file that a credential in it had spread to.
+
+    Returns how many, and the files that hold such a credential still.
+    """
+    records, manifest = list(store.newest_first()), store.manifest() or {}
+    versions = [(f.name, side) for record in records for f in record.files for side in (f.before, f.after) if side]
+    own = [stored for other, stored in (*versions, *manifest.items()) if _is_copy_of(name, other)]
+    leaked = {text[start:end] for text in (_text(store, s) for s in own) for start, end, _ in credentials.find(text)}
+
+    def is_tainted(stored: Stored) -> bool:
+        return bool(leaked) and any(map(_text(store, stored).__contains__, leaked))
+
+    doomed = {stored.blob for stored in (*own, *(stored for _, stored in versions if is_tainted(stored)))}
+    doomed -= {stored.blob for stored in manifest.values()}
+    holders = [other for other, stored in manifest.items() if is_tainted(stored)]
+    if not dry_run:
+        _erase(store, records, doomed)
+    return len(doomed), holders
+
+
+def _text(store: Store, stored: Stored) -> str:
+    content = store.content(stored)
+    return content.data.decode(errors="replace") if content else ""
+
+
+def _erase(store: Store, records: list[Record], blobs: set[str]) -> None:
     for record in records:
         # By content, which also finds the file under an earlier name.
-        if hit := [file for file in record.files if _blobs(file) & doomed]:
+        if hit := [file for file in record.files if _blobs(file) & blobs]:
             record.purged += [file.name for file in hit]
             record.files = [file for file in record.files if file not in hit]
             store.save(record)
     store.drop_unused_blobs()
     shutil.rmtree(folder_state(store.folder, "cache"), ignore_errors=True)
-    return len(doomed)
-
-
-def holds_credential(store: Store, name: str, other: str, stored: Stored) -> bool:
-    """Whether `other` is the file or a retired copy of it, and has a credential in it now."""
-    content = store.content(stored) if _is_copy_of(name, other) else None
-    return bool(content and any(credentials.find(content.data.decode(errors="replace"))))
 
 
 def _blobs(file: FileChange) -> set[str]:

@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from memkeeper.errors import Refused
 from memkeeper.history.store import Record, Store
 from memkeeper.memory.plan import Content, Plan, same_bytes
+from memkeeper.memory.snapshot import is_retired
 
 
 def undone(records: list[Record]) -> set[int]:
@@ -28,7 +29,8 @@ def plan_undo(plan: Plan, store: Store, number: int | None) -> Record:
     for name, (before, after) in store.changes(record).items():
         current = plan.content(name)
         if same_bytes(current, after):
-            plan.put(name, before)
+            later_mode = before and after and current and current.mode != after.mode
+            plan.put(name, before._replace(mode=current.mode) if before and current and later_mode else before)
         elif not same_bytes(current, before):
             plan.put(name, _keeping_later_work(record, name, before, after, current))
     plan.undoes = record.id
@@ -40,6 +42,11 @@ def plan_undo(plan: Plan, store: Store, number: int | None) -> Record:
 def _keeping_later_work(
     record: Record, name: str, before: Content | None, after: Content | None, current: Content | None
 ) -> Content:
+    if after and current and is_retired(name) and name.endswith("/REPORT.md"):
+        # Every command of the day adds to it, so take out this change's lines and leave the headings.
+        added = set(after.data.split(b"\n")) - set(before.data.split(b"\n") if before else ())
+        kept = (line for line in current.data.split(b"\n") if line not in added or line[:1] in (b"#", b"", b"\r"))
+        return current._replace(data=b"\n".join(kept))
     if before and after and current and not (before.is_link or after.is_link or current.is_link):
         merged = _merged(*(side.data.split(b"\n") for side in (after, before, current)))
         if merged is not None:

@@ -3,7 +3,7 @@
 import os
 
 from memkeeper.claude.events import Event, Reply
-from memkeeper.claude.folders import is_inside, is_standard_memory_dir, lineage, memory_dir, same_file
+from memkeeper.claude.folders import is_inside, is_standard_memory_dir, lineage, memory_dir, projects_dir, same_file
 
 _PATH_KEYS = {
     "Write": "file_path",
@@ -39,14 +39,23 @@ def _memory_writes(event: Event) -> dict[str, set[str]]:
     found: dict[str, set[str]] = {}
     writes = [write for write in dict.fromkeys(_writes(event)) if write[0] != os.devnull]
     own = os.path.realpath(memory_dir(event.launch)) if writes else ""
-    for path, whole_tree in writes:
+    for path, whole_tree in (match for write in writes for match in _expanded(*write)):
         real = os.path.realpath(path)
-        if whole_tree and is_inside(own, real):
+        if is_inside(own, real) and (whole_tree or is_inside(path, projects_dir())):
             found.setdefault(own, set()).add(own)
         # A link may lead into a memory folder, or sit in one and lead out.
         elif folder := _memory_folder(real, own) or (real != path and _memory_folder(path, own)):
             found.setdefault(os.path.realpath(folder), set()).add(real)
     return found
+
+
+def _expanded(path: str, whole_tree: bool) -> list[tuple[str, bool]]:
+    """A wildcard above a memory folder hides it. Elsewhere, expanding one would only cost time."""
+    if "*" not in path or not is_inside(path, projects_dir()):
+        return [(path, whole_tree)]
+    import glob
+
+    return [(match, whole_tree) for match in glob.glob(path) or [path]]
 
 
 def _memory_folder(path: str, own: str) -> str | None:

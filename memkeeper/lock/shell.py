@@ -7,7 +7,7 @@ from memkeeper.lock.shell_words import Command, expand, split
 _REMOVERS = {"rm", "rmdir", "unlink", "trash", "remove-item", "ri", "del", "erase", "rd"}
 _MOVERS = {"mv", "move-item", "mi", "move"}
 _COPIERS = {"cp", "install", "ln", "rsync", "scp", "copy-item", "cpi", "copy"}
-_WRITERS = {"tee", "touch", "mkdir", "truncate", "shred"}
+_WRITERS = {"tee", "touch", "truncate", "shred"}
 _CMDLETS = {
     "set-content",
     "add-content",
@@ -18,7 +18,7 @@ _CMDLETS = {
     "tee-object",
 }
 _CMDLET_ALIASES = {"sc", "ac", "clc", "ni", "ren", "rni"}
-_PREFIXES = {"sudo", "env", "command", "exec", "nohup", "time", "nice", "export", "local", "!", "{"}
+_PREFIXES = {"sudo", "env", "command", "exec", "nohup", "time", "timeout", "nice", "export", "local", "!", "{"}
 _KEYWORDS = {"do", "then", "else", "elif", "if", "while", "until"}
 _OUTPUT_OPTIONS = {"sort": ("-o", "--output"), "curl": ("-o", "--output"), "wget": ("-O", "-P")}
 
@@ -30,6 +30,7 @@ def written_paths(line: str, cwd: str, dialect: str = "bash", nested: bool = Fal
     found: list[Write] = []
     variables = {"HOME": os.path.expanduser("~")}
     outer: list[str] = []
+    pushed: list[str] = []
     for command in split(line, dialect):
         variables["PWD"] = cwd
         words = _program(command, variables, dialect)
@@ -38,12 +39,15 @@ def written_paths(line: str, cwd: str, dialect: str = "bash", nested: bool = Fal
         if name in ("bash", "sh", "zsh") and len(words) > 2 and words[1].endswith("c") and not nested:
             found += written_paths(words[2], cwd, nested=True)
         elif command.piped_from and _acts_on_piped_paths(words):
-            writes += [(path, False) for path in _operands(_program(command.piped_from, variables, dialect))]
+            writes += [(path, False) for path in _operands(_program(command.pipeline_start, variables, dialect))]
         else:
             writes += _writes(words, cwd)
         found += [(_absolute(path, cwd, dialect), tree) for path, tree in writes if path and path[0] != "$"]
+        pushed += [cwd] * (name in ("pushd", "push-location"))
         if name in ("cd", "pushd", "set-location", "sl", "push-location", "chdir"):
             cwd = _absolute([*_operands(words), variables["HOME"]][0], cwd, dialect)
+        elif name in ("popd", "pop-location"):
+            cwd = pushed.pop() if pushed else os.devnull
         if command.ended_by == "(":
             outer.append(cwd)
         elif command.ended_by == ")" and outer:
@@ -78,7 +82,7 @@ def _program(command: Command, variables: dict[str, str], dialect: str) -> list[
         name, equals, value = word.partition("=")
         if equals and name.isidentifier():
             variables[name] = expand(value, variables, dialect) if value else ""
-        elif word not in _PREFIXES and word not in _KEYWORDS and word[0] != "-":
+        elif word not in _PREFIXES and word not in _KEYWORDS and word[0] not in "-0123456789":
             return [expand(word, variables, dialect) for word in raw[place:]]
     return []
 
@@ -107,6 +111,8 @@ def _writes(words: list[str], cwd: str) -> list[Write]:
         sources = [path for path in operands if path not in target]
         arrivals = [(path, False) for to in target for path in _arrivals(sources, to, cwd)]
         return arrivals + [(path, True) for path in sources if name in _MOVERS]
+    if name == "mkdir":
+        return [(path, False) for path in operands if not os.path.isdir(os.path.join(cwd, path))]
     if name == "git":
         verb = next((n for n, word in enumerate(words) if word in ("rm", "mv", "restore")), 0)
         base = [*_option(words, "-C"), ""][0]
@@ -127,7 +133,8 @@ def _edited(name: str, words: list[str], operands: list[str]) -> list[str]:
         values = _option(words, "-Value", "-ItemType", "-Encoding", "-InputObject", "-NewName")
         return _option(words, "-Path", "-LiteralPath", "-FilePath") or [w for w in operands if w not in values][:1]
     if name in ("sed", "perl") and any(map(_is_in_place, words[1:])):
-        return [word for word in operands if word][1:]  # the first is the script
+        scripts = _option(words, "-e", "--expression") or [word for word in operands if word][:1]
+        return [word for word in operands if word not in scripts]
     if name == "dd":
         return _option(words, "of")
     if name == "find":

@@ -7,6 +7,8 @@ _WORD = {
     "bash": r"""(?:'[^']*+'|"(?:\\.|[^"\\])*+"|\\.|\$(?!\()|[^\s;&|()<>`'"\\$])++""",
     "powershell": r"""(?:'[^']*+'|"[^"]*+"|`.|\$\{[^}]*+\}|[^\s;&|(){}<>,'"`])++""",
 }
+# Comments, line continuations, and tests in which `>` compares.
+_SKIPPED = r"#[^\n]*|\\\r?\n|\[\[ [^\n]{0,300}? \]\]|\(\([^()\n]{0,300}\)\)"
 _REDIRECT = r"[\d&*]?(?:>>?[|&]?|<<[<-]?|<&?)"
 
 
@@ -15,11 +17,12 @@ class Command:
         self.words: list[str] = []  # still quoted
         self.outputs: list[str] = []
         self.piped_from = piped_from
+        self.pipeline_start: Command = piped_from.pipeline_start if piped_from else self
         self.ended_by = ""
 
 
 def split(line: str, dialect: str) -> list[Command]:
-    token = re.compile(rf"(?s)#[^\n]*|\\\r?\n|({_REDIRECT})|({_WORD[dialect]})|(\|\|?|[;&()\n`{{}}])")
+    token = re.compile(rf"(?s){_SKIPPED}|({_REDIRECT})|({_WORD[dialect]})|(\|\|?|[;&()\n`{{}}])")
     commands, heredocs, redirect, position = [Command()], [], "", 0
     while match := token.search(line, position):
         position, word, operator = match.end(), match[2], match[3]

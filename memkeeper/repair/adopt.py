@@ -4,14 +4,16 @@ import os
 import re
 
 from memkeeper.claude.folders import projects_dir, same_file, slug
-from memkeeper.diffs import split_lines
 from memkeeper.errors import MemkeeperError, Refused
 from memkeeper.memory.document import Document
-from memkeeper.memory.listing import appending, list_memories
+from memkeeper.memory.listing import list_memories
 from memkeeper.memory.plan import Content, Plan, read_content, same_bytes, spliced
 from memkeeper.memory.snapshot import GRAPH, INDEX, MAX_FILE_BYTES, Snapshot
 from memkeeper.repair.merge import repointed
+from memkeeper.repair.pieces import Piece, gap, pieces_of, under_their_headings
 from memkeeper.text import count
+
+_ADOPTED = "## From the old folder"
 
 
 def find_old_folder(given: str) -> str:
@@ -75,16 +77,24 @@ def _text(old: Snapshot, document: Document, renames: dict[str, str]) -> str:
 
 
 def _merge_index(plan: Plan, old: Document) -> None:
+    """Add what the old index says that this one does not, under its own headings."""
     index = plan.snapshot.documents[INDEX]
-    known = {line.strip() for line in split_lines(index.text)} - {"", "```"}
-    listed = {
-        old.line_number(link.start)
-        for link in old.scan.links
-        if old.is_entry(link) and old.target(link) in plan.snapshot.listed
-    }
-    first = old.line_number(len(old.text) - len(old.body))
-    numbered = enumerate(split_lines(old.body), first)
-    new = "".join(line for number, line in numbered if line.strip() not in known and number not in listed)
-    if new.strip(" \r\n`"):
-        plan.edit(index, [appending(index, new.strip("\r\n").replace("\r\n", "\n").split("\n"))])
+    known = {_meaning(piece) for piece in pieces_of(plan.snapshot, index)}
+    pieces = pieces_of(plan.snapshot.updated({INDEX: old}), old)
+    new = [
+        piece
+        for piece in pieces
+        if piece.kind not in ("title", "heading") and piece.text.strip() and _meaning(piece) not in known
+    ]
+    if new:
+        has_headings = any(piece.above for piece in pieces_of(plan.snapshot, index)) and not new[0].above
+        lead = gap(index.text, index.newline) + f"{_ADOPTED}{index.newline * 2}" * has_headings
+        added = re.sub(r"\r?\n", index.newline, under_their_headings(new, "\n"))
+        plan.write(INDEX, index.text + lead + added)
         plan.steps.append(f"Added the old index's lines to {INDEX}")
+
+
+def _meaning(piece: Piece) -> tuple[str, ...]:
+    """The same words under another heading say something else."""
+    words = (" ".join(part.text.split()) for part in (*piece.above, piece))
+    return tuple(text for text in words if text != _ADOPTED)

@@ -38,8 +38,12 @@ def fix(plan: Plan, check: Check, unsafe: bool = False, instructions: bool = Fal
 
 
 def list_orphans(plan: Plan, check: Check) -> None:
-    if plan.can_edit(INDEX):
-        list_memories(plan, {finding.file for finding in run(check.of(plan.snapshot), [RULES["index-orphan"]])})
+    orphans = {finding.file for finding in run(check.of(plan.snapshot), [RULES["index-orphan"]])}
+    why = plan.snapshot.faults.get(INDEX) or (orphans and not plan.can_edit(INDEX) and "a link out of the folder")
+    if not why:
+        list_memories(plan, orphans)
+    elif (step := f"{INDEX} was left as it is: {why}.") not in plan.steps:
+        plan.steps.append(step)
 
 
 def _is_editable_instruction(check: Check, path: str) -> bool:

@@ -17,18 +17,20 @@ from memkeeper.repair.fix import list_orphans
 _WHY = {"index-broken-link": "dead", "index-lists-retired": "retired", "index-repeated-entry": "repeated"}
 
 
-def repair_indexes(plan: Plan, check: Check) -> None:
+def repair_indexes(plan: Plan, check: Check, unattended: bool = False) -> None:
     # One rule at a time, since a mended link can turn out to be a repeat.
     for rule in _WHY:
         snapshot = plan.snapshot
         findings = {(f.file, f.line, f.subject): f for f in run(check.of(snapshot), [RULES[rule]])}
         for index in snapshot.indexes:
             if findings and plan.can_edit(index.name):
-                plan.edit(index, _mended(plan, index, findings))
+                plan.edit(index, _mended(plan, index, findings, unattended))
     list_orphans(plan, check)
 
 
-def _mended(plan: Plan, index: Document, findings: dict[tuple[str, int, str], Finding]) -> Iterator[Splice]:
+def _mended(
+    plan: Plan, index: Document, findings: dict[tuple[str, int, str], Finding], unattended: bool
+) -> Iterator[Splice]:
     snapshot, taken_out = plan.snapshot, []
     for link, target in snapshot.pointers(index):
         finding = findings.get((index.name, index.line_number(link.start), link.target))
@@ -37,12 +39,21 @@ def _mended(plan: Plan, index: Document, findings: dict[tuple[str, int, str], Fi
         if finding.fix and finding.fix.safe:
             plan.steps.append(f"Changed {link.target} to {finding.fix.replacement} in {index.name}")
             yield finding.fix.start, finding.fix.end, finding.fix.replacement
+        elif unattended and _is_doubtful(index, link, target, finding.rule):
+            continue
         elif splice := _without(index, link, finding.rule, stands_alone(snapshot, index, link, {target})):
             why = _WHY[finding.rule]
             taken_out.append(f"- {plain(index.name)}, {why}: {report.quoted(index.text[splice[0] : splice[1]])}")
             plan.steps.append(f"Took the {why} link to {link.target} out of {index.name}")
             yield splice
     report.add(plan, report.ENTRIES, taken_out)
+
+
+def _is_doubtful(index: Document, link: Link, target: str, rule: str) -> bool:
+    """A link that leaves the folder may be to a drive that is not mounted. A repeat may say something new."""
+    if rule == "index-repeated-entry":
+        return index.text.count(index.text[slice(*entry_span(index, link))].strip()) < 2
+    return not target.endswith(".md") or target.startswith(("/", "../", "~")) or ":" in target
 
 
 def _without(index: Document, link: Link, rule: str, whole_entry: bool) -> Splice | None:

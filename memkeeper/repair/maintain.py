@@ -81,7 +81,7 @@ def _graph_news(snapshot: Snapshot, config: Config) -> "tuple[News | None, str]"
 
 def _repair(plan: Plan, check: Check, news: "News | None") -> None:
     fix(plan, check)
-    repair_indexes(plan, check)
+    repair_indexes(plan, check, unattended=True)
     if check.of(plan.snapshot).index_load.fullness > 1 and plan.can_edit(INDEX):
         fit(plan)
     if news:

@@ -34,18 +34,20 @@ def _merged_text(snapshot: Snapshot, keep: str, others: list[str], body: str | N
     survivor = snapshot.documents[keep]
     newline, header = survivor.newline, survivor.text[: body_start(survivor.text)]
     if body is not None:
-        given = body[body_start(body) :].strip("\r\n")
-        return header + newline * (len(header) > 1) + re.sub(r"\r?\n", newline, given + "\n")
+        given = re.sub(r"\r?\n", newline, body.removeprefix("\ufeff").strip("\r\n") + "\n")
+        return given if body_start(given) else header + newline * (len(header) > 1) + given
     text = survivor.text
     for other in map(snapshot.documents.__getitem__, others):
         moved = spliced(other.text, repointed(snapshot, other, {}, keep))
         parts = [part.strip("\r\n") for part in (other.value("description"), moved[body_start(moved) :])]
-        new = [
-            re.sub(r"\r?\n", newline, part) for part in parts if " ".join(part.split()) not in " ".join(text.split())
-        ]
-        if new:
+        said = _paragraphs(text[len(header) :]) | _paragraphs(survivor.value("description"))
+        if new := [re.sub(r"\r?\n", newline, part) for part in parts if not _paragraphs(part) <= said]:
             text = (newline * 2).join([text.rstrip("\r\n"), f"## From {plain(other.stem)}", *new]) + newline
     return text
+
+
+def _paragraphs(text: str) -> set[str]:
+    return {" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", text)} - {""}
 
 
 def repointed(snapshot: Snapshot, document: Document, renames: dict[str, str], home: str = "") -> Iterator[Splice]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from memkeeper.credentials import redact
 from memkeeper.errors import Refused
 from memkeeper.memory.plan import Plan
 
@@ -38,9 +39,10 @@ def add(plan: Plan, section: str, lines: list[str]) -> None:
     plan.write(name, text[:end].removesuffix("\r") + newline.join([*lead, *lines]) + (text[end:] or newline))
 
 
-def record(**fields: object) -> str:
+def record(**fields: str) -> str:
     """A line that `restore` reads. It is in the report, so it outlasts the history and travels with the folder."""
-    data = json.dumps({"version": 1, **fields}, ensure_ascii=False).replace(">", "\\u003e")
+    hidden = {key: redact(value) for key, value in fields.items()}
+    data = json.dumps({"version": 1, **hidden}, ensure_ascii=False).replace(">", "\\u003e")
     return f"  <!-- memkeeper {data} -->"
 
 
@@ -57,6 +59,6 @@ def records(plan: Plan) -> Iterator[dict[str, Any]]:
 
 def quoted(line: str) -> str:
     """Someone's text as one code span, so that its links are kept and lead nowhere."""
-    text = " ".join(line.split())
+    text = " ".join(redact(line).split())
     fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
     return f"{fence} {text} {fence}"

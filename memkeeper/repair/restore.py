@@ -17,7 +17,7 @@ from memkeeper.text import some
 Record = dict[str, Any]
 _KEYS = {
     "file": ("memory", "stored"),
-    "entry": ("memory", "file", "text", "above", "below"),
+    "entry": ("memory", "file", "text", "above", "below", "heading"),
     "link": ("memory", "file", "was", "now", "context"),
 }
 
@@ -83,12 +83,20 @@ def _put_entry_back(plan: Plan, record: Record) -> None:
     if any(target == record["memory"] and index.is_entry(link) for link, target in plan.snapshot.pointers(index)):
         return
     lines = record["text"].rstrip("\r\n").replace("\r\n", "\n").split("\n")
-    above = re.search(rf"(?m)^\ufeff?{re.escape(record['above'])}", index.text) if record["above"] else None
-    below = re.search(rf"(?m)^\ufeff?({re.escape(record['below'])})\r?$", index.text) if record["below"] else None
-    at_top = None if record["above"] else body_start(index.text)
-    place = above.end() if above else below.start(1) if below else at_top
+    place = _entry_place(index.text, record)
     text = "".join(line + index.newline for line in lines)
     plan.edit(index, [appending(index, lines) if place is None else (place, place, text)])
+
+
+def _entry_place(text: str, record: Record) -> int | None:
+    """After the line it followed, else before the one it preceded, else under its heading."""
+    if not record["above"]:
+        return body_start(text)
+    above, below, heading = (re.escape(record[key]) for key in ("above", "below", "heading"))
+    for pattern in (above, below and rf"(?={below}\r?$)", heading and rf"{heading}[ \t]*\r?\n(?:\r?\n(?!#))?"):
+        if found := pattern and re.search(rf"(?m)^\ufeff?{pattern}", text):
+            return found.end()
+    return None
 
 
 def _put_link_back(plan: Plan, record: Record) -> None:

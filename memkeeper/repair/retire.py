@@ -12,6 +12,7 @@ from memkeeper.memory.entries import plain
 from memkeeper.memory.listing import entry_span, list_memories, stands_alone
 from memkeeper.memory.names import fold
 from memkeeper.memory.plan import Plan, Splice, spliced
+from memkeeper.memory.prose import heading_above
 from memkeeper.memory.snapshot import INDEX, Snapshot
 from memkeeper.repair import report
 
@@ -43,6 +44,8 @@ def retire(plan: Plan, names: list[str], reason: str, replaced_by: str = "") -> 
 def _check(plan: Plan, leaving: set[str], replaced_by: str) -> None:
     if INDEX in leaving:
         raise Refused(f"{INDEX} cannot be retired: the client would rebuild it, and list every retired memory.")
+    if why := plan.snapshot.faults.get(INDEX):
+        raise Refused(f"{INDEX} cannot be read, so its entries could not be taken out: {why}.")
     if replaced_by in leaving:
         raise Refused(f"{replaced_by} cannot replace itself.")
     for name in plan.snapshot.documents.keys() - leaving:
@@ -61,16 +64,15 @@ def unlink(
     splices: list[Splice] = []
     for link, resolved in snapshot.pointers(document):
         target = resolved or (spellings.get(fold(link.target.partition("#")[0]), "") if link.wiki else "")
-        if target in leaving and stands_alone(snapshot, document, link, leaving):
-            start, end = entry_span(document, link)
-            head = document.text[body_start(document.text) : start]
-            above = head[head.rstrip().rfind("\n") + 1 :]  # the line before, and any blank ones
-            below = document.text[end:].partition("\n")[0].rstrip("\r")
-            place = {"file": document.name, "above": redact(above), "below": redact(below)}
-            yield target, report.record(kind="entry", memory=target, text=document.text[start:end], **place)
-            splices.append((start, end, ""))
-        elif target in leaving and not _is_inside(link, splices) and not document.text.startswith(MARK, link.end):
-            now, was = (link.label or link.target).strip() + MARK, document.text[link.start : link.end]
+        if target not in leaving or _is_inside(link, splices):
+            continue
+        if stands_alone(snapshot, document, link, leaving):
+            splices.append((*entry_span(document, link), ""))
+            yield target, report.record(kind="entry", memory=target, **_entry_place(document, *splices[-1][:2]))
+        elif not document.text.startswith(MARK, link.end):
+            was = document.text[link.start : link.end]
+            is_definition = was.startswith(f"[{link.label}]:")
+            now = (f"{link.label}: {link.target}" if is_definition else link.label or link.target).strip() + MARK
             context = redact(spliced(document.text[: link.start], splices))[-CONTEXT:]
             yield (
                 target,
@@ -78,6 +80,17 @@ def unlink(
             )
             splices.append((link.start, link.end, now))
     plan.edit(document, splices)
+
+
+def _entry_place(index: Document, start: int, end: int) -> dict[str, str]:
+    head = index.text[body_start(index.text) : start]
+    return {
+        "file": index.name,
+        "text": index.text[start:end],
+        "above": head[head.rstrip().rfind("\n") + 1 :],  # the line before, and any blank ones
+        "below": index.text[end:].partition("\n")[0].rstrip("\r"),
+        "heading": heading_above(head, len(head)).strip(),
+    }
 
 
 def _is_inside(link: Link, splices: list[Splice]) -> bool:

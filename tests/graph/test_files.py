@@ -192,3 +192,14 @@ def test_hooks_never_load_the_network_and_no_graph_loads_no_graph_code(world):
     world.run("kg", "add", "Acme", "--local")
     modules = imported()
     assert "memkeeper.graph.model" in modules and "requests" not in modules and "pydantic" not in modules
+
+
+def test_a_fact_with_another_id_is_another_fact(world, widget):
+    world.run("kg", "fact", "widget", "developer", "[[acme]] (Q23)", "--source", "s")
+    assert query(world, "--predicate", "developer") == [("widget", "[[acme]] (Q22)"), ("widget", "[[acme]] (Q23)")]
+
+
+def test_the_pointer_is_never_past_the_cut(world):
+    write(world.index, "- a fact\n" * 205)
+    world.run("kg", "add", "Acme", "--local")
+    assert world.index.read_text().startswith("- [Knowledge graph]")

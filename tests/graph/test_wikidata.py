@@ -197,3 +197,12 @@ def test_maintain_syncs_weekly_and_carries_on_offline(world, wikibase, tool):
     write(next(world.config.glob("memkeeper/folders/*/graph-sync.json")), '{"version": 1, "time": 1}')
     world.run("maintain")
     assert len(wikibase.requests) == 2
+
+
+def test_an_unchanged_revision_does_not_vouch_for_an_edited_value(world, wikibase, tool):
+    write(tool, tool.read_text().replace("| 1.0 |", "| 9.9 |"))
+    world.run("kg", "sync")
+    assert [fact["stale"] for fact in facts(world)] == ["", "", "1.0", ""]
+    wikibase.requests.clear()
+    world.run("kg", "sync")
+    assert len(wikibase.requests) == 1

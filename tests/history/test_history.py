@@ -144,3 +144,26 @@ def test_a_newer_format_is_refused_and_left(world, recorded):
     write(manifest, '{"version": 2}')
     assert "written by a newer memkeeper" in world.run("retire", "fact-1", "--reason", "done", status=2)
     assert contents(world.memory, times=True) == recorded
+
+
+def test_a_credential_does_not_spread_and_purge_follows_it(world, recorded):
+    world.remember("ci", f"Use {TOKEN}", listed=False)
+    write(world.index, world.index.read_text() + f"- [CI](ci.md) — <code>{TOKEN}</code>\n")
+    assert TOKEN not in world.run("merge", "fact-1", "ci") + world.run("diff")
+    assert TOKEN not in next(world.memory.glob("*/REPORT.md")).read_text()
+    assert "fact-1.md" in world.run("purge", "ci", status=1)
+    for path in (world.memory / "fact-1.md", *world.memory.glob("*/ci.md")):
+        write(path, "Ask for it.")
+    world.run("purge", "ci")
+    assert not any(TOKEN.encode() in (entry[0] or b"") for entry in contents(world.config).values())
+
+
+def test_an_earlier_retirement_of_the_day_is_undone_and_a_later_mode_kept(world, recorded):
+    for name in ("fact-1", "fact-9"):
+        world.run("retire", name, "--reason", "done")
+    world.run("undo", 1)
+    report = next(world.memory.glob("*/REPORT.md")).read_text()
+    assert "fact-9" in report and "- fact-1.md" not in report and world.problems() == []
+    world.index.chmod(0o600)
+    world.run("undo", 3)
+    assert world.index.stat().st_mode & 0o777 == 0o600

@@ -62,7 +62,8 @@ def test_what_passes(world):
 
 def test_shell_commands(world):
     assert world.guard("Bash", command=f"echo x >> '{world.index}'")
-    assert world.guard("Bash", command="rm -rf ~/.claude/projects")
+    for command in ("rm -rf {}", "rm -rf {}/*/memory", "rm -r {}/*/*", "find {} -name '*.md' -delete"):
+        assert world.guard("Bash", command=command.format("~/.claude/projects")), command
     assert world.guard("PowerShell", command=f"Add-Content -Path '{world.index}' -Value x")
 
 

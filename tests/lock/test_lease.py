@@ -32,7 +32,7 @@ def test_a_shell_command_counts_each_file(world):
     for name in "abcd":
         world.remember(name)
     assert all(save(world, "a", *"1234"))
-    assert world.guard("Bash", command=f"cd '{world.memory}' && rm a.md") is None
+    assert world.guard("Bash", command=f"cd '{world.memory}' && mkdir -p . && rm a.md") is None
     assert world.guard("Bash", command=f"cd '{world.memory}' && rm *.md")
 
 

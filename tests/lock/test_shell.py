@@ -42,6 +42,8 @@ find M -name '*.md' -delete
 find M -name '*.md' -exec rm {} \;
 find M -name '*.md' | xargs rm -f
 git -C M rm a.md
+timeout 5 rm M/a.md
+grep -rl x M | sort | xargs rm
 rm \⏎ M/a.md
 """
 HARMLESS = r"""
@@ -65,6 +67,9 @@ cd M && cd .. && rm a.md
 cd M; cd "$SOMEWHERE"; rm a.md
 cd M && grep x a.md > /tmp/out
 rm M-old/a.md
+mkdir -p M
+pushd M; cat a.md; popd; echo x > out.txt
+cd M; (( n > 2 )); [[ $f > a ]]; sed -i -e A -e B /elsewhere
 find M -name '*.md' -exec grep x {} +
 find M -name '*.md' | xargs wc -l
 find M -name '*.md' | xargs grep -l rm

@@ -59,3 +59,13 @@ def test_adopting_merges_the_indexes_and_overwrites_nothing(world):
     assert "The old text." in (world.memory / "clash-2.md").read_text()
     assert "[[clash-2]]" in (world.memory / "only-old.md").read_text()
     assert world.findings() == [] and "Nothing to change" in world.run("adopt", old_path)
+
+
+def test_adopted_lines_keep_their_headings_and_tables(world):
+    table = "| a | b |\n|---|---|\n"
+    write(world.index, f"# Old\n\nLoose.\n\n## Always\n- migrate\n- test\n\n{table}| 1 | 2 |\n")
+    old = relocate(world, world.home / "store")
+    write(world.index, ours := f"## Always\n- test\n\n{table}\n## Never\n- migrate\n")
+    world.run("adopt", old)
+    added = f"\n## From the old folder\n\nLoose.\n\n## Always\n\n- migrate\n\n{table}| 1 | 2 |\n"
+    assert world.index.read_text() == ours + added and "Nothing to change" in world.run("adopt", old)

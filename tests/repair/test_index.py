@@ -91,3 +91,28 @@ def test_an_index_with_room_is_left_alone(world):
     before = contents(world.memory, times=True)
     world.run("index", "--fit")
     assert contents(world.memory, times=True) == before
+
+
+@pytest.mark.parametrize("level", ["#", "##"])
+def test_moved_entries_keep_every_heading_above_them(world, level):
+    for number in range(220):
+        world.remember(f"m{number}", age_days=300 - number)
+    entries = world.index.read_text().splitlines(keepends=True)
+    heads = [f"{level} {place}\n\n### Clean-up\n\n" for place in ("Production", "Staging")]
+    write(world.index, before := "".join([heads[0], *entries[:5], "\n", heads[1], *entries[5:]]))
+    world.run("index", "--fit")
+    assert_fitted(world, before)
+    assert (world.memory / "MEMORY-archive.md").read_text().startswith(f"# More memories\n\n{before[:2000]}")
+
+
+def test_a_table_moves_by_rows_and_a_reworded_pointer_stays(world):
+    head, rows = "| Memory | Rule |\n|---|---|\n", [f"| [m](m{n}.md) | always follow rule {n} |\n" for n in range(230)]
+    for number in range(230):
+        world.remember(f"m{number}", listed=False, kind="user", age_days=300 - number)
+    pointer = "- [More memories](MEMORY-archive.md) — my own words\n"
+    write(world.memory / "MEMORY-archive.md", "")
+    write(world.index, before := pointer + "\n" + head + "".join(rows))
+    world.run("index", "--fit")
+    now = assert_fitted(world, before)
+    assert now.startswith(pointer + "\n" + head) and now.endswith("".join(rows[-100:]))
+    assert (world.memory / "MEMORY-archive.md").read_text().startswith(head + rows[0])

@@ -63,3 +63,19 @@ def test_all_projects_carries_on_past_a_failure(world):
     world.remember("orphan", listed=False)
     output = world.run("maintain", "--all-projects", status=2)
     assert "[1/2]" in output and "dayz: no such key" in output and world.problems() == []
+
+
+def test_nothing_doubtful_is_taken_out(world):
+    for name in ("api", "db", "project_testing"):
+        world.remember(name, name)
+    world.remember("incident", "- [[api]] timed out\n- [[db]] failed over\n- [[api]] came back")
+    write(world.memory / "bare.md", "Remember:\n- [API](api.md) must never be restarted\n")
+    extra = ["[Bare](bare.md)", "[Board](grafana.example.com)", "[Dev](localhost:3000)", "[Disk](/mnt/usb/x.md)"]
+    write(
+        world.index,
+        world.index.read_text() + "".join(f"- {link} — never on Fridays\n" for link in [*extra, "[API](api.md)"]),
+    )
+    before = contents(world.memory)
+    write(world.index, "- [F](feedback_testing.md) — never mock\n  - or stub\n" + world.index.read_text())
+    world.run("maintain")
+    assert {name: entry for name, entry in contents(world.memory).items() if "_retired" not in name} == before

@@ -156,7 +156,7 @@ def test_prune_only_lists_when_nobody_can_answer(world):
     plant(world, 40)
     before = contents(world.memory)
     listing = world.run("prune")
-    assert "retire checkout-migration.md: all 3 tasks are done" in listing and "% the same as" in listing
+    assert "retire checkout-migration.md: all 3 tasks are done" in listing and "nearly the same as" in listing
     assert contents(world.memory) == before
 
 
@@ -171,3 +171,37 @@ def test_prune_at_a_terminal(world):
     report = (retired(world) / "REPORT.md").read_text()
     assert "- a.md: all 2 tasks are done." in report and "- c.md: ask Finance" in report
     assert [finding["file"] for finding in world.findings()] == ["d.md"]
+
+
+def test_a_name_never_means_a_memory_of_another_type(world):
+    world.remember("project_testing", "See [[feedback_testing]].")
+    world.run("retire", "feedback_testing.md", "--reason", "x", status=2)
+    assert world.rules() == ["link-dangling"]
+
+
+@pytest.mark.parametrize("order", ["bc", "cb"])
+@pytest.mark.parametrize("top", ["", "\ufeff"])
+def test_entries_leave_with_their_sub_items_and_return_to_their_heading(world, order, top):
+    for name in "abcd":
+        world.remember(name, name)
+    index = top + "- [A](a.md)\n\n## Two\n\n- [B](b.md)\n  - safe to wipe\n- [C](c.md)\n\n## Three\n  - [D](d.md)\n"
+    write(world.index, index)
+    world.run("retire", "a", "b", "c", "--reason", "x")
+    assert world.index.read_text() == top + "\n## Two\n\n\n## Three\n  - [D](d.md)\n"
+    for name in order + "a":
+        world.run("restore", name)
+    assert world.index.read_text() == index
+
+
+def test_merge_keeps_text_that_is_only_part_of_the_survivors(world):
+    survivor = world.remember("a", "Do not deploy on Fridays.")
+    world.remember("b", "deploy on Fridays.")
+    world.run("merge", "a", "b")
+    assert survivor.read_text().endswith("\n\ndeploy on Fridays.\n")
+
+
+def test_an_unreadable_index_is_named(world):
+    world.remember("a")
+    write(world.index, b"- [A](a.md) \x97 rule\n")
+    assert "not UTF-8" in world.run("retire", "a", "--reason", "x", status=1)
+    assert "not UTF-8" in world.run("index")
