@@ -20,6 +20,11 @@ _KINDS = [
     ("Slack token", ("xox",), r"xox[abprs]-\d{6,}-[A-Za-z0-9-]{10,}"),
     ("Slack webhook", ("hooks.slack.com",), r"hooks\.slack\.com/services/(T\w+/B\w+/[A-Za-z0-9]{20,})"),
     ("Stripe key", ("k_live_",), r"[sr]k_live_[A-Za-z0-9]{20,}"),
+    ("Stripe webhook secret", ("whsec_",), r"whsec_[A-Za-z0-9]{32,}"),
+    ("OpenRouter key", ("sk-or-v1-",), r"sk-or-v1-[0-9a-f]{64}"),
+    ("Google client secret", ("GOCSPX-",), r"GOCSPX-[A-Za-z0-9_-]{28}"),
+    ("Slack token", ("xapp-",), r"xapp-\d-\w+-\d+-[0-9a-f]{32,}"),
+    ("Azure storage key", ("AccountKey=",), r"AccountKey=([A-Za-z0-9+/]{86}==)"),
     ("npm token", ("npm_",), r"npm_[A-Za-z0-9]{36,}"),
     ("PyPI token", ("pypi-AgE",), r"pypi-AgE[A-Za-z0-9_-]{50,}"),
     ("Hugging Face token", ("hf_",), r"hf_[A-Za-z0-9]{34,}"),
@@ -28,7 +33,7 @@ _KINDS = [
     (
         "password in a URL",
         ("://",),
-        r"(?<=://)[^\s:/@]{1,64}:([^\s:/@<>${}*\[\]]{8,128})@(?!localhost|127\.)",
+        r"(?<=://)[^\s:/@]{0,64}:([^\s:/@<>${}*\[\]]{8,128})@(?!localhost|127\.)",
     ),
     (
         "private key",
@@ -44,7 +49,7 @@ def find(text: str) -> Iterator[tuple[int, int, str]]:
     """Yield the start, end and kind of each credential."""
     for kind, marks, pattern in _KINDS:
         if any(map(text.__contains__, marks)):
-            for match in re.finditer(rf"(?<![A-Za-z0-9])(?:{pattern})", text):
+            for match in re.finditer(rf"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))(?:{pattern})", text):
                 start, end = match.span(match.lastindex or 0)
                 if not _is_placeholder(text[start:end]):
                     yield start, end, kind
@@ -53,7 +58,7 @@ def find(text: str) -> Iterator[tuple[int, int, str]]:
 def _is_placeholder(value: str) -> bool:
     if len(value) > 200:  # long random text spells short words by chance
         return False
-    if value.isalpha() and value.islower():
+    if re.fullmatch(r"[a-z]{1,12}|%\w+%|[A-Z]+(?:_[A-Z]+)+|[A-Z]{1,12}", value):  # a word, or a variable's name
         return True
     return len(set(value[-16:])) < 4 or any(word in value.lower() for word in _PLACEHOLDERS)
 

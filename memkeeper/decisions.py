@@ -4,7 +4,7 @@ import os
 import re
 from typing import NamedTuple
 
-from memkeeper.errors import MemkeeperError
+from memkeeper.errors import MemkeeperError, Refused
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import link_target, plain
 from memkeeper.memory.names import file_stem
@@ -17,10 +17,14 @@ _FOLDERS = [
 ]
 _NUMBERED = r"(?!\d{4}-\d\d-\d\d)((?i:adr[-_]?)?)(\d{1,5})(?:[-_. ].*)?\.md"
 _STATUS = (
-    r"(?im)^(?:[-*|] *)?[*_]*status[*_ ]*[:|][*_ ]*([^\s|][^\r\n|]*)"
-    r"|^#+ *status:?[ \t]*(?:\r?\n\s*)?([^#\s][^\r\n]*)"
+    r"(?im)^\| *status *\|.*\n\|[-:| ]+\r?\n\| *([^\s|][^\r\n|]*)"  # the first column of a table
+    r"|(?:^|\|)[-*> ]*[*_]*status[*_ ]*[:|][*_ ]*([^\s|][^\r\n|]*)(?!.*\n\|[-:| ]+\r?$)"
+    r"|^(?:#+ *(?:\d+\. *)?status:?|status\r?\n[-=]+)[ \t]*(?:\r?\n\s*)?([^#\s][^\r\n]*)"
 )
-_REFERENCE = r"[\s:*_]*(?:\[[^\]]*\]\((?:[^()]*/)?(?:adr[-_]?)?(\d+)[^()]*\)|\[?(?:adr|decision)?[-_ #]*(\d+)\b(?!-\d))"
+_REFERENCE = re.compile(
+    r"(?i)(?:[\s:*_,]|and\b)*(?:\[(?:\\.|[^\]])*\]\((?:[^()]*/)?(?:adr[-_]?)?(\d+)[^()]*\)"
+    r"|\[?(?:adr|decision|#)[-_ #]*(\d+)|(0\d+|\d+(?! +(?!and|on|in)[a-z]))\b(?!-\d))"
+)
 _SECTIONS = ("Context", "Decision", "Rejected", "Consequences")
 
 
@@ -44,8 +48,13 @@ class Decision(NamedTuple):
 
     def references(self, words: str) -> dict[int, int]:
         """The numbers that follow "supersedes" or "superseded by", each with its offset."""
-        found = re.finditer(rf"(?i)\b{words}{_REFERENCE}", self.document.text)
-        return {int(match[1] or match[2]): match.start() for match in found}
+        found = {}
+        for cue in re.finditer(rf"(?i)\b{words}", self.document.text):
+            position, line_end = cue.end(), self.document.line_span(cue.end())[1]
+            while reference := _REFERENCE.match(self.document.text, position, line_end):
+                found[int(reference[reference.lastindex or 0])] = cue.start()
+                position = reference.end()
+        return found
 
 
 def decisions_folder(root: str) -> str:
@@ -99,6 +108,8 @@ def _only(folder: str, number: int) -> Decision:
         raise MemkeeperError(f"{len(found) or 'No'} records in {folder} have the number {number}.")
     if not found[0].document.text:
         raise MemkeeperError(f"{found[0].document.name} is empty or is not UTF-8.")
+    if later := found[0].references("superseded by"):
+        raise Refused(f"Record {number} is superseded already, by {min(later)}.", "Supersede that one instead.")
     return found[0]
 
 

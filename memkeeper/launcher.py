@@ -16,7 +16,7 @@ def python_command(module: str) -> list[str]:
     import site
 
     for_user = site.ENABLE_USER_SITE and is_inside(__file__, site.getusersitepackages())
-    return [sys.executable, *(["-E", "-P"] if for_user else ["-I"]), "-m", module]
+    return [sys.executable, *(["-E", "-P"] if for_user else ["-I"]), "-Xutf8", "-m", module]
 
 
 def command(*arguments: str) -> str:

@@ -33,7 +33,12 @@ def test_new_supersede_and_list(world):
         "\ufeff# 7. Queue\r\n\r\n**Status:** Accepted\r\n",
         '---\nstatus: "Accepted"\n---\n# Queue\n',
         "# Queue\n\n| Status | Accepted |\n",
-        "# Queue\n\n- Status: Accepted\n",
+        "# Queue\n\n- Status: Accepted\n\nThis supersedes 3 older cron scripts.\n",
+        "# Queue\n\n| Status | Date |\n|---|---|\n| Accepted | 2026 |\n",
+        "# Queue\n\n**Date:** 2026 | **Status:** Accepted\n",
+        "# Queue\n\n> **Status:** Accepted\n",
+        "# Queue\n\n## 1. Status\n\nAccepted\n",
+        "# Queue\n\nStatus\n------\nAccepted\n",
     ],
 )
 def test_the_folder_and_form_that_a_repository_already_uses(world, text):
@@ -44,6 +49,7 @@ def test_the_folder_and_form_that_a_repository_already_uses(world, text):
     world.run("decision", "new", "Stream", "--supersedes", 7)
     assert (world.project / "doc/adr/ADR-008-stream.md").exists() and world.rules() == []
     assert listed(world)[0][2].lower().startswith("superseded by")
+    assert "superseded already" in world.run("decision", "new", "Again", "--supersedes", 7, status=1)
 
 
 def test_the_notes(world):

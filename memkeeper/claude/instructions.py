@@ -20,6 +20,8 @@ EXCLUDED = "matched by claudeMdExcludes"
 MISSING = "no such file"
 _OWN_FILES = [("CLAUDE.md",), (".claude", "CLAUDE.md"), ("CLAUDE.local.md",)]
 _IMPORT = r"(?<![^\s*_>])@((?:\\ |[^\s\\*`])+)"
+# Without one of these marks, a missing `@word` is more likely a person, a decorator or an npm scope.
+_MEANT_AS_FILE = r"^(?:\.\.?|~)/|\.(?:mdx?|txt|rst|json|ya?ml|toml)$"
 _BINARY = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".zip", ".ico", ".mp4", ".docx", ".xlsx")
 
 
@@ -74,7 +76,7 @@ class _Loader:
 
     def load(self, path: str, scope: str, imported: Import | None = None) -> Iterator[Instruction]:
         if not self.is_new(path):
-            if imported and not os.path.isfile(path):
+            if imported and not os.path.isfile(path) and re.search(_MEANT_AS_FILE, imported.written):
                 yield Instruction(path, scope, skipped=MISSING, imported=imported)
             return
         if why := self.why_skipped(path, scope, imported):

@@ -56,6 +56,10 @@ class _Commands(click.Group):
         except (MemkeeperError, OSError) as error:
             click.echo(printable(f"memkeeper: {describe(error)}"), err=True)
             sys.exit(error.exit_status if isinstance(error, MemkeeperError) else 2)
+        except UnicodeEncodeError as error:
+            raise click.UsageError(
+                f"A name cannot be written in this locale's {error.encoding}. Set PYTHONUTF8=1."
+            ) from None
 
 
 def describe(error: MemkeeperError | OSError) -> str:

@@ -6,7 +6,7 @@ import click
 
 from memkeeper.claude.folders import memory_is_on
 from memkeeper.claude.index_load import load_index, visible_lines
-from memkeeper.claude.instructions import MISSING, Instruction, instructions
+from memkeeper.claude.instructions import Instruction, instructions
 from memkeeper.cli.output import say, say_json, say_table
 from memkeeper.cli.place import Place, json_option, with_place
 from memkeeper.memory.snapshot import INDEX
@@ -18,9 +18,7 @@ from memkeeper.text import count, units
 @with_place
 def context(place: Place, as_json: bool) -> None:
     """Show what a session started here loads, in order."""
-    # `@someone` in prose is an import of nothing as far as the client knows, and not worth a row.
-    items = [i for i in instructions(place.launch) if i.skipped != MISSING or "." in os.path.basename(i.path)]
-    rows = [*map(_instruction_row, items), *_index_rows(place)]
+    rows = [*map(_instruction_row, instructions(place.launch)), *_index_rows(place)]
     if as_json:
         return say_json(rows)
     if not rows:

@@ -92,8 +92,7 @@ def purge(place: Place, file: str, dry_run: bool) -> None:
     except MemkeeperError:  # it may be only in the history by now
         name = file.removesuffix(".md") + ".md"
     with up_to_date(place.folder) as store:
-        versions = purging.purge(store, name, dry_run)
-        holding = [n for n, s in (store.manifest() or {}).items() if purging.holds_credential(store, name, n, s)]
+        versions, holding = purging.purge(store, name, dry_run)
     say(f"{'Would erase' if dry_run else 'Erased'} {count(versions, 'past version')} of {name}.")
     if holding:
-        raise Refused(f"{', '.join(holding)} still holds a credential.", "Edit it out, then run this again.")
+        raise Refused(f"{', '.join(holding)} still holds a credential.", "Edit it out, then purge each of those files.")

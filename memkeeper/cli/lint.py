@@ -8,7 +8,6 @@ from itertools import groupby
 
 import click
 
-from memkeeper.claude.projects import all_memory_dirs
 from memkeeper.cli import describe
 from memkeeper.cli.output import say, say_finding, say_json, say_table
 from memkeeper.cli.place import Place, json_option, with_place
@@ -19,6 +18,7 @@ from memkeeper.lint.findings import Finding
 from memkeeper.lint.rules import PROBLEM, RULES, Rule
 from memkeeper.lint.runner import checked_config, rules_matching, run
 from memkeeper.memory.snapshot import Snapshot
+from memkeeper.repo.identity import known_memory_dirs
 from memkeeper.text import count
 
 NOTES_SHOWN = 5
@@ -55,7 +55,7 @@ def lint(
     """Check the memory folder against itself and the project."""
     selected, ignored = _chosen(select), _chosen(ignore)
     rules = [rule for rule in RULES.values() if (rule in selected or not select) and rule not in ignored]
-    folders = all_memory_dirs() if all_projects else {folder_to_check(place): place.launch}
+    folders = known_memory_dirs() if all_projects else {folder_to_check(place): place.launch}
     results, status = [], 0
     for folder, launch in folders.items():
         try:

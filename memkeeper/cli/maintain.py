@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 import click
 
-from memkeeper.claude.projects import all_memory_dirs
 from memkeeper.cli import describe
 from memkeeper.cli.changing import say_steps
 from memkeeper.cli.output import say, say_diff
@@ -15,6 +14,7 @@ from memkeeper.lock.transitions import Locked
 from memkeeper.memory.plan import diff
 from memkeeper.repair import maintain as maintaining
 from memkeeper.repair.maintain import Outcome
+from memkeeper.repo.identity import known_memory_dirs
 from memkeeper.text import count
 
 
@@ -33,9 +33,12 @@ def maintain(place: Place, all_projects: bool, dry_run: bool) -> None:
 
 def maintain_all(dry_run: bool) -> Iterator[tuple[str, str | None, Outcome | Exception]]:
     """Each folder with its project, and the outcome or what stopped it."""
-    folders = all_memory_dirs()
+    folders = known_memory_dirs()
     for number, (folder, launch) in enumerate(folders.items(), 1):
-        say(f"[{number}/{len(folders)}] {folder}", "cyan")
+        say(
+            f"[{number}/{len(folders)}] {folder}" + " (project not known, so paths are not checked)" * (not launch),
+            "cyan",
+        )
         try:
             outcome = maintaining.maintain(folder, launch, dry_run)
         except Exception as error:  # even a fault of ours in one folder must not cost the others their turn

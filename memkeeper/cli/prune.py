@@ -46,8 +46,9 @@ def _walk(place: Place, found: list[Proposal], dry_run: bool) -> None:
         say(one_line(f"[{number}/{len(found)}] {proposal}"), "cyan")
         for line in proposal.evidence:
             say(f"  {one_line(line, 200)}", "yellow")
-        for line in documents[proposal.file].body.strip().split("\n")[:_PREVIEW_LINES]:
-            say(f"  | {one_line(line, 200)}")
+        for name in filter(None, (proposal.file, proposal.into)):
+            for line in [f"{name}:", *documents[name].body.strip().split("\n")[:_PREVIEW_LINES]]:
+                say(f"  | {one_line(line, 200)}")
         choices = ["merge"] * bool(proposal.into) + ["retire", "keep", "unsure", "skip", "quit"]
         answer = _ask(choices)
         if answer == "quit":

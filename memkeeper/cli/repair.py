@@ -42,7 +42,13 @@ def _say_what_is_left(place: Place, family: str = "") -> None:
 @with_place
 def fix(place: Place, unsafe: bool, instructions: bool, dry_run: bool) -> None:
     """Make the safe fixes, and list what is left."""
-    change(place, "fix", lambda plan: fixing.fix(plan, check_of(place, plan.snapshot), unsafe, instructions), dry_run)
+    change(
+        place,
+        "fix",
+        lambda plan: fixing.fix(plan, check_of(place, plan.snapshot), unsafe, instructions),
+        dry_run,
+        create=instructions,
+    )
     if not dry_run:
         _say_what_is_left(place)
 

@@ -1,5 +1,6 @@
 """`schedule add`, `schedule status`, `schedule remove`, and `schedule run`, which the scheduler calls."""
 
+import os
 import sys
 import time
 
@@ -49,16 +50,24 @@ def status(as_json: bool) -> None:
         return say_json({"schedule": job or None, "last_run": last or None})
     claude = ", with Claude" if job.get("claude") else ""
     say(f"Every {job['every']}, by {job['scheduler']}{claude}." if job else "There is no schedule.")
+    if job and not scheduling.is_active():
+        say("The system's scheduler no longer has the job. Run `memkeeper schedule add` again.", "red")
     if not last:
         return say("It has not run yet.") if job else None
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(last["time"]))
-    say(f"Last run: {when}, {'ok' if last['ok'] else 'failed'}. {last['summary']}", "green" if last["ok"] else "red")
-    return say("\n".join([*last["failures"], f"Its output is in {state_path(scheduling.LOG)}"]))
+    lines = [f"Last run: {when}, {'ok' if last['ok'] else 'failed'}. {last['summary']}", *last["failures"]]
+    if os.path.exists(log := state_path(scheduling.LOG)):
+        lines.append(f"The scheduler's last output is in {log}")
+    return say("\n".join(lines), None if last["ok"] else "red")
 
 
 @schedule.command()
-def run() -> None:
+@dry_run_option
+def run(dry_run: bool) -> None:
     """Do now what the schedule does."""
+    if dry_run:
+        list(maintain_all(dry_run))
+        return
     results: list[Outcome | Exception] = []
     failures = []
     try:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memkeeper.lint.paths import PathJudge
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import Snapshot
-from memkeeper.repo.branches import commit_of, commits_between, current_branch, main_branch
+from memkeeper.repo.branches import commit_of, commits_between, current_branch, has_moved, main_branch
 from memkeeper.repo.files import Files
 from memkeeper.repo.git import Git
 from memkeeper.repo.removals import Removals
@@ -14,8 +14,8 @@ from memkeeper.text import count
 
 _GIT_SECONDS = 3
 _PATHS_SHOWN = 5
-_BRANCH = r"(?im)^\W*(?:on )?branch(?:[*_]*:[*_ ]*`?| `)([^\s`,]+)"
-_COMMIT = r"(?im)(?:^|[,;(])\W*(?:last |at )?(?:commit|head)\W{1,6}([0-9a-f]{7,64})\b(.*)"
+_BRANCH = r"(?im)^\W*(?:(?:current |on )?branch(?:[*_]*:| (?=`))|on branch)[*_ `]*([^\s`,;*]*[^\s`,;*.])"
+_COMMIT = r"(?im)(?:^|[,;(])\W*(?:last |latest |at )?(?:commit|head)(?:[*_]*:| (?=`))[*_ `]*([0-9a-f]{7,64})\b(.*)"
 
 
 def drift(root: str, handoff: Document) -> list[str]:
@@ -24,8 +24,7 @@ def drift(root: str, handoff: Document) -> list[str]:
         return []
     branch, commit = re.search(_BRANCH, handoff.text[:50_000]), re.search(_COMMIT, handoff.text[:50_000])
     then = commit_of(git, commit[1]) if commit else ""
-    # A branch with no commits of its own is "in" the main branch from the start.
-    had_own_commits = not (commit and "nothing ahead" in commit[2])
+    had_own_commits = bool(commit and re.search(r"\d commits? ahead", commit[2]))
     return [
         *_commits(git, then, handoff.mtime),
         *(_branch(git, branch[1], then, had_own_commits) if branch else ()),
@@ -50,14 +49,16 @@ def _branch(git: Git, branch: str, then: str, had_own_commits: bool) -> Iterator
         return
     tip = commit_of(git, f"refs/heads/{branch}")
     work = tip or then
-    if work and (had_own_commits or work != then) and commits_between(git, commit_of(git, main), work) == 0:
+    # A branch with no commits of its own is "in" the main branch from the start.
+    has_work = (had_own_commits or has_moved(git, branch)) if tip else bool(then)
+    if has_work and commits_between(git, commit_of(git, main), work) == 0:
         yield f"The work looks merged: {main} has all the commits of {branch}."
     elif then and not tip:
         yield f"Branch {branch} no longer exists, so its work may have been merged."
 
 
 def _paths(git: Git, handoff: Document) -> Iterator[str]:
-    judged = PathJudge(Snapshot(git.root, {}, set(), {}), Removals(Files(git)), git.root).judge([handoff], [])
+    judged = PathJudge(Snapshot(git.root, {}, set(), {}), Removals(Files(git)), git.root, grace=0).judge([handoff], [])
     stale = {j.mention.text: j for j in judged if j.verdict in ("moved", "missing")}
     for text, path in list(stale.items())[:_PATHS_SHOWN]:
         yield (f"{text} has moved to {path.destination.path}." if path.verdict == "moved" else f"{text} is gone.")

@@ -48,7 +48,7 @@ def brief(event: Event) -> Reply | None:
 
 
 def _for_model(folder: str, problems: list[Finding], warnings: list[str]) -> str:
-    opening = f"memkeeper found {count(len(problems), 'problem')} in the auto memory at {one_line(folder)}:"
+    opening = f"memkeeper found {count(len(problems), 'problem')} in auto memory ({one_line(folder)}) or instructions:"
     closing = [*warnings, f"To see them all: {command('lint')}", _CAUTION]
     groups = [list(group) for _, group in groupby(problems, lambda finding: finding.rule)]
     room = max(500, MAX_CHARACTERS - len("\n".join([opening, *closing])) - 20)

@@ -37,7 +37,7 @@ class Check:
         self.now = now or time.time()
         budget = HOOK_GIT_SECONDS if hurried else FULL_GIT_SECONDS
         self.files = Files(Git(checkout_root(launch), budget)) if launch else None
-        self.removals = self.files and Removals(self.files)
+        self.removals = Removals(self.files) if self.files else None
 
     def of(self, snapshot: Snapshot) -> "Check":
         """The same check of the folder as a plan would leave it. What git has said is kept."""

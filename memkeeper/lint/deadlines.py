@@ -16,8 +16,12 @@ _DAY = r"\d\d?(?:st|nd|rd|th)?\b"
 _DATE = (
     rf"20\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]20\d\d|20\d\d ?[年년] ?\d\d? ?[月월] ?\d\d? ?[日일]"
     rf"|{_DAY}(?: of)?[ -]{_MONTH}(?:,?[ -]20\d\d)?|{_MONTH} (?:20\d\d|{_DAY}(?:,? 20\d\d)?)|q[1-4][ -]20\d\d"
+    rf"|(?<=end of ){_MONTH}|(?<=due )\d\d?/\d\d?\b"
 )
-_STRONG = r"deadline|due(?! to)|expires?|expiry|cut-?off|no later than|target date|eta|frist|fecha límite|échéance"
+_STRONG = (
+    r"deadline(?: for(?: [\w-]+){1,4}?| \(\w+\))?|target(?=:)|due(?! to)|expires?|expiry|cut-?off"
+    r"|no later than|target date|eta|frist|fecha límite|échéance"
+)
 _WEAK = (
     r"by|until|till|before|through|ends|closes|(?:scheduled|planned|set) for|(?:launch|release) (?:is|date)|launches"
 )
@@ -29,26 +33,35 @@ _DEADLINE = (
     rf"|(?<!\d)(?P<first>{_DATE})[\s*)]*(?:is the )?(?:deadline|まで|之?前|까지)"
 )
 _STILL_ON = r"(?i)\b(?:scheduled|planned|blocked|paused|disabled|closed|locked)\s*$"
+_DUTY = (
+    r"(?i)\b(?:must|needs? to|should|ha(?:s|ve) to|to \w+\s*$)|^\W*(?:ship|submit|finish|send|merge|migrate|renew)\b"
+)
+_SETTLED = r"(?i)\b(?:was met|extended|postponed|(?:each|every) (?:year|month))\b"
 _HOLD = r"(?i)freeze|frozen|\bno\b|\bnot\b|away|leave|valid"
-_PAST = r"(?i)\b(?:was|were|had|did|met|made|took|ran|went|done|(?<!be )(?<!is )(?<!are )\w{2,}[^e\W]ed)\b|\[x\]|~~"
+_PAST = r"(?i)\b(?:was|were|had|did|met|made|took|ran|went|used|done|(?<!be )(?<!is )(?<!are )\w{2,}[^e\W]ed)\b"
 
 
 def deadlines(text: str, start: int, written: date) -> Iterator[tuple[int, str, date]]:
     """Each deadline's offset, its text, and the last day that it can mean."""
     for match in re.compile(_DEADLINE).finditer(text, start):
         group = "date" if match["date"] else "first"
-        before, _ = around(text, match.start(), match.end())
-        if not _is_record(before, bool(match["weak"])) and (day := _last_day(match[group].lower(), written)):
+        before, after = around(text, match.start(), match.end())
+        day = _last_day(match[group].lower(), written)
+        if day and _is_deadline(before, (match["weak"] or "").lower(), after):
             yield match.start(group), match[group], day
 
 
-def _is_record(before: str, weak: bool) -> bool:
-    """As in "was due on 3 March", "fixed by 3 March" or a log's "1 March through 3 March"."""
-    if not weak:
-        return bool(re.search(r"(?i)\b(?:was|were|met|missed)\b|\[x\]|~~", before))
-    if re.search(rf"(?i)(?:{_DATE})\W*$", before):
-        return not re.search(_HOLD, before)
-    return bool(re.search(_PAST, re.sub(_STILL_ON, "", before)))
+def _is_deadline(before: str, weak_cue: str, after: str) -> bool:
+    """Not "was due on 3 March", "fixed by 3 March", "rows before 3 March" or a log's "1 March through 3 March"."""
+    if re.search(_SETTLED, after) or re.search(r"(?i)\[x\]|~~|\boriginal", before):
+        return False
+    if not weak_cue:
+        return not re.search(r"(?i)\b(?:was|were|met|missed)\b", before)
+    if re.search(_DUTY, before):
+        return True
+    if weak_cue in ("before", "through") or re.search(rf"(?i)(?:{_DATE})\W*$", before):
+        return bool(re.search(_HOLD, before))
+    return not re.search(_PAST, re.sub(_STILL_ON, "", before) or after)
 
 
 def _last_day(text: str, written: date) -> date | None:
@@ -61,6 +74,8 @@ def _last_day(text: str, written: date) -> date | None:
         # With no year, it is the nearest one: a little before the memory was written, or after it.
         year = year or written.year + (month < written.month - 3)
         readings = [(month, rest[0] if rest else calendar.monthrange(year, month)[1])]
+    elif not year:
+        return _last_day(f"{text}/{written.year}", written)
     elif numbers[0] == year:
         readings = [(rest[0], rest[1])]
     else:  # 03/04/2026 has passed only when both readings have

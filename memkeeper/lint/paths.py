@@ -18,12 +18,17 @@ from memkeeper.text import DAY
 
 _FILE = re.compile(r"[^/]/.*\.[A-Za-z][A-Za-z0-9]{0,9}$")
 _PLACEHOLDER = r"(?i)\b(?:foo|path/to|your[\w-]*|xxx+|NNN+|YYYY)\b"
-_LOOK_ALIKE = r"^[\w.-]+\.(?:com|org|net|io|dev|ai|app)/|\w\.\w+/[\w.-]+$"  # a URL, or "a.ts/b.ts"
+# A URL, "a.ts/b.ts" or "React/Next.js".
+_LOOK_ALIKE = r"^[\w.-]+\.(?:com|org|net|io|dev|ai|app)/|\w\.\w+/[\w.-]+$|^[A-Z]\w+/[A-Z]\w+\.js$"
 _OTHER_MACHINE = (
-    r"(?i)\b(?:ssh|scp|server|remote|vps|vm|container|docker|host|laptop|machine|macos|mac|windows|ci|pi)\b"
+    r"(?i)\b(?:ssh|scp|server|prod|production|staging|remote|vps|vm|container|docker"
+    r"|host|laptop|machine|macos|mac|windows|ci|pi)\b"
 )
 _MADE = r"(?i)\b(?:builds|generates|writes|creates|outputs|emits|produces)(?: to| into)?\W*$"
-_NOT_YET = r"(?i)\b(?:creates?|writes?|generates?|will|would|planned|optional|if|e\.g|such as|defaults?|or|never|not)\b"
+_NOT_YET = (
+    r"(?i)\b(?:creates?|writes?|stores|saves|caches|generates?|will|would|planned"
+    r"|optional|if|e\.g|such as|defaults?|or|never|not)\b"
+)
 
 
 class Judged(NamedTuple):
@@ -36,7 +41,9 @@ class Judged(NamedTuple):
 
 
 class PathJudge:
-    def __init__(self, snapshot: Snapshot, removals: Removals | None, launch: str | None) -> None:
+    def __init__(self, snapshot: Snapshot, removals: Removals | None, launch: str | None, grace: float = DAY) -> None:
+        """Work is often committed a while after the text that tells of it. `grace` is how long."""
+        self.grace = grace
         self.snapshot = snapshot
         self.removals = removals
         self.files = removals.files if removals else None
@@ -136,8 +143,7 @@ class PathJudge:
 
     def _stale(self, document: Document, mention: Mention, former: list[str]) -> Judged:
         assert self.files and self.removals
-        # Work is often committed a while after the memory that tells of it.
-        written_before = document.mtime + DAY < self.removals.vanished(former[0])
+        written_before = document.mtime + self.grace < self.removals.vanished(former[0])
         where = (document.text, mention.start, mention.end)
         ends = [self.removals.destination(path) for path in former[:5]]
         targets = {end.path for end in ends if end.path}
@@ -145,6 +151,10 @@ class PathJudge:
         names_both = destination.path and destination.path in " ".join(prose.around(*where))
         if prose.plainly_says_gone(*where) or names_both or (not written_before and prose.hints_gone(*where)):
             return Judged(document, mention, "present", "")
+        if prose.is_about_another_project(*where):
+            return Judged(document, mention, "unverified", former[0], why="it may be another repository's")
+        if not written_before and prose.looks_back(*where):
+            destination = destination._replace(certain=False)
         if "/" not in mention.text.replace("\\", "/").rstrip("/") and (len(former) > 1 or not written_before):
             return Judged(document, mention, "unverified", former[0], why="a file of that name was removed")
         if not destination.path and not written_before and re.search(_MADE, prose.around(*where)[0]):
@@ -171,9 +181,14 @@ class PathJudge:
     def _outside(self, document: Document, mention: Mention) -> Judged | None:
         """A path under the home folder or on a drive. Other absolute paths are mostly routes or a server's."""
         is_drive = bool(re.match(r"[A-Za-z]:[\\/]", mention.text))
-        if not (is_drive or is_inside(_on_this_machine(mention.text), os.path.expanduser("~"))):
+        home = os.path.expanduser("~")
+        if not (is_drive or mention.text[0] == "~" or mention.text.startswith(home.partition(" ")[0])):
             return None
         options = [o for o in readings(document.text, mention) if o.start == mention.start] or [mention]
+        options = [o for o in options if is_drive or is_inside(_on_this_machine(o.text), home)]
+        if not options or self._is_import_alias(mention.text):
+            return None
+        mention = options[-1]
         where = (document.text, mention.start, mention.end)
         if any(os.path.lexists(_on_this_machine(option.text)) for option in options):
             return None
@@ -189,6 +204,13 @@ class PathJudge:
         if re.search(_OTHER_MACHINE, " ".join(prose.around(*where))) or _is_tentative(*where):
             return Judged(document, whole, "unverified", "", why="it may be optional, or on another machine")
         return Judged(document, whole, "missing", "", why="this machine has no such path")
+
+    def _is_import_alias(self, written: str) -> bool:
+        """Web frameworks write `~/components/Button` for a folder of the project."""
+        first = written.removeprefix("~/").partition("/")[0]
+        if not (self.files and written.startswith("~/")) or os.path.exists(os.path.expanduser(f"~/{first}")):
+            return False
+        return first[:1] != "." and bool(self.files.present.ending_with(first))
 
     def _is_committed(self, document: Document) -> bool:
         path = os.path.realpath(os.path.join(self.snapshot.folder, document.name))

@@ -15,8 +15,8 @@ _UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+"
 
 
-def near_duplicates(texts: list[str]) -> Iterator[tuple[int, int, float]]:
-    """A text's place, that of the earlier text most like it, and the share of word pairs they have in common.
+def near_duplicates(texts: list[str]) -> Iterator[tuple[int, int]]:
+    """A text's place, and that of the earlier text most like it.
 
     Near-duplicates share their rarest three-word runs, so each text meets only the few others that have those.
     """
@@ -26,7 +26,7 @@ def near_duplicates(texts: list[str]) -> Iterator[tuple[int, int, float]]:
     for place, text in enumerate(words):
         runs = _runs(text)
         shared = sorted((frequency[run], run) for run in runs if frequency[run] > 1)
-        if len(shared) < len(runs) * THRESHOLD * 2 / 3:
+        if len(shared) < len(runs) * THRESHOLD / 2:
             continue
         rivals = {rival for _, run in shared[:_PROBES] for rival in holders[run][-_RIVALS:]}
         for _, run in shared[:_PROBES]:
@@ -34,7 +34,7 @@ def near_duplicates(texts: list[str]) -> Iterator[tuple[int, int, float]]:
         pairs = set(pairwise(text))
         score, rival = max(((_overlap(pairs, words[rival]), -rival) for rival in rivals), default=(0, 0))
         if score >= THRESHOLD:
-            yield place, -rival, score
+            yield place, -rival
 
 
 def _numbered_words(texts: list[str]) -> "list[array[int]]":
@@ -51,4 +51,6 @@ def _runs(words: "array[int]") -> set[int]:
 def _overlap(pairs: set[tuple[int, int]], words: "array[int]") -> float:
     others = set(pairwise(words))
     common = len(pairs & others)
-    return common / (len(pairs) + len(others) - common)
+    shared = common / (len(pairs) + len(others) - common)
+    # One may be a copy of the other with something added.
+    return max(shared, THRESHOLD) if common >= max(8, 0.95 * min(len(pairs), len(others))) else shared

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from memkeeper.markdown.frontmatter import Field, body_start
 from memkeeper.markdown.records import Link, Mention
 
-BULLET = r"(?m)^[ \t]*(?:[-*+]|\d{1,9}[.)]|\|)[ \t]*(?:\*\*|__)?(?=[\[`])"
+_BARE_HOST = r"www\.|localhost\b|[\w.-]+\.(?:com|org|net|io|dev|ai|app|internal|local)(?:[:/]|$)"
+BULLET = r"[ \t]*(?:[-*+]|\d{1,9}[.)]|\|)[ \t]*(?:\*\*|__)?(?=[\[`])"
 
 
 class Scan(NamedTuple):
@@ -86,11 +87,13 @@ class Document:
         target = link.target.partition("#")[0]
         if ":" in target and re.match(r"[A-Za-z][\w+.-]+:(?!\d)", target):
             return ""
+        if not target.endswith(".md") and re.match(_BARE_HOST, target):
+            return ""
         if "%" in target or "\\" in target or ":" in target:
             from urllib.parse import unquote
 
             target = re.sub(r"\\([!-/:-@\[-`{-~])|:\d+$", lambda match: match[1] or "", target)
-            target = unquote(target).replace("\\", "/").replace("\0", "")
+            target = unquote(target, errors="surrogateescape").replace("\\", "/").replace("\0", "")
         return self.sibling(target) if target else ""
 
     def sibling(self, path: str) -> str:

@@ -14,7 +14,7 @@ def link_target(source: str, target: str) -> str:
     """How the file `source` links to the file `target`."""
     deep = "/_" * target.count("../") + "/"  # room for the target to climb out of the folder
     path = posixpath.relpath(deep + target, deep + posixpath.dirname(source))
-    unsafe = r"[\x00-\x20\x7f%#()<>\[\]`\\:|\"]"
+    unsafe = r"[\x00-\x20\x7f\udc80-\udcff%#()<>\[\]`\\:|\"]"
     return re.sub(unsafe, lambda match: f"%{os.fsencode(match[0]).hex().upper()}", path)
 
 

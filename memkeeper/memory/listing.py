@@ -10,15 +10,14 @@ from memkeeper.memory.entries import entry_line
 from memkeeper.memory.plan import Plan, Splice
 from memkeeper.memory.snapshot import GRAPH, INDEX, Snapshot
 
-_WRAPPED = r"(?:[ \t]+(?![-*+] |\d+[.)] )\S.*\n?)*"
-_NESTED = r"(?:[ \t]+\S.*\n?)*"
 
-
-def entry_span(index: Document, link: Link, nested: bool = False) -> tuple[int, int]:
-    """An entry's line and the lines it wraps onto. With `nested`, its sub-items too."""
+def entry_span(index: Document, link: Link) -> tuple[int, int]:
+    """An entry's line, with the lines it wraps onto and its sub-items, which make no sense without it."""
     start, end = index.line_span(link.start)
-    more = re.compile(_NESTED if nested else _WRAPPED).match(index.text, end)
-    return max(start, body_start(index.text)), more.end() if more else end
+    start = max(start, body_start(index.text))
+    indent = len(index.text[start:end]) - len(index.text[start:end].lstrip(" \t"))
+    deeper = re.compile(rf"(?:[ \t]{{{indent + 1},}}\S.*\n?)*").match(index.text, end)
+    return start, deeper.end() if deeper else end
 
 
 def stands_alone(snapshot: Snapshot, index: Document, link: Link, leaving: set[str]) -> bool:
@@ -59,7 +58,7 @@ def _add(plan: Plan, documents: list[Document]) -> None:
     ends = {}
     for link, target in plan.snapshot.pointers(index):
         if target in plan.snapshot.documents and index.is_entry(link):
-            start, end = entry_span(index, link, nested=True)
+            start, end = entry_span(index, link)
             if index.text[start] in "-*+" and index.text[end - 1] == "\n":
                 ends[plan.snapshot.documents[target].value("type")] = ends[""] = end
     groups: dict[int | None, list[str]] = {}

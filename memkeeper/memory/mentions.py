@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from memkeeper.markdown.inline import Markup, covers
 from memkeeper.markdown.records import Mention
+from memkeeper.memory.commands import script_mentions
 from memkeeper.memory.path_text import trim_path
 
 MAX_PATH = 1000
@@ -16,28 +17,11 @@ _FILE_NAME = re.compile(
 )
 _SYMBOL = re.compile(r"(?:\w+\.)?([A-Za-z_]\w{3,79})(\(.*\))?", re.ASCII)
 _COMPOUND = re.compile(r"[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z]")
-_SCRIPT = re.compile(
-    r"(?<![\w/.-])(npm run(?:-script)?|(?:pnpm|yarn)(?: run)?|make|just) +(\w[\w:.-]*\w)(?![\w*<{/=:-])"
-)
-_BUILT_IN = {
-    "install",
-    "add",
-    "remove",
-    "update",
-    "upgrade",
-    "link",
-    "pack",
-    "publish",
-    "audit",
-    "dlx",
-    "exec",
-    "run",
-}
 _NOT_A_PATH = re.compile(r"[*?<>{}$%=…^]|\.\.\.|://|^[@-]|^www\.|^\w+@")
 
 
 def mentions(text: str, found: Markup) -> list[Mention]:
-    every = [*_paths(text, found), *_whole_spans(text, found), *_scripts(text, found)]
+    every = [*_paths(text, found), *_whole_spans(text, found), *script_mentions(text, found)]
     return [mention for mention in every if not covers(found.comments, mention.start)]
 
 
@@ -63,17 +47,3 @@ def _whole_spans(text: str, found: Markup) -> Iterator[Mention]:
             yield Mention("symbol", start + symbol.start(1), symbol[1], True)
         elif name := _FILE_NAME.fullmatch(span):
             yield Mention("name", start, name[1], True)
-
-
-def _scripts(text: str, found: Markup) -> Iterator[Mention]:
-    if not any(map(text.__contains__, ("npm ", "yarn ", "make ", "just "))):
-        return
-    for match in _SCRIPT.finditer(text):
-        runner, quoted = match[1].split()[0], _in_code(found, match.start())
-        if runner in ("make", "just"):
-            # Both are English words too, so they count only where a command starts.
-            before = text[max(0, match.start() - 20) : match.start()].rstrip(" \t")
-            if quoted and before.endswith(("`", "\n", "&&", ";", "$")):
-                yield Mention(runner, match.start(2), match[2], quoted)
-        elif "run" in match[1] or (quoted and match[2] not in _BUILT_IN):
-            yield Mention("npm", match.start(2), match[2], quoted)

@@ -43,12 +43,18 @@ class Names:
     def matches(self, written: str) -> list[str]:
         """Every file that the name can mean. A file's own name wins over another's `name`."""
         key = written.strip().removesuffix(".md")
-        found = self._exact.get(key) or self._folded.get(fold(key)) or self._folded.get(_bare(key)) or []
+        found = self._exact.get(key) or self._folded.get(fold(key)) or []
         return [f"{key}.md"] if len(found) > 1 and f"{key}.md" in found else found
+
+    def _without_prefix(self, written: str) -> list[str]:
+        """[[feedback_tests]] can mean tests.md, but never project_tests.md."""
+        found = self._folded.get(_bare(written), [])
+        return [name for name in found if not _TYPE_PREFIX.match(fold(name.rpartition("/")[2]))]
 
     def resolve(self, link: str) -> str:
         """The file that a [[link]] or [[link#heading]] means, or nothing."""
-        found = self.matches(link) or ("#" in link and self.matches(link.partition("#")[0]))
+        name = link.partition("#")[0]
+        found = self.matches(link) or self.matches(name) or self._without_prefix(name)
         return found[0] if found else ""
 
     def closest(self, written: str) -> str:

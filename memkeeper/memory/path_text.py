@@ -5,6 +5,7 @@ import re
 from memkeeper.markdown.records import Mention
 
 _LOCATION = r"(?:::|#|:(?![\\/])).*"
+_ROOT_PREFIX = r"^(?:--[\w-]+=|\$\{?CLAUDE_PROJECT_DIR\}?/)"
 _PAIRS = {")": "(", "]": "["}
 
 
@@ -13,6 +14,7 @@ def trim_path(token: str) -> tuple[int, str]:
     path = token.lstrip("*").removeprefix("~~")
     if path.startswith(("(", "[", "<")) and not re.match(r".[\w.-]+[)\]]/", path):  # (group)/page.tsx
         path = path[1:].lstrip("*[(")
+    path = re.sub(_ROOT_PREFIX, "", path)
     offset = len(token) - len(path)
     angled = token[:offset].endswith("<")
     path = re.sub(_LOCATION, "", path) if "://" not in path else path

@@ -4,18 +4,24 @@ import re
 
 _SENTENCE_END = r"[.!?。][)*\"]*\s|。|\n[ \t]*(?:\r?\n|[-*+#|>]|\d+[.)] )"
 _GONE = (
-    r"\b(?:removed|deleted|renamed|moved|replaced|retired|dropped|merged|split|migrated|superseded|obsolete|gone"
-    r"|formerly|previously|old|legacy|stale|dead|dangling|archived|reverted|deprecated|no longer|used to|instead of"
-    r"|(?:not|never|n't)(?: yet)? (?:exists?|existed|there|present|(?:re-?)?create|bring back)|no more"
-    r"|antes|había|früher|auparavant|раньше|elimina\w+|borrad\w+"
-    r"|renombrad\w+|movid\w+|ya no|removid\w+|renomead\w+|exclu[ií]d\w+|supprimée?s?|renommée?s?"
-    r"|déplacée?s?|gelöscht|entfernt|umbenannt|verschoben|rimoss\w|удал\w+|переименован\w*|перенес\w+)\b|n't exist"
-    r"|删除|刪除|移除|废弃|重命名|迁移|削除|廃止|移動|삭제|제거|이동"
+    r"\b(?:removed|deleted|renamed|moved|replaced|retired|dropped|superseded|obsolete|gone|formerly|previously"
+    r"|reverted|deprecated|no longer|used to|any ?more|(?:not|never)(?: yet)? (?:exists?|existed|there|present)"
+    r"|antes|había|früher|auparavant|раньше|elimina\w+|borrad\w+|renombrad\w+|movid\w+|ya no|removid\w+|renomead\w+"
+    r"|exclu[ií]d\w+|supprimée?s?|renommée?s?|déplacée?s?|gelöscht|entfernt|umbenannt|verschoben|rimoss\w|удал\w+"
+    r"|переименован\w*|перенес\w+)\b|n't exist|删除|刪除|移除|废弃|重命名|迁移|削除|廃止|移動|삭제|제거|이동"
 )
+# These are everyday words too, so they count only in text that was written after the thing went.
+_PERHAPS_GONE = r"\b(?:merged|split|migrated|old|legacy|stale|dead|dangling|archived|no more)\b"
 _ARROW = r"[`*)\s]*(?:→|->|=>|⇒)\s*[`*]*[\w.~-]*[/.]\w"
 _JUST_BEFORE = (
-    r"(?:\b(?:removed|deleted|dropped|retired|(?:renamed|moved)(?: from)?|formerly|previously|replaces|replaced"
-    r"|the (?:old|former)|there is no|\(was)|~~)[\s:`*(]*$"
+    r"(?:\b(?:removed|deleted|dropped|retired|(?:renamed|moved)(?: from)?|formerly|previously|replaces|replaced|rid of"
+    r"|instead of|(?:never|not|n't) (?:re-?create|bring back)|the (?:old|former)|there is no|\(was)|~~)[\s:`*(]*$"
+)
+_OTHER_PROJECT = (
+    r"(?i)\b(?:(?:in|from|of) (?:the |our )?(?!(?:the|our|this|same|main|git) )[\w`/.-]+|another|other) repo"
+)
+_LOOKS_BACK = (
+    r"(?i)\b(?:lived|was|were|had|before the|git (?:log|show|blame)|(?:not|never|\w+n't) (?:use|import|look))\b"
 )
 _JUST_AFTER = (
     r"[`*()\s]*(?:(?:was|were|is|are|has been|have been|got) (?:now |since )?)"
@@ -41,12 +47,12 @@ def heading_above(text: str, offset: int) -> str:
 
 
 def plainly_says_gone(text: str, start: int, end: int) -> bool:
-    """As in "we deleted X", "X was renamed" or "X → Y"."""
+    """As in "we deleted X", or "X was renamed"."""
     before, after = around(text, start, end)
-    return bool(re.search(_JUST_BEFORE, before[-40:], re.I) or re.match(f"{_JUST_AFTER}|{_ARROW}", after, re.I))
+    return bool(re.search(_JUST_BEFORE, before[-40:], re.I) or re.match(_JUST_AFTER, after, re.I))
 
 
-def hints_gone(text: str, start: int, end: int) -> bool:
+def hints_gone(text: str, start: int, end: int, loosely: bool = True) -> bool:
     """Whether the sentence, its sequel or its heading speaks of anything as gone."""
     before, after = around(text, start, end)
     rest = text[end + len(after) : end + _REACH]
@@ -54,7 +60,18 @@ def hints_gone(text: str, start: int, end: int) -> bool:
     words = " ".join([before, "X", after, sequel[0] if sequel else "", heading_above(text, start)])
     if re.search(r"(?:→|->)[\s`*]*$", before):  # the new name, so any word of change is about the old one
         return False
-    return bool(re.search(_GONE, re.sub(r"[\w.-]*+[/_][\w./-]*+", " ", words), re.I))
+    words = re.sub(r"[\w.-]*+[/_][\w./-]*+", " ", words)
+    perhaps = loosely and (re.match(_ARROW, after) or re.search(_PERHAPS_GONE, words, re.I))
+    return bool(perhaps or re.search(_GONE, words, re.I))
+
+
+def is_about_another_project(text: str, start: int, end: int) -> bool:
+    return bool(re.search(_OTHER_PROJECT, " X ".join(around(text, start, end))))
+
+
+def looks_back(text: str, start: int, end: int) -> bool:
+    """Whether the sentence may name an old path on purpose, as history or as a warning."""
+    return bool(re.search(_LOOKS_BACK, around(text, start, end)[0]))
 
 
 def is_dated_record(name: str, text: str, start: int, end: int) -> bool:

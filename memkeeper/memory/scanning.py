@@ -35,13 +35,18 @@ def scan(name: str, text: str) -> Scan:
 
 
 def _is_index(name: str, body: str, links: list[Link], typed: bool) -> bool:
-    """A second index is known by its links. A name like one lowers the bar."""
+    """A second index is known by its name, or by being a list of links to files.
+
+    Memories often start a bullet with a [[link]], so those count only in a file that is named like an index.
+    """
     like_one = is_named_like_index(name)
-    pointers = sum(link.wiki or (".md" in link.target and "://" not in link.target) for link in links)
     if like_one and not typed:
         return True
-    if pointers < (1 if like_one or not typed else 3):
+    pointers = sum(like_one if link.wiki else ".md" in link.target and "://" not in link.target for link in links)
+    if not pointers:
         return False
     lines = [line for line in body.split("\n") if line.strip() and not line.startswith("#")]
-    entries = min(pointers, len(re.findall(BULLET, body)))
-    return entries >= len(lines) * (0.8 if typed and not like_one else 0.5)
+    entries = min(pointers, len(re.findall(f"(?m)^{BULLET}", body)))
+    if typed and not like_one:
+        return entries >= max(3, len(lines) * 0.8)
+    return entries >= len(lines) * (0.5 if entries > 1 or like_one else 1)

@@ -23,6 +23,11 @@ def commit_of(git: Git, name: str) -> str:
     return commit if kind == "commit" and commit.isalnum() and len(commit) >= 40 else ""
 
 
+def has_moved(git: Git, branch: str) -> bool:
+    """Whether an existing branch has been anywhere but where it was made."""
+    return len(set(git.text("rev-list", "--walk-reflogs", f"refs/heads/{branch}", "--").split())) > 1
+
+
 def commits_between(git: Git, old: str, new: str) -> int | None:
     """How many commits `new` has that `old` lacks. Both are commit ids."""
     answer = git.text("rev-list", "--count", f"{old}..{new}", "--") if old else ""

@@ -3,7 +3,7 @@
 import os
 
 from memkeeper import state
-from memkeeper.claude.folders import project_root
+from memkeeper.claude.folders import memory_dir, project_root
 
 _RECORD = "project.json"
 
@@ -23,8 +23,15 @@ def remember_project(folder: str, launch: str) -> None:
         state.write_record(path, {"root": root, "names": sorted(os.listdir(root))[:200], **marks})
 
 
-def remembered_root(folder: str) -> str:
-    return str(state.read_record(state.folder_state(folder, _RECORD)).get("root", ""))
+def known_memory_dirs() -> dict[str, str | None]:
+    """Every memory folder, with its project where the client or our own hook has recorded it."""
+    from memkeeper.claude.projects import all_memory_dirs
+
+    def remembered(folder: str) -> str | None:
+        root = str(state.read_record(state.folder_state(folder, _RECORD)).get("root", ""))
+        return root if os.path.isdir(root) and memory_dir(root) == folder else None
+
+    return {folder: project or remembered(folder) for folder, project in all_memory_dirs().items()}
 
 
 def belonged_to(folder: str, root: str) -> bool | None:

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memkeeper.claude.folders import checkout_root, memory_dir, memory_is_on, project_root
-from memkeeper.claude.settings import read_settings, setting, settings_files
+from memkeeper.claude.settings import config_dir, read_settings, setting, settings_files
 from memkeeper.claude.settings import settings_file as settings_path
 from memkeeper.errors import MemkeeperError
 from memkeeper.hook import ERROR_LOG
-from memkeeper.setup import settings_file
+from memkeeper.setup import schedule, settings_file, skills
 from memkeeper.setup.hook_entries import HOOKS, Json, hook_name
 from memkeeper.setup.trial import try_hook
 from memkeeper.state import state_path
@@ -61,10 +61,11 @@ def _installed(paths: list[str]) -> dict[tuple[str, str], Json]:
     found: dict[tuple[str, str], Json] = {}
     for path in paths:
         try:
-            handlers = settings_file.handlers(settings_file.parse(settings_file.read(path)))
+            ours = settings_file.our_hooks(settings_file.parse(settings_file.read(path)))
         except (MemkeeperError, OSError):  # reported with the settings
             continue
-        found |= {(event, hook_name(handler)): handler for event, _, _, handler in handlers if hook_name(handler)}
+        for event, groups in ours.items():
+            found |= {(event, hook_name(group["hooks"][0])): group for group in groups}
     return found
 
 
@@ -74,10 +75,12 @@ def _hooks(launch: str) -> Iterator[Diagnosis]:
         message = "The hooks are in the project's settings, which a session started in a subfolder does not read."
         yield Diagnosis("fault", message, "Start at the project's root, or run `memkeeper install`.")
         return
-    for event, _, name, _ in HOOKS:
+    for event, matcher, name, _ in HOOKS:
         if (event, name) not in installed:
             yield Diagnosis("fault", f"The {name} hook is not installed for {event}.", _REINSTALL)
-        elif fault := try_hook(installed[event, name]):
+        elif installed[event, name].get("matcher", "") not in (matcher, "", "*"):
+            yield Diagnosis("fault", f"The {name} hook's matcher has been changed from {matcher}.", _REINSTALL)
+        elif fault := try_hook(installed[event, name]["hooks"][0]):
             yield Diagnosis("fault", f"The {name} hook fails on {event}: {fault}", _REINSTALL)
         else:
             yield Diagnosis("ok", f"The {name} hook runs on {event}.")
@@ -86,6 +89,12 @@ def _hooks(launch: str) -> Iterator[Diagnosis]:
 def _surroundings(launch: str) -> Iterator[Diagnosis]:
     folder, log = memory_dir(launch), state_path(ERROR_LOG)
     yield Diagnosis("ok", f"Memory folder: {folder}{'' if os.path.isdir(folder) else ' (not made yet)'}")
+    homes = [os.path.join(base, "skills") for base in (config_dir(), os.path.join(checkout_root(launch), ".claude"))]
+    for name in sorted(os.listdir(skills.SOURCE)):
+        if not any(os.path.isfile(os.path.join(home, name, "SKILL.md")) for home in homes):
+            yield Diagnosis("note", f"The /{name} skill is not installed.", _REINSTALL)
+    if schedule.current() and not schedule.is_active():
+        yield Diagnosis("fault", "The system's scheduler no longer has the job.", "Run `memkeeper schedule add`.")
     if not shutil.which("git"):
         yield Diagnosis("note", "git is not on PATH, so moved paths cannot be followed.", "Install git.")
     if os.path.isfile(log) and (age := time.time() - os.path.getmtime(log)) < 7 * DAY:

@@ -55,10 +55,14 @@ def install(scope: str, launch: str, dry_run: bool) -> Iterator[str]:
 
 
 def uninstall(scope: str | None, launch: str, dry_run: bool) -> Iterator[str]:
-    """With no scope, from the user's settings and from everywhere that this user installed."""
+    """With no scope, from everywhere that this user installed, but for other projects' committed settings."""
     installed = _installed()
-    chosen = {scope_file(scope or "user", launch): scope or "user", **({} if scope else installed)}
-    remaining = {path: kind for path, kind in installed.items() if path not in chosen}
+    committed = {p for p, kind in installed.items() if kind == "project" and p != scope_file("project", launch)}
+    everywhere = {} if scope else {path: kind for path, kind in installed.items() if path not in committed}
+    chosen = {scope_file(scope or "user", launch): scope or "user", **everywhere}
+    remaining = {path: kind for path, kind in installed.items() if scope and path not in chosen}
+    for path in () if scope else sorted(committed):
+        yield f"Left {path}, which a team may share. To remove it, run this there with --scope project."
     for path, before in [(path, settings_file.read(path)) for path in chosen]:
         after = settings_file.without_ours(before)
         yield from _save(path, before, after, dry_run)
@@ -69,6 +73,7 @@ def uninstall(scope: str | None, launch: str, dry_run: bool) -> Iterator[str]:
         yield from skills.remove_skills(folder, dry_run)
     if not remaining:
         yield from schedule.remove(dry_run)
+        yield f"{'Would remove' if dry_run else 'Removing'} the memkeeper command and its private environment."
     if dry_run:
         yield "Dry run: nothing was changed."
         return

@@ -9,13 +9,15 @@ from collections.abc import Iterator
 from memkeeper import state
 from memkeeper.launcher import python_command
 
+_GONE = "memkeeper: its Python is gone. To repair it, run python3 install.py in a memkeeper checkout."
 _NAME = "memkeeper.cmd" if os.name == "nt" else "memkeeper"
 
 
 def write_launchers() -> None:
     *python, _, _ = (part.replace(os.sep, "/") for part in python_command("memkeeper"))
+    check = f"[ -x {shlex.quote(python[0])} ] || {{ echo {shlex.quote(_GONE)} >&2; exit 2; }}"
     scripts = {
-        "memkeeper": f'#!/bin/sh\nexec {shlex.join(python)} -m memkeeper "$@"\n',
+        "memkeeper": f'#!/bin/sh\n{check}\nexec {shlex.join(python)} -m memkeeper "$@"\n',
         # -c starts sooner than -m, which counts before every tool call.
         "memkeeper-hook": f'#!/bin/sh\nexec {shlex.join(python)} -c "from memkeeper.hooks.$1 import main; main()"\n',
     }

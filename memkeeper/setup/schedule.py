@@ -92,6 +92,10 @@ def remove(dry_run: bool) -> Iterator[str]:
         yield f"{'Would remove' if dry_run else 'Removed'} the {record['scheduler']} schedule."
 
 
+def is_active() -> bool:
+    return all(map(os.path.exists, current()["files"])) and schedulers.has_job(current()["scheduler"])
+
+
 def last_run() -> dict[str, Any]:
     return state.read_record(state.state_path(_LAST_RUN))
 

@@ -93,6 +93,17 @@ def set_crontab_line(line: str) -> None:
     run(["crontab", "-"], b"".join(entry + b"\n" for entry in [*theirs, *[os.fsencode(line)] * bool(line)]))
 
 
+def has_job(scheduler: str) -> bool:
+    command = {
+        "systemd": ["systemctl", "--user", "is-enabled", "memkeeper.timer"],
+        "cron": ["crontab", "-l"],
+        "launchd": ["launchctl", "list", _LABEL],
+        "schtasks": ["schtasks", "/Query", "/TN", _LABEL],
+    }[scheduler]
+    done = run(command, check=False) if shutil.which(command[0]) else None
+    return bool(done and not done.returncode and (scheduler != "cron" or _CRON_MARK.encode() in done.stdout))
+
+
 def stop(scheduler: str) -> None:
     """The job, or the scheduler itself, may be gone already."""
     if scheduler == "systemd":

@@ -56,6 +56,7 @@ def remove_skills(folder: str, dry_run: bool) -> Iterator[str]:
             yield f"Would remove {path}"
         elif path.exists():
             path.unlink()
+            yield f"Removed the /{path.parent.name} skill."
             with contextlib.suppress(OSError):  # unless something else is in them
                 path.parent.rmdir()
                 path.parent.parent.rmdir()

@@ -71,3 +71,17 @@ def test_drift(world, on_a_branch):
 def test_one_written_by_hand_drifts_by_its_age(world, on_a_branch):
     write(world.project / "HANDOFF.md", "Branch: --all\nJust words.", age_days=1)
     assert "1 commit since" in world.told("handoff")
+
+
+@pytest.mark.parametrize(
+    "line", ["Branch: `feature/export`", "Current branch: **feature/export**.", "On branch feature/export;"]
+)
+def test_a_fresh_branch_named_by_hand_has_not_drifted(world, on_a_branch, line):
+    write(world.project / "HANDOFF.md", f"{line}\nEdit src/a.py to use cents, not the old floats.", age_days=0.1)
+    assert "merged" not in world.run("handoff", "show") and "this checkout" not in world.run("handoff", "show")
+    world.git("switch", "main")
+    world.move("src/a.py", "lib/a.py")
+    shown = world.run("handoff", "show")
+    assert "written on branch feature/export;" in shown and "merged" not in shown
+    world.git("branch", "-D", "feature/export")
+    assert "has moved to lib/a.py" in world.run("handoff", "show")

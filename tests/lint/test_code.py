@@ -25,6 +25,27 @@ def test_a_target_that_was_here(world, file, before, after, command):
     assert world.findings() == []
 
 
+@pytest.mark.parametrize(
+    ("text", "is_claim"),
+    [
+        ("Use `npm run -s start` instead of calling node, before a PR is merged.", True),
+        ("`npm start`", True),
+        ("`bun run start`", True),
+        ("`pnpm --filter web start`", True),
+        ("`yarn workspace web start`", True),
+        ("`ENV=dev sudo make -j4 build start`", True),
+        ("Don't use `npm run start` anymore.", False),
+        ("In the admin repo, `npm run start` works.", False),
+        ("`yarn add start`, `npm run start:*`, `pnpm --filter start dev`", False),
+    ],
+)
+def test_ways_to_name_a_target(world, text, is_claim):
+    world.commit({"package.json": '{"scripts": {"start": ""}}', "Makefile": "start:\n"})
+    world.commit({"package.json": "{}", "Makefile": ""})
+    world.remember("release", text)
+    assert world.problems() == [("script-missing", "start")] * is_claim
+
+
 def test_a_target_that_moved_to_another_package_is_still_there(world):
     world.commit({"package.json": '{"scripts": {"ship": ""}}'})
     world.commit({"package.json": "{}", "web/package.json": '{"scripts": {"ship": ""}}'})

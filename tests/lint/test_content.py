@@ -24,7 +24,17 @@ def made_up(length, alphabet=string.ascii_letters + string.digits):
         ("Ship by Jan 5.", "2027-01-05"),
         ("It must be finished by 30.11.2026", "2026-11-30"),
         ("Blocked until 11/30/2026", "2026-11-30"),
-        ("Needed: submit by 03/04/2026", None),
+        ("Deadline for the migration is 2026-11-30", "2026-11-30"),
+        ("Migration deadline (hard): 2026-11-30", "2026-11-30"),
+        ("It needs to be done by 2026-11-30", "2026-11-30"),
+        ("Jo asked us to ship by end of November", "2026-11-30"),
+        ("Due 11/30", "2026-11-30"),
+        ("Renew before 2026-11-30", "2026-11-30"),
+        ("Rows before 2025-01-01 have no tenant", None),
+        ("Until 2026-03-01 we used Heroku", None),
+        ("Deadline 2026-11-30 was met", None),
+        ("Deadline 2026-11-30, extended to February", None),
+        ("Audit is due Sep 30 each year", None),
         ("Submit by 03/04/2026", "2026-04-03"),
         ("Migrate by the end of Q3 2026", "2026-09-30"),
         ("The certificate expires in February 2028", "2028-02-29"),
@@ -67,7 +77,10 @@ def test_all_done(world, body, done):
         ("[Money](a.md)", True),
         ("[Money](a.md) — see the file for details", True),
         ("[Money](a.md) — notes on billing amounts", True),
+        ("[Money](a.md) — important rules about amounts", True),
         ("[Money](a.md) — integer cents", False),
+        ("[No floats](a.md)", False),
+        ("[Port](a.md) — 8080", False),
         ("[Store money as integer cents](a.md)", False),
         ("[金額](a.md) — 整数で保存する", False),
     ],
@@ -85,6 +98,7 @@ def test_vague_lines(world, line, vague):
         ("KEY=", "sk-ant-" + "api03-" + made_up(90), ""),
         ("密钥", "AK" + "IA" + made_up(16, string.ascii_uppercase), "。"),
         ("", "xox" + "b-1234567890-" + made_up(24), ""),
+        ("redis://:", made_up(20), "@cache.internal"),
         ("postgres://app:", made_up(14), "@db.internal/shop"),
         ("-----BEGIN RSA PRIVATE" + " KEY-----\n", f"{made_up(64)}\n{made_up(63)}\nab==", "\n-----END RSA"),
     ],
@@ -99,6 +113,7 @@ def test_credentials_are_found_and_hidden(before, value, after):
 def test_look_alikes_are_not_credentials():
     text = f"ghp_{'x' * 36} AKIAIOSFODNN7EXAMPLE task-{made_up(48)} {made_up(40, '0123456789abcdef')} "
     text += "postgres://user:password@db postgres://u:${PASS}@db redis://a:b1c2d3e4f5@localhost http://x.org:8080/a@b"
+    text += " https://x-access-token:GITHUB_TOKEN@github.com mysql://user:%DB_PASS%@host"
     assert list(find(text)) == []
 
 
@@ -108,3 +123,10 @@ def test_a_credential_is_never_printed_even_inside_another_finding(world):
     printed = [world.run("lint", *flag, status=1) for flag in ([], ["--json"], ["--github"])]
     printed += [str(world.hook("lint")), world.run("status")]
     assert all("secret" in text and TOKEN[:12] not in text for text in printed)
+
+
+def test_a_copy_with_something_added_is_a_duplicate(world):
+    rule = "Always run the database migrations before you start the web workers."
+    world.remember("one", rule)
+    world.remember("two", f"{rule}\n\n**Why:** they crashed twice on a missing column last spring, in production.")
+    assert world.rules() == ["duplicate"]

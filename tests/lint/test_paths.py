@@ -32,6 +32,8 @@ def fixes(world, **options):
         ("```sh\nnode ./src/lib/audit.ts --all\n```", "./src/lib/audit.ts", "./src/trail.ts"),
         ("`shop/src/lib/audit.ts`", "shop/src/lib/audit.ts", "shop/src/trail.ts"),
         ("`src\\lib\\audit.ts`", "src\\lib\\audit.ts", "src\\trail.ts"),
+        ("node --import=src/lib/audit.ts", "src/lib/audit.ts", "src/trail.ts"),
+        ("Use `src/lib/audit.ts` instead of printing.", "src/lib/audit.ts", "src/trail.ts"),
         ("`lib/audit.ts`", "lib/audit.ts", "src/trail.ts"),
         ("代码在src/lib/audit.ts里。", "src/lib/audit.ts", "src/trail.ts"),
         (
@@ -61,6 +63,23 @@ def test_a_dated_record_has_no_safe_fix(world, moved, text):
     assert fixes(world) == [("src/lib/audit.ts", False, "src/trail.ts")]
 
 
+@pytest.mark.parametrize("text", ["Before the refactor it lived in src/lib/audit.ts", "Do not use src/lib/audit.ts"])
+def test_a_sentence_that_may_mean_the_old_path_has_no_safe_fix_unless_it_came_first(world, moved, text):
+    for age, safe in ((0, False), (9, True)):
+        world.remember("audit", text, age_days=age)
+        assert fixes(world) == [("src/lib/audit.ts", safe, "src/trail.ts")]
+
+
+def test_an_arrow_written_before_the_move_is_not_about_it(world, moved):
+    world.remember("flow", "Flow: `src/lib/audit.ts` → `src/app.ts`", age_days=9)
+    assert world.rules() == ["path-moved"]
+
+
+def test_a_home_with_a_space(world):
+    world.remember("notes", f"Read `{world.home}/notes/shop.md`.")
+    assert [(f["rule"], f["subject"]) for f in world.findings()] == [("path-missing", f"{world.home}/notes/shop.md")]
+
+
 def test_two_chains_have_no_safe_fix(world, moved):
     world.commit({"src/lib/audit.ts": "a different file\n"})
     world.move("src/lib/audit.ts", "src/second.ts")
@@ -84,6 +103,11 @@ def test_a_later_file_of_the_same_name_is_not_the_end_of_the_chain(world, moved)
         "~~src/lib/audit.ts~~",
         "Logging lived in `src/lib/audit.ts`. It is gone now.",
         "## Removed\n\n- src/lib/audit.ts",
+        "Do not import from `src/lib/audit.ts` anymore.",
+        "We got rid of `src/lib/audit.ts`.",
+        "In the admin repo, see `src/lib/audit.ts`.",
+        "Import with `~/src/app` in React/Next.js.",
+        "On prod it is `~/logs/out.log`. The tool stores its token in `~/.config/tool.json`.",
         "已删除 `src/lib/audit.ts`",
         "`/api/orders` /clear origin/main feat/login @scope/pkg owner/repo and/or I/O 24/7 /var/www/app.js",
         "`src/**/*.ts` src/<name>/a.ts src/{a,b}.ts $ROOT/a.ts https://x.org/src/lib/audit.ts path/to/file.ts",

@@ -44,6 +44,10 @@ def test_cron_does_the_job_from_a_bare_environment_and_keeps_other_lines(world, 
     world.remember("orphan", listed=False)
     assert run_as_cron_would(world).returncode == 0 and world.problems() == []
     assert "ok. 1 folder: 1 repaired" in world.run("schedule", "status")
+    ours = (world.home / "crontab").read_text()
+    write(world.home / "crontab", theirs)
+    assert "no longer has the job" in world.run("schedule", "status") + world.run("doctor", status=1)
+    write(world.home / "crontab", ours)
     world.run("uninstall")
     assert (world.home / "crontab").read_text() == theirs and "no schedule" in world.run("schedule", "status")
 

@@ -8,7 +8,7 @@ import pytest
 from memkeeper.setup.hook_entries import wanted_hooks
 from memkeeper.setup.settings_file import parse, with_ours, without_ours
 
-from support.world import CHECKOUT, write
+from support.world import CHECKOUT, contents, write
 
 THEIRS = {
     "permissions": {"allow": ["Bash(ls)"]},
@@ -127,3 +127,20 @@ def test_completion_offers_commands_and_rules(world):
     script += '_memkeeper_completion memkeeper; echo "${COMPREPLY[@]}"'
     environment = {**world.environment, "PATH": f"{world.home}/.local/bin:/usr/bin:/bin"}
     assert subprocess.check_output(["bash", "-c", script], env=environment, text=True) == "path-moved path-missing\n"
+
+
+def test_another_projects_committed_hooks_are_left(world):
+    world.run("install", "--scope", "project")
+    before = contents(world.project)
+    assert "which a team may share" in world.run("uninstall", cwd=world.root)
+    assert contents(world.project) == before
+    world.run("uninstall", "--scope", "project")
+    assert list(contents(world.project)) == [".claude", ".claude/settings.json"]
+
+
+def test_doctor_sees_a_changed_matcher_and_a_missing_skill(world):
+    world.run("install")
+    write(world.settings, world.settings.read_text().replace("Write|Edit", "Read"))
+    shutil.rmtree(world.config / "skills/handoff")
+    report = world.run("doctor", status=1)
+    assert "matcher has been changed" in report and "/handoff skill is not installed" in report

@@ -66,7 +66,7 @@ def all_done(check: Check) -> Iterator[Finding]:
 
 
 def duplicate(check: Check) -> Iterator[Finding]:
-    """Two memories share at least 60% of their word pairs. One gets updated, and the other then contradicts it.
+    """Two memories share 60% of their word pairs, or one holds the other. Only one of them will get updated.
 
     Example: no-friday-deploys.md and friday-release-rule.md.
 
@@ -75,6 +75,6 @@ def duplicate(check: Check) -> Iterator[Finding]:
     from memkeeper.lint.similar import near_duplicates
 
     memories = sorted(check.snapshot.memories, key=lambda memory: memory.name, reverse=True)
-    for place, earlier, score in near_duplicates([memory.body for memory in memories]):
+    for place, earlier in near_duplicates([memory.body for memory in memories]):
         other = memories[earlier].name
-        yield at(memories[place], 0, other, f"{score:.0%} the same as {other}; merge them")
+        yield at(memories[place], 0, other, f"nearly the same as {other}; merge them, if they are one fact")

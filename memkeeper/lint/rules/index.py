@@ -17,6 +17,11 @@ from memkeeper.text import count, one_line, some
 
 NEAR = 0.8
 _CLIMB = r"^(?:\.\./|/)+"
+_STATES_A_RULE = r"(?i)(?:no|never|always|don't|do not|use|prefer|avoid) \S"
+_POINTS = (
+    r"(?i)^\W*(?:see|read (?:this|the file))\b|\b(?:notes|details|info|information|overview)\W*$"
+    r"|\b(?:notes|details|info|information|rules|tips) (?:about|on|for)\b"
+)
 _FILLER = (
     "a an the of on in to for and or about see read this that file here more misc miscellaneous various general "
     "other some note notes detail details info information stuff thing things doc docs context related md"
@@ -105,7 +110,9 @@ def _relink(check: Check, index: Document, link: Link, target: str) -> Fix | Non
     # A link that left the folder may have meant a project file of the same name.
     found, safe = _moved_in_project(check, target) or (
         same[0] if len(same) == 1 else names.closest(name),
-        len(same) == 1 and not target.startswith("../"),
+        len(same) == 1
+        and not target.startswith("../")
+        and not (index.is_entry(link) and same[0] in check.snapshot.listed),
     )
     end = link.target_start + len(link.target.partition("#")[0])
     return Fix(safe, link_target(index.name, found), link.target_start, end) if found else None
@@ -163,7 +170,9 @@ def index_repeated_entry(check: Check) -> Iterator[Finding]:
     """
     seen = set()
     for index, link, target in _links(check):
-        if index.is_entry(link) and target in check.snapshot.documents and index.name in check.snapshot.listed:
+        # A file that merely looks like an index may be someone's notes, whose bullets are not repeats.
+        counts = is_named_like_index(index.name) and index.name in check.snapshot.listed
+        if counts and index.is_entry(link) and target in check.snapshot.documents:
             key = (target, link.target.partition("#")[2])
             if key in seen:
                 yield at(index, link.start, link.target, f"{target} is listed already; run `memkeeper index`")
@@ -181,9 +190,15 @@ def index_vague_line(check: Check) -> Iterator[Finding]:
         memory = check.snapshot.documents.get(target)
         if memory and not memory.scan.is_index and not target.startswith(GRAPH) and index.is_entry(link):
             hook = index.text[link.end : index.line_span(link.start)[1]]
-            points = re.match(r"(?i)\W*(?:see|read|notes?|details?|info(?:rmation)?|about)\b", hook)
-            if _substance(hook) < (4 if points else 2) and _substance(link.label) < 4:
+            if _only_points(link.label, hook[:500].strip(), memory.value("type")):
                 yield at(index, link.start, link.target, f"the line for {target} only points; state the rule in it")
+
+
+def _only_points(title: str, hook: str, kind: str) -> bool:
+    if _substance(title) >= 4 or re.match(_STATES_A_RULE, title) or re.search(r"[\d`]", hook):
+        return False
+    announces = kind in ("user", "feedback") and re.fullmatch(r"(?i)\W*(?:how|what|where) [\w ']+\.?", hook)
+    return bool(announces) or _substance(hook) < (4 if re.search(_POINTS, hook) else 2)
 
 
 def _substance(text: str) -> float:

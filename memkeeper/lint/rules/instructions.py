@@ -10,8 +10,6 @@ from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
 
 LONG = 200
-# Without one of these marks, `@word` is more likely a person or an npm scope.
-_MEANT_AS_FILE = r"^(?:\.\.?|~)/|\.(?:mdx?|txt|rst|json|ya?ml|toml)$"
 
 
 def import_broken(check: Check) -> Iterator[Finding]:
@@ -27,8 +25,6 @@ def import_broken(check: Check) -> Iterator[Finding]:
     for item in check.instructions:
         source = item.imported
         if not source or item.skipped in ("", loading.EXCLUDED) or not source.importer.endswith(".md"):
-            continue
-        if item.skipped == loading.MISSING and not re.search(_MEANT_AS_FILE, source.written):
             continue
         if item.skipped == loading.UNAPPROVED and check.files and is_inside(item.path, check.files.root):
             continue  # it loads from the project's root, and the client asks about it here

@@ -94,7 +94,8 @@ def _still_claimed(named: list[tuple[Document, Mention]], gone: set[str]) -> Ite
             # The whole code span, so that the words beside it are seen as such.
             start = document.text.rfind("`", max(0, mention.start - 20), mention.start) + 1 or mention.start
             where = (document.text, start if mention.quoted else mention.start, mention.end)
-            if not (prose.plainly_says_gone(*where) or prose.hints_gone(*where)):
+            excused = prose.plainly_says_gone(*where) or prose.hints_gone(*where, loosely=False)
+            if not (excused or prose.is_about_another_project(*where)):
                 yield document, mention
 
 
@@ -125,9 +126,8 @@ def symbol_missing(check: Check) -> Iterator[Finding]:
     if check.files and (named := _mentions(check, "symbol")):
         gone = removed_symbols(check.files.git, {mention.text for _, mention in named}, not check.hurried)
         for document, mention in _still_claimed(named, gone):
-            if not prose.is_dated_record(document.name, document.text, mention.start, mention.end):
-                message = f"{mention.text} is no longer in the code; name what replaced it"
-                yield at(document, mention.start, mention.text, message)
+            message = f"{mention.text} is no longer in the code; name what replaced it"
+            yield at(document, mention.start, mention.text, message)
 
 
 def code_changed(check: Check) -> Iterator[Finding]:
