@@ -7,7 +7,7 @@ from typing import NamedTuple
 MAX_YAML = 16_384
 _OPEN = re.compile(r"\ufeff?---[ \t]*\r?\n")
 _CLOSE = re.compile(r"(?m)^---[ \t]*\r?$\n?")
-_FIELD = re.compile(r"(?m)^([ \t]*)([\w-]+):[ \t]*(.*)")
+_FIELD = r"(?m)^([ \t]*)([\w-]+):[ \t]*(.*)"
 
 Value = str | list[str]
 
@@ -53,7 +53,7 @@ def frontmatter(text: str) -> Frontmatter | None:
 
 def _fields(text: str, start: int, end: int) -> list[Field]:
     found, section = [], ""
-    for match in _FIELD.finditer(text, start, end):
+    for match in re.compile(_FIELD).finditer(text, start, end):
         if not match[1]:
             section = match[2]
         if not match[1] or section in ("metadata", ""):

@@ -9,18 +9,19 @@ from functools import cached_property
 
 from memkeeper.memory.document import Document
 
-_TYPE_PREFIX = re.compile(r"^(?:user|feedback|project|reference)-")
+_TYPE_PREFIXES = ("user-", "feedback-", "project-", "reference-")
+_SEPARATORS = {code: " " for code in (*range(128), *map(ord, "—–")) if not chr(code).isalnum()}
 _NEIGHBOURS = 30
 
 
 def fold(name: str) -> str:
     """One spelling for `Deploy Rules`, `deploy_rules` and the client's `deploy-rules`."""
     composed = unicodedata.normalize("NFC", name.removesuffix(".md")).casefold()
-    return re.sub(r"[\x00-/:-@\[-`{-\x7f\s—–]+", "-", composed).strip("-")
+    return "-".join(composed.translate(_SEPARATORS).split())
 
 
-def _bare(name: str) -> str:
-    return _TYPE_PREFIX.sub("", fold(name))
+def _bare(folded: str) -> str:
+    return folded.partition("-")[2] if folded.startswith(_TYPE_PREFIXES) else folded
 
 
 class Names:
@@ -35,8 +36,8 @@ class Names:
     def _folded(self) -> dict[str, list[str]]:
         found: defaultdict[str, list[str]] = defaultdict(list)
         for document in self._documents:
-            keys = (document.name, document.stem, document.value("name"))
-            for key in {spelling(key) for key in keys for spelling in (fold, _bare)} - {""}:
+            keys = set(map(fold, {document.name.removesuffix(".md"), document.stem, document.value("name")}))
+            for key in keys.union(map(_bare, keys)) - {""}:
                 found[key].append(document.name)
         return found
 
@@ -48,8 +49,8 @@ class Names:
 
     def _without_prefix(self, written: str) -> list[str]:
         """[[feedback_tests]] can mean tests.md, but never project_tests.md."""
-        found = self._folded.get(_bare(written), [])
-        return [name for name in found if not _TYPE_PREFIX.match(fold(name.rpartition("/")[2]))]
+        found = self._folded.get(_bare(fold(written)), [])
+        return [name for name in found if not fold(name.rpartition("/")[2]).startswith(_TYPE_PREFIXES)]
 
     def resolve(self, link: str) -> str:
         """The file that a [[link]] or [[link#heading]] means, or nothing."""
