@@ -89,11 +89,12 @@ def this_process() -> Holder:
 
 
 def _holder(session: str, pid: int) -> Holder:
-    user = os.environ.get("USERNAME", "") if sys.platform == "win32" else _login_name()
-    return Holder(session, pid, (pid and _start_time(pid)) or 0, *_here(), user)
+    return Holder(session, pid, (pid and _start_time(pid)) or 0, *_here(), _login_name())
 
 
 def _login_name() -> str:
+    if sys.platform == "win32":
+        return os.environ.get("USERNAME", "")
     import pwd
 
     try:
