@@ -8,27 +8,19 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from memkeeper.claude.folders import is_inside
+from memkeeper.lint.home_paths import absent_home_path
 from memkeeper.markdown.records import Mention
 from memkeeper.memory import prose
 from memkeeper.memory.document import Document
-from memkeeper.memory.path_text import readings
+from memkeeper.memory.path_text import PLACEHOLDER, readings
 from memkeeper.memory.snapshot import Snapshot
 from memkeeper.repo.removals import Destination, Removals
 from memkeeper.text import DAY
 
 _FILE = re.compile(r"[^/]/.*\.[A-Za-z][A-Za-z0-9]{0,9}$")
-_PLACEHOLDER = r"(?i)\b(?:foo|path/to|your[\w-]*|xxx+|NNN+|YYYY)\b"
 # A URL, "a.ts/b.ts" or "React/Next.js".
 _LOOK_ALIKE = r"^[\w.-]+\.(?:com|org|net|io|dev|ai|app)/|\w\.\w+/[\w.-]+$|^[A-Z]\w+/[A-Z]\w+\.js$"
-_OTHER_MACHINE = (
-    r"(?i)\b(?:ssh|scp|server|prod|production|staging|remote|vps|vm|container|docker"
-    r"|host|laptop|machine|macos|mac|windows|ci|pi)\b"
-)
 _MADE = r"(?i)\b(?:builds|generates|writes|creates|outputs|emits|produces)(?: to| into)?\W*$"
-_NOT_YET = (
-    r"(?i)\b(?:creates?|writes?|stores|saves|caches|generates?|will|would|planned"
-    r"|optional|if|e\.g|such as|defaults?|or|never|not)\b"
-)
 
 
 class Judged(NamedTuple):
@@ -170,53 +162,22 @@ class PathJudge:
         assert self.files
         names_folder = mention.quoted and mention.text.endswith("/") and "/" in path
         where = (document.text, mention.start, mention.end)
-        if not (_FILE.search(path) or names_folder) or re.search(f"{_PLACEHOLDER}|{_LOOK_ALIKE}", path):
+        if not (_FILE.search(path) or names_folder) or re.search(f"{PLACEHOLDER}|{_LOOK_ALIKE}", path):
             return None
         if prose.plainly_says_gone(*where) or prose.hints_gone(*where):
             return None
-        if self.files.git.is_repo or not self.files.known or names_folder or _is_tentative(*where):
+        if self.files.git.is_repo or not self.files.known or names_folder or prose.is_tentative(*where):
             return Judged(document, mention, "unverified", path, why="nothing shows that it was ever here")
         return Judged(document, mention, "missing", path, why="the project has no such file")
 
     def _outside(self, document: Document, mention: Mention) -> Judged | None:
-        """A path under the home folder or on a drive. Other absolute paths are mostly routes or a server's."""
-        is_drive = bool(re.match(r"[A-Za-z]:[\\/]", mention.text))
-        home = os.path.expanduser("~")
-        if not (is_drive or mention.text[0] == "~" or mention.text.startswith(home.partition(" ")[0])):
+        file = os.path.join(self.snapshot.folder, document.name)
+        absent = absent_home_path(file, document.text, mention, self.files)
+        if not absent:
             return None
-        options = [o for o in readings(document.text, mention) if o.start == mention.start] or [mention]
-        options = [o for o in options if is_drive or is_inside(_on_this_machine(o.text), home)]
-        if not options or self._is_import_alias(mention.text):
-            return None
-        mention = options[-1]
-        where = (document.text, mention.start, mention.end)
-        if any(os.path.lexists(_on_this_machine(option.text)) for option in options):
-            return None
-        if prose.plainly_says_gone(*where) or prose.hints_gone(*where) or re.search(_PLACEHOLDER, mention.text):
-            return None
-        # Nothing marks the end of a path with spaces, so take the last word that looks like part of one.
-        whole = next((o for o in options if re.fullmatch(r"(?:\S+ ){1,3}\S*[\\/]\S+", o.text)), mention)
-        whole = whole if is_drive or document.text[whole.end : whole.end + 1] in ("`", '"') else mention
-        if is_drive and not os.path.isdir(_on_this_machine(mention.text[:3])):
-            return Judged(document, whole, "unverified", "", why="this machine has no such drive")
-        if self._is_committed(document):
-            return Judged(document, whole, "unverified", "", why="a committed file may speak of another machine")
-        if re.search(_OTHER_MACHINE, " ".join(prose.around(*where))) or _is_tentative(*where):
-            return Judged(document, whole, "unverified", "", why="it may be optional, or on another machine")
-        return Judged(document, whole, "missing", "", why="this machine has no such path")
-
-    def _is_import_alias(self, written: str) -> bool:
-        """Web frameworks write `~/components/Button` for a folder of the project."""
-        first = written.removeprefix("~/").partition("/")[0]
-        if not (self.files and written.startswith("~/")) or os.path.exists(os.path.expanduser(f"~/{first}")):
-            return False
-        return first[:1] != "." and bool(self.files.present.ending_with(first))
-
-    def _is_committed(self, document: Document) -> bool:
-        path = os.path.realpath(os.path.join(self.snapshot.folder, document.name))
-        if not self.files or not is_inside(path, self.root):
-            return False
-        return os.path.relpath(path, self.root).replace(os.sep, "/") in self.files.tracked
+        if absent.doubt:
+            return Judged(document, absent.mention, "unverified", "", why=absent.doubt)
+        return Judged(document, absent.mention, "missing", "", why="this machine has no such path")
 
     def _excused(self, found: list[Judged]) -> list[Judged]:
         """Ignored files come and go, and what another branch has is not stale."""
@@ -234,14 +195,3 @@ class PathJudge:
             elif judged.path not in ignored or (judged.verdict == "moved" and judged.destination.certain):
                 kept.append(judged)
         return kept
-
-
-def _is_tentative(text: str, start: int, end: int) -> bool:
-    return bool(re.search(_NOT_YET, prose.around(text, start, end)[0]))
-
-
-def _on_this_machine(written: str) -> str:
-    path = written.replace("\\ ", " ").replace("\\", "/")
-    if os.name != "nt" and path[1:3] == ":/":
-        return f"/mnt/{path[0].lower()}{path[2:]}"  # where WSL mounts a drive
-    return os.path.expanduser(path) if path.startswith("~/") else path

@@ -4,6 +4,7 @@ import re
 
 from memkeeper.markdown.records import Mention
 
+PLACEHOLDER = r"(?i)\b(?:foo|path/to|your[\w-]*|xxx+|NNN+|YYYY)\b"
 _LOCATION = r"(?:::|#|:(?![\\/])).*"
 _ROOT_PREFIX = r"^(?:--[\w-]+=|\$\{?CLAUDE_PROJECT_DIR\}?/)"
 _PAIRS = {")": "(", "]": "["}

@@ -20,6 +20,14 @@ _JUST_BEFORE = (
 _OTHER_PROJECT = (
     r"(?i)\b(?:(?:in|from|of) (?:the |our )?(?!(?:the|our|this|same|main|git) )[\w`/.-]+|another|other) repo"
 )
+_OTHER_MACHINE = (
+    r"(?i)\b(?:ssh|scp|server|prod|production|staging|remote|vps|vm|container|docker"
+    r"|host|laptop|machine|macos|mac|windows|ci|pi)\b"
+)
+_NOT_YET = (
+    r"(?i)\b(?:creates?|writes?|stores|saves|caches|generates?|will|would|planned"
+    r"|optional|if|e\.g|such as|defaults?|or|never|not)\b"
+)
 _LOOKS_BACK = (
     r"(?i)\b(?:lived|was|were|had|before the|git (?:log|show|blame)|(?:not|never|\w+n't) (?:use|import|look))\b"
 )
@@ -67,6 +75,15 @@ def hints_gone(text: str, start: int, end: int, loosely: bool = True) -> bool:
 
 def is_about_another_project(text: str, start: int, end: int) -> bool:
     return bool(re.search(_OTHER_PROJECT, " X ".join(around(text, start, end))))
+
+
+def is_about_another_machine(text: str, start: int, end: int) -> bool:
+    return bool(re.search(_OTHER_MACHINE, " ".join(around(text, start, end))))
+
+
+def is_tentative(text: str, start: int, end: int) -> bool:
+    """Whether it is planned, optional or only an example."""
+    return bool(re.search(_NOT_YET, around(text, start, end)[0]))
 
 
 def looks_back(text: str, start: int, end: int) -> bool:

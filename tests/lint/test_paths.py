@@ -166,6 +166,12 @@ def test_home_and_drive_paths(world):
     ]
 
 
+def test_a_project_folder_of_the_same_name_excuses_only_an_import(world):
+    world.commit({"app/scripts/load.client.ts": ""})
+    world.remember("home", "Import `~/scripts/load.client`. Back up with `~/scripts/backup.sh`.")
+    assert world.problems() == [("path-missing", "~/scripts/backup.sh")]
+
+
 def test_indexes_and_instruction_files_are_checked_too(world, moved):
     write(world.index, "Audit through src/lib/audit.ts\n")
     world.commit({"CLAUDE.md": "Use src/lib/audit.ts and ~/.config/tool.toml\n"})
