@@ -70,11 +70,17 @@ def memory_dir(launch: str) -> str:
     root = project_root(launch)
     override = os.environ.get("CLAUDE_COWORK_MEMORY_PATH_OVERRIDE")
     for chosen in (override, setting(read_settings(launch, root), "autoMemoryDirectory")):
-        if isinstance(chosen, str) and "\0" not in chosen:
-            path = os.path.normpath(os.path.expanduser(chosen) if chosen[:2] in ("~/", "~\\") else chosen)
-            if os.path.isabs(path) and len(path) > 3 and path != os.path.expanduser("~"):
-                return path
+        if path := accepted_dir(chosen):
+            return path
     return os.path.join(projects_dir(), _fixed_name() or slug(root), "memory")
+
+
+def accepted_dir(chosen: object) -> str:
+    """The folder that a setting names. Empty for a value that the client passes over."""
+    if not isinstance(chosen, str) or "\0" in chosen:
+        return ""
+    path = os.path.normpath(os.path.expanduser(chosen) if chosen[:2] in ("~/", "~\\") else chosen)
+    return path if os.path.isabs(path) and len(path) > 3 and path != os.path.expanduser("~") else ""
 
 
 def _fixed_name() -> str:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memkeeper.claude.folders import checkout_root, memory_dir, memory_is_on, project_root
+from memkeeper.claude.folders import accepted_dir, checkout_root, memory_dir, memory_is_on, project_root
 from memkeeper.claude.settings import config_dir, read_settings, setting, settings_files
 from memkeeper.claude.settings import settings_file as settings_path
 from memkeeper.errors import MemkeeperError
@@ -47,6 +47,9 @@ def settings_faults(launch: str) -> Iterator[Diagnosis]:
     for key in ("disableAllHooks", "allowManagedHooksOnly"):
         if setting(read_settings(launch, root), key) is True:
             yield Diagnosis("fault", f"{key} is set, so these hooks do not run.", "Take it out of the settings.")
+    if (chosen := setting(read_settings(launch, root), "autoMemoryDirectory")) and not accepted_dir(chosen):
+        message = f"Claude Code ignores autoMemoryDirectory {chosen!r}, and uses its default folder."
+        yield Diagnosis("note", message, "Give an absolute path, or one that starts with ~/.")
     if not memory_is_on(launch):
         remedy = "See autoMemoryEnabled in the settings, and CLAUDE_CODE_DISABLE_AUTO_MEMORY."
         yield Diagnosis("note", "Auto memory is switched off, so there is nothing to check.", remedy)

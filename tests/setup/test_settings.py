@@ -92,6 +92,12 @@ def test_with_memory_off_only_hooks_change_and_doctor_says_so(world):
     assert "Auto memory is switched off" in world.run("doctor")
 
 
+@pytest.mark.parametrize(("chosen", "ignored"), [(".claude/memory", True), ("~/notes", False)])
+def test_doctor_sees_a_memory_folder_that_the_client_ignores(world, chosen, ignored):
+    write(world.settings, json.dumps({"autoMemoryDirectory": chosen}))
+    assert ("ignores autoMemoryDirectory" in world.run("doctor", status=1)) == ignored
+
+
 def test_doctor_finds_what_is_wrong(world):
     assert "The guard hook is not installed" in world.run("doctor", status=1)
     world.run("install")
