@@ -7,7 +7,7 @@ from typing import NamedTuple
 MAX_YAML = 16_384
 _OPEN = re.compile(r"\ufeff?---[ \t]*\r?\n")
 _CLOSE = re.compile(r"(?m)^---[ \t]*\r?$\n?")
-_FIELD = r"(?m)^([ \t]*)([\w-]+):[ \t]*(.*)"
+_FIELD = r"(?m)^([ \t]*)([\w-]+):[ \t\xa0]*(.*)"
 
 Value = str | list[str]
 
@@ -44,6 +44,8 @@ def frontmatter(text: str) -> Frontmatter | None:
     start, end, _ = found
     fields = _fields(text, start, min(end, start + MAX_YAML))
     parsed, error = _parse(text[start:end])
+    if error and ":\xa0" in text[start:end]:
+        error = "a no-break space follows a colon"
     if error:
         return Frontmatter({field.key: _unquote(field.raw) for field in reversed(fields)}, fields, error)
     nested = parsed.get("metadata")
@@ -85,7 +87,10 @@ def _flat(value: object) -> Value:
 
 
 def _unquote(raw: str) -> str:
-    return raw[1:-1] if len(raw) > 1 and raw[0] == raw[-1] and raw[0] in "\"'" else raw
+    """In `"Done" means "deployed"` the first quote closes early, so the outer two are no pair."""
+    wrapped = len(raw) > 1 and raw[0] == raw[-1] and raw[0] in "\"'"
+    closes_early = wrapped and re.match(rf"[^{raw[0]}]*[^\s\\{raw[0]}]{raw[0]}[\s,:;].*\W{raw[0]}\w", raw[1:-1])
+    return raw[1:-1] if wrapped and not closes_early else raw
 
 
 def needs_quotes(field: Field) -> bool:

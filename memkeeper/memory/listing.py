@@ -26,7 +26,7 @@ def stands_alone(snapshot: Snapshot, index: Document, link: Link, leaving: set[s
         return False
     start, end = entry_span(index, link)
     others = {target for other, target in snapshot.pointers_between(index, start, end) if not other.wiki}
-    return not (others & snapshot.documents.keys()) - leaving
+    return not (others & snapshot.documents.keys()) - leaving - {index.name}
 
 
 def appending(document: Document, lines: list[str]) -> Splice:

@@ -1,6 +1,7 @@
 import os
 
 import pytest
+import yaml
 
 from support.planted import TOKEN, plant
 from support.world import contents, memory_text, write
@@ -94,3 +95,17 @@ def test_without_a_description_the_entry_uses_the_title_or_first_sentence(world,
     write(world.memory / "bare.md", text)
     world.run("fix")
     assert world.index.read_text() == f"- [Bare](bare.md) — {hook}\n"
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ('"Done" means "deployed"', '"Done" means "deployed"'),
+        ('"Say "no" on Fridays"', 'Say "no" on Fridays'),
+        ("'The users' data stays'", "The users' data stays"),
+    ],
+)
+def test_quoting_keeps_the_quotation_marks_that_are_text(world, written, meant):
+    memory = world.remember("words", description=written)
+    world.run("fix")
+    assert yaml.safe_load(memory.read_text().split("---")[1])["description"] == meant

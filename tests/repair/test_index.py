@@ -18,6 +18,7 @@ def test_dead_and_repeated_entries_go_and_the_rest_stays(world):
         "- [Dead](dead.md) — a rule\n  that wraps\n",
         "- [Again](one.md) — worded anew\n",
         "- [x](_retired-1/old.md)\n",
+        "- [Gone](gone.md) — keep MEMORY.md short\n",
     ]
     write(world.index, "".join([*kept, *dropped, "\n## End\n"]))
     world.run("index")
