@@ -28,15 +28,16 @@ _WEAK = (
 _WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?"
 _BETWEEN = rf"(?:[\s:*_`=,(—-]|\b(?:is|on|of|the|date|end|eod|at|in|{_WEEKDAY})(?!\w)){{0,12}}"
 _CJK = r"截止(?:日期|时间)?[:：]?|締め?切り?[:：は]?|期限[:：は]?|마감일?"
+_CJK_DUTY = r"完成|提交|上线|交付|发布|必须|需要|不要|禁止"  # by itself, 前 is as often "before that day, it was"
 _DEADLINE = (
     rf"(?i)(?:\b(?:{_STRONG}|(?P<weak>{_WEAK}))|{_CJK}){_BETWEEN}(?P<date>{_DATE})"
-    rf"|(?<!\d)(?P<first>{_DATE})[\s*)]*(?:is the )?(?:deadline|まで|之?前|까지)"
+    rf"|(?<!\d)(?P<first>{_DATE})[\s*)]*(?:is the )?(?:deadline|まで|까지|之?前(?=.{{0,12}}(?:{_CJK_DUTY})))"
 )
 _STILL_ON = r"(?i)\b(?:scheduled|planned|blocked|paused|disabled|closed|locked)\s*$"
 _DUTY = (
     r"(?i)\b(?:must|needs? to|should|ha(?:s|ve) to|to \w+\s*$)|^\W*(?:ship|submit|finish|send|merge|migrate|renew)\b"
 )
-_SETTLED = r"(?i)\b(?:was met|extended|postponed|(?:each|every) (?:year|month))\b"
+_SETTLED = r"(?i)\b(?:was met|passed|extended|postponed|(?:each|every) (?:year|month))\b"
 _HOLD = r"(?i)freeze|frozen|\bno\b|\bnot\b|away|leave|valid"
 _PAST = r"(?i)\b(?:was|were|had|did|met|made|took|ran|went|used|done|(?<!be )(?<!is )(?<!are )\w{2,}[^e\W]ed)\b"
 

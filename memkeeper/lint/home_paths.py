@@ -24,7 +24,7 @@ def absent_home_path(file: str, text: str, mention: Mention, files: Files | None
     if not options or any(os.path.lexists(_on_this_machine(option.text)) for option in options):
         return None
     where = (text, options[-1].start, options[-1].end)
-    if prose.plainly_says_gone(*where) or prose.hints_gone(*where) or re.search(PLACEHOLDER, options[-1].text):
+    if prose.needs_no_file(*where) or re.search(PLACEHOLDER, options[-1].text):
         return None
     if files and _is_import_alias(files, mention.text):
         return None

@@ -143,6 +143,8 @@ class PathJudge:
         names_both = destination.path and destination.path in " ".join(prose.around(*where))
         if prose.plainly_says_gone(*where) or names_both or (not written_before and prose.hints_gone(*where)):
             return Judged(document, mention, "present", "")
+        if prose.allows_absence(*where) and not destination.path:
+            return Judged(document, mention, "present", "")
         if prose.is_about_another_project(*where):
             return Judged(document, mention, "unverified", former[0], why="it may be another repository's")
         if not written_before and prose.looks_back(*where):
@@ -164,7 +166,7 @@ class PathJudge:
         where = (document.text, mention.start, mention.end)
         if not (_FILE.search(path) or names_folder) or re.search(f"{PLACEHOLDER}|{_LOOK_ALIKE}", path):
             return None
-        if prose.plainly_says_gone(*where) or prose.hints_gone(*where):
+        if prose.needs_no_file(*where):
             return None
         if self.files.git.is_repo or not self.files.known or names_folder or prose.is_tentative(*where):
             return Judged(document, mention, "unverified", path, why="nothing shows that it was ever here")

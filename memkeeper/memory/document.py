@@ -62,6 +62,11 @@ class Document:
         """The line end at the end of the file: the client can leave an LF header on a CRLF body."""
         return "\r\n" if self.text[: self.text.rfind("\n") + 1].endswith("\r\n") else "\n"
 
+    @property
+    def is_readme(self) -> bool:
+        """Teams that commit the folder explain it to people in a README.md, which is not meant to be recalled."""
+        return self.name == "README.md" and self.scan.values is None
+
     def value(self, key: str) -> str:
         return (self.scan.values or {}).get(key, "")
 

@@ -81,6 +81,22 @@ def test_a_symbol_that_the_memory_says_is_gone(world):
     assert world.findings() == []
 
 
+@pytest.mark.parametrize(
+    ("text", "is_claim"),
+    [
+        (f"| Mar 3, 2026 | {'A long story. ' * 100} Added `check_quota()` |", False),
+        ("Commit 3fa9c1d added `check_quota()`.", False),
+        ("Since 2026-03-03, every route has to call `check_quota()`.", True),
+        ("Call `check_quota()` with `1000000` or `deadbeef`.", True),
+    ],
+)
+def test_a_log_entry_may_name_a_symbol_that_has_gone(world, text, is_claim):
+    world.commit({"a.py": "def check_quota(): ...\n"})
+    world.commit({"a.py": ""})
+    world.remember("quota", text)
+    assert world.problems() == [("symbol-missing", "check_quota")] * is_claim
+
+
 def test_code_changed_after_the_memory(world):
     world.commit({"src/a.py": "1", "src/b.py": "1"}, age_days=30)
     world.commit({"src/b.py": "2"}, age_days=20)

@@ -60,6 +60,23 @@ def test_what_is_not_a_memory(world):
     assert world.findings() == []
 
 
+def test_a_readme_for_people_needs_no_entry_and_no_frontmatter(world):
+    world.remember("deploys")
+    write(world.memory / "README.md", "# Why this folder is committed\n")
+    assert world.findings() == []
+    world.remember("README", "A memory after all.", listed=False)
+    assert world.rules() == ["index-orphan"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [("\n", "\r", "bare CR"), (": ", ":\xa0", "no-break space"), ("type: ", "type:\xa0", "no-break space")],
+)
+def test_an_invisible_fault_in_frontmatter_is_named(world, old, new, cause):
+    write(world.remember("deploys"), "---\nname: a\ndescription: b\ntype: user\n---\n".replace(old, new))
+    assert [cause in finding["message"] for finding in world.findings()] == [True]
+
+
 def test_an_entry_the_client_never_shows_does_not_count(world):
     world.remember("deploys", listed=False)
     write(world.index, "<!--\n- [Deploys](deploys.md)\n-->\n")

@@ -57,13 +57,24 @@ def test_spaces_folders_and_staged_moves(world, moved):
     assert fixes(world) == expected
 
 
-@pytest.mark.parametrize("text", ["2026-03-01: fixed src/lib/audit.ts", "## 3 March 2026\n\n- Fixed src/lib/audit.ts"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2026-03-01: fixed src/lib/audit.ts",
+        "## 3 March 2026\n\n- Fixed src/lib/audit.ts",
+        f"| Mar 3, 2026 | {'A long story. ' * 100} Fixed src/lib/audit.ts |",
+        "- `3fa9c1d` fixed src/lib/audit.ts",
+    ],
+)
 def test_a_dated_record_has_no_safe_fix(world, moved, text):
     world.remember("audit", text)
     assert fixes(world) == [("src/lib/audit.ts", False, "src/trail.ts")]
 
 
-@pytest.mark.parametrize("text", ["Before the refactor it lived in src/lib/audit.ts", "Do not use src/lib/audit.ts"])
+@pytest.mark.parametrize(
+    "text",
+    ["Before the refactor it lived in src/lib/audit.ts", "Do not use src/lib/audit.ts", "src/lib/audit.ts → trail"],
+)
 def test_a_sentence_that_may_mean_the_old_path_has_no_safe_fix_unless_it_came_first(world, moved, text):
     for age, safe in ((0, False), (9, True)):
         world.remember("audit", text, age_days=age)
@@ -100,6 +111,8 @@ def test_a_later_file_of_the_same_name_is_not_the_end_of_the_chain(world, moved)
         "We deleted `src/lib/audit.ts`.",
         "`src/lib/audit.ts` was renamed.",
         "src/lib/audit.ts → src/trail.ts",
+        "src/lib/→audit/",
+        "删 src/lib/audit.ts",
         "~~src/lib/audit.ts~~",
         "Logging lived in `src/lib/audit.ts`. It is gone now.",
         "## Removed\n\n- src/lib/audit.ts",
@@ -117,6 +130,15 @@ def test_a_later_file_of_the_same_name_is_not_the_end_of_the_chain(world, moved)
 def test_what_is_not_a_claim(world, moved, text):
     world.remember("audit", text)
     assert world.problems() == []
+
+
+@pytest.mark.parametrize("text", ["Read `{}` (if present).", "If {} exists, read it.", "Read {}, when it exists."])
+@pytest.mark.parametrize("path", ["docs/NEXT.md", "docs/never.md", "~/notes/next.md"])
+def test_a_file_that_need_not_be_there(world, text, path):
+    world.commit({"docs/NEXT.md": ""})
+    world.commit({"docs/NEXT.md": None})
+    world.remember("start", text.format(path))
+    assert world.findings() == []
 
 
 def test_without_evidence_it_is_a_note(world, moved):

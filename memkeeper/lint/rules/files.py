@@ -43,12 +43,20 @@ def frontmatter_missing(check: Check) -> Iterator[Finding]:
     Remedy: add the three keys between two `---` lines at the very top. `type` may sit under `metadata`.
     """
     for memory in check.snapshot.memories:
+        if memory.is_readme:
+            continue
         if memory.scan.values is None:
-            displaced = memory.text.lstrip("\ufeff \t\r\n").startswith("---")
-            cause = "frontmatter is not between two `---` lines at the very top" if displaced else "no frontmatter"
-            yield at(memory, 0, memory.name, f"{cause}; give it a name, a description and a type")
+            yield at(memory, 0, memory.name, _why_no_frontmatter(memory.text))
         elif absent := [key for key in ("name", "description", "type") if not memory.value(key)]:
             yield at(memory, 0, memory.name, f"frontmatter has no {' or '.join(absent)}; add it")
+
+
+def _why_no_frontmatter(text: str) -> str:
+    if not text.lstrip("\ufeff \t\r\n").startswith("---"):
+        return "no frontmatter; give it a name, a description and a type"
+    if "\r" in text and "\n" not in text:
+        return "its lines end in a bare CR, which hides the frontmatter; save it with LF or CRLF"
+    return "frontmatter is not between two `---` lines at the very top; put it there"
 
 
 def frontmatter_type(check: Check) -> Iterator[Finding]:

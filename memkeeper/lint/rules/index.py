@@ -142,7 +142,7 @@ def index_orphan(check: Check) -> Iterator[Finding]:
     if any(name in snapshot.listed and is_named_like_index(name) for name in snapshot.faults):
         return  # the index that cannot be read may well list them
     for document in (*snapshot.indexes, *snapshot.memories):
-        if document.name not in snapshot.listed:
+        if document.name not in snapshot.listed and not document.is_readme:
             fix = Fix(True, entry_line(INDEX, document), 0, 0)
             yield at(document, 0, document.name, "no index lists it; run `memkeeper fix`", fix)
 

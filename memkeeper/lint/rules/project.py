@@ -95,7 +95,7 @@ def _still_claimed(named: list[tuple[Document, Mention]], gone: set[str]) -> Ite
             start = document.text.rfind("`", max(0, mention.start - 20), mention.start) + 1 or mention.start
             where = (document.text, start if mention.quoted else mention.start, mention.end)
             excused = prose.plainly_says_gone(*where) or prose.hints_gone(*where, loosely=False)
-            if not (excused or prose.is_about_another_project(*where)):
+            if not (excused or prose.is_log_entry(*where) or prose.is_about_another_project(*where)):
                 yield document, mention
 
 
@@ -117,7 +117,8 @@ def script_missing(check: Check) -> Iterator[Finding]:
 def symbol_missing(check: Check) -> Iterator[Finding]:
     """The repository once defined this identifier, and its code no longer holds the name anywhere.
 
-    Only names in backticks that look like code are checked: calls, camelCase and snake_case.
+    Only names in backticks that look like code are checked: calls, camelCase and snake_case. A log entry, which
+    opens with a date or cites a commit, is left alone.
 
     Example: "Call `checkQuotaLegacy()` first", after the function was renamed.
 
