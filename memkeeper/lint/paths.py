@@ -20,6 +20,7 @@ from memkeeper.text import DAY
 _FILE = re.compile(r"[^/]/.*\.[A-Za-z][A-Za-z0-9]{0,9}$")
 # A URL, "a.ts/b.ts" or "React/Next.js".
 _LOOK_ALIKE = r"^[\w.-]+\.(?:com|org|net|io|dev|ai|app)/|\w\.\w+/[\w.-]+$|^[A-Z]\w+/[A-Z]\w+\.js$"
+_ROUTED = r"(?:^|/)(?:app|pages|routes)/"  # web frameworks name a URL after the folders below these
 _MADE = r"(?i)\b(?:builds|generates|writes|creates|outputs|emits|produces)(?: to| into)?\W*$"
 
 
@@ -145,14 +146,10 @@ class PathJudge:
             return Judged(document, mention, "present", "")
         if prose.allows_absence(*where) and not destination.path:
             return Judged(document, mention, "present", "")
-        if prose.is_about_another_project(*where):
-            return Judged(document, mention, "unverified", former[0], why="it may be another repository's")
+        if doubt := _doubt(document.text, mention, former, written_before, bool(destination.path)):
+            return Judged(document, mention, "unverified", former[0], why=doubt)
         if not written_before and prose.looks_back(*where):
             destination = destination._replace(certain=False)
-        if "/" not in mention.text.replace("\\", "/").rstrip("/") and (len(former) > 1 or not written_before):
-            return Judged(document, mention, "unverified", former[0], why="a file of that name was removed")
-        if not destination.path and not written_before and re.search(_MADE, prose.around(*where)[0]):
-            return Judged(document, mention, "unverified", former[0], why="it seems to be generated")
         if not destination.path:
             namesakes = self.files.present.ending_with(posixpath.basename(former[0]))
             guess = namesakes[0] if len(namesakes) == 1 and "." in posixpath.basename(former[0]) else ""
@@ -197,3 +194,17 @@ class PathJudge:
             elif judged.path not in ignored or (judged.verdict == "moved" and judged.destination.certain):
                 kept.append(judged)
         return kept
+
+
+def _doubt(text: str, mention: Mention, former: list[str], written_before: bool, moved: bool) -> str:
+    """Why the mention may not mean the path that git once had."""
+    where = (text, mention.start, mention.end)
+    if prose.is_about_another_project(*where):
+        return "it may be another repository's"
+    if "/" not in mention.text.replace("\\", "/").rstrip("/") and (len(former) > 1 or not written_before):
+        return "a file of that name was removed"
+    if re.fullmatch(r"[\w-]+(?:/[\w-]+)+", mention.text) and re.search(_ROUTED, former[0].removesuffix(mention.text)):
+        return "it may be a route"
+    if not moved and not written_before and re.search(_MADE, prose.around(*where)[0]):
+        return "it seems to be generated"
+    return ""

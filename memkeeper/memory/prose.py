@@ -11,7 +11,10 @@ _GONE = (
     r"|переименован\w*|перенес\w+)\b|n't exist|删|刪|移除|废弃|重命名|改名|迁移|削除|廃止|移動|삭제|제거|이동"
 )
 # These are everyday words too, so they count only in text that was written after the thing went.
-_PERHAPS_GONE = r"\b(?:merged|split|migrated|old|legacy|stale|dead|dangling|archived|no more)\b"
+_PERHAPS_GONE = (
+    r"\b(?:merged|split|migrated|reorgani[sz]ed|restructured|relocated|consolidated|old|legacy|stale|dead|dangling"
+    r"|archived|no more)\b|取代|替换|替換"
+)
 _ARROW = r"[`*)\s]*(?:→|->|=>|⇒)\s*[`*]*"
 _JUST_BEFORE = (
     r"(?:\b(?:removed|deleted|dropped|retired|(?:renamed|moved)(?: from)?|formerly|previously|replaces|replaced|rid of"

@@ -112,6 +112,8 @@ def test_a_later_file_of_the_same_name_is_not_the_end_of_the_chain(world, moved)
         "`src/lib/audit.ts` was renamed.",
         "src/lib/audit.ts → src/trail.ts",
         "src/lib/→audit/",
+        "We reorganised src/lib/ into one file.",
+        "`src/lib/audit.ts`（被 Trail 取代）",
         "删 src/lib/audit.ts",
         "~~src/lib/audit.ts~~",
         "Logging lived in `src/lib/audit.ts`. It is gone now.",
@@ -139,6 +141,13 @@ def test_a_file_that_need_not_be_there(world, text, path):
     world.commit({"docs/NEXT.md": None})
     world.remember("start", text.format(path))
     assert world.findings() == []
+
+
+def test_a_route_is_not_its_folder(world):
+    world.commit({"app/(user)/planning/sprints/page.tsx": CODE})
+    world.move("app/(user)/planning/sprints", "app/(user)/sprints")
+    world.remember("pages", "The `planning/sprints` page is in `planning/sprints/page.tsx`.")
+    assert world.problems() == [("path-moved", "planning/sprints/page.tsx")]
 
 
 def test_without_evidence_it_is_a_note(world, moved):
