@@ -142,9 +142,8 @@ class PathJudge:
         targets = {end.path for end in ends if end.path}
         destination = Destination(next((e.path for e in ends if e.path), ""), len(targets) == 1 and ends[0].certain)
         names_both = destination.path and destination.path in " ".join(prose.around(*where))
-        if prose.plainly_says_gone(*where) or names_both or (not written_before and prose.hints_gone(*where)):
-            return Judged(document, mention, "present", "")
-        if prose.allows_absence(*where) and not destination.path:
+        says_gone = prose.plainly_says_gone(*where) or names_both or (not written_before and prose.hints_gone(*where))
+        if says_gone or (not destination.path and prose.allows_absence(*where)):
             return Judged(document, mention, "present", "")
         if doubt := _doubt(document.text, mention, former, written_before, bool(destination.path)):
             return Judged(document, mention, "unverified", former[0], why=doubt)

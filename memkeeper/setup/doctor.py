@@ -44,10 +44,11 @@ def settings_faults(launch: str) -> Iterator[Diagnosis]:
         if any(event == "PreToolUse" and _is_malformed(handler) for event, _, _, handler in handlers):
             message = f"A PreToolUse handler in {path} is malformed, so Claude Code ignores the whole file."
             yield Diagnosis("fault", message, 'Each needs a "type" and its "command", and "timeout" is a number.')
+    scopes = read_settings(launch, root)
     for key in ("disableAllHooks", "allowManagedHooksOnly"):
-        if setting(read_settings(launch, root), key) is True:
+        if setting(scopes, key) is True:
             yield Diagnosis("fault", f"{key} is set, so these hooks do not run.", "Take it out of the settings.")
-    if (chosen := setting(read_settings(launch, root), "autoMemoryDirectory")) and not accepted_dir(chosen):
+    if (chosen := setting(scopes, "autoMemoryDirectory")) and not accepted_dir(chosen):
         message = f"Claude Code ignores autoMemoryDirectory {chosen!r}, and uses its default folder."
         yield Diagnosis("note", message, "Give an absolute path, or one that starts with ~/.")
     if not memory_is_on(launch):
