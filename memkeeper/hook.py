@@ -33,8 +33,8 @@ def _report(event: Event, error: Exception) -> Reply | None:
     import contextlib
     import traceback
 
-    from memkeeper.launcher import command
     from memkeeper.state import state_path, write_atomically
+    from memkeeper.state.launcher import command
     from memkeeper.text import one_line, printable
 
     with contextlib.suppress(OSError):

@@ -14,9 +14,9 @@ from memkeeper.text import printable
 _SECTIONS = {
     "Look": {"status": "status", "lint": "lint", "explain": "lint", "context": "context"},
     "Repair": {
-        **dict.fromkeys(["fix", "index"], "repair"),
+        **dict.fromkeys(["fix", "index", "keep"], "mend"),
         "prune": "prune",
-        **dict.fromkeys(["retire", "restore", "keep", "merge", "adopt", "report"], "repair"),
+        **dict.fromkeys(["retire", "restore", "merge", "adopt", "report"], "repair"),
     },
     "History": dict.fromkeys(["log", "diff", "undo", "purge"], "history"),
     "Work": {name: name for name in ("lock", "handoff", "decision", "kg")},

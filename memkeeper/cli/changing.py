@@ -6,7 +6,6 @@ from collections.abc import Callable
 from memkeeper.claude.folders import is_inside
 from memkeeper.cli.output import say, say_diff
 from memkeeper.cli.place import Place
-from memkeeper.diffs import unified_diff
 from memkeeper.errors import MemkeeperError, Refused
 from memkeeper.history.apply import plan_and_apply
 from memkeeper.lint.check import Check
@@ -16,6 +15,7 @@ from memkeeper.memory.plan import Plan, diff, read_content
 from memkeeper.memory.snapshot import Snapshot
 from memkeeper.state import write_atomically
 from memkeeper.text import one_line, some
+from memkeeper.text.diffs import unified_diff
 
 _STEPS_SHOWN = 30
 

@@ -11,9 +11,9 @@ from memkeeper.claude.folders import checkout_root, memory_dir
 from memkeeper.cli.output import say
 from memkeeper.errors import MemkeeperError
 from memkeeper.history.watch import PENDING, history_path
-from memkeeper.launcher import launch_dir
 from memkeeper.lock.record import current_caller
 from memkeeper.lock.transitions import was_interrupted
+from memkeeper.state.launcher import launch_dir
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Print the diff and change nothing.")

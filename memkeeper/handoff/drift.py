@@ -3,17 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from memkeeper.lint.paths import PathJudge
+from memkeeper.handoff.stale_paths import stale_paths
 from memkeeper.memory.document import Document
-from memkeeper.memory.snapshot import Snapshot
 from memkeeper.repo.branches import commit_of, commits_between, current_branch, has_moved, main_branch
-from memkeeper.repo.files import Files
 from memkeeper.repo.git import Git
-from memkeeper.repo.removals import Removals
 from memkeeper.text import count
 
 _GIT_SECONDS = 3
-_PATHS_SHOWN = 5
 _BRANCH = r"(?im)^\W*(?:(?:current |on )?branch(?:[*_]*:| (?=`))|on branch)[*_ `]*([^\s`,;*]*[^\s`,;*.])"
 _COMMIT = r"(?im)(?:^|[,;(])\W*(?:last |latest |at )?(?:commit|head)(?:[*_]*:| (?=`))[*_ `]*([0-9a-f]{7,64})\b(.*)"
 
@@ -28,7 +24,7 @@ def drift(root: str, handoff: Document) -> list[str]:
     return [
         *_commits(git, then, handoff.mtime),
         *(_branch(git, branch[1], then, had_own_commits) if branch else ()),
-        *_paths(git, handoff),
+        *stale_paths(git, handoff),
     ]
 
 
@@ -55,12 +51,3 @@ def _branch(git: Git, branch: str, then: str, had_own_commits: bool) -> Iterator
         yield f"The work looks merged: {main} has all the commits of {branch}."
     elif then and not tip:
         yield f"Branch {branch} no longer exists, so its work may have been merged."
-
-
-def _paths(git: Git, handoff: Document) -> Iterator[str]:
-    judged = PathJudge(Snapshot(git.root, {}, set(), {}), Removals(Files(git)), git.root, grace=0).judge([handoff], [])
-    stale = {j.mention.text: j for j in judged if j.verdict in ("moved", "missing")}
-    for text, path in list(stale.items())[:_PATHS_SHOWN]:
-        yield (f"{text} has moved to {path.destination.path}." if path.verdict == "moved" else f"{text} is gone.")
-    if len(stale) > _PATHS_SHOWN:
-        yield f"{count(len(stale) - _PATHS_SHOWN, 'more path')} moved or went."

@@ -6,8 +6,8 @@ import re
 from memkeeper import state
 from memkeeper.history.store import Record, Store, Stored
 from memkeeper.history.watch import LOSSES
-from memkeeper.launcher import command
 from memkeeper.memory.snapshot import INDEX, is_live, is_retired
+from memkeeper.state.launcher import command
 from memkeeper.text import count, some
 
 _FEW_LINES = 3

@@ -3,10 +3,10 @@
 import re
 import shutil
 
-from memkeeper import credentials
 from memkeeper.history.store import FileChange, Record, Store, Stored
 from memkeeper.memory.snapshot import is_retired
 from memkeeper.state import folder_state
+from memkeeper.text import credentials
 
 
 def _is_copy_of(name: str, other: str) -> bool:

@@ -18,8 +18,8 @@ from memkeeper.repo.git import Git
 from memkeeper.repo.removals import Removals
 
 if TYPE_CHECKING:
-    from memkeeper.decisions import Decision
     from memkeeper.graph.model import Graph
+    from memkeeper.memory.decisions import Decision
 
 HOOK_GIT_SECONDS = 3
 FULL_GIT_SECONDS = 120
@@ -88,7 +88,7 @@ class Check:
 
     @cached_property
     def decisions(self) -> "list[Decision]":
-        from memkeeper.decisions import decisions_folder, read_decisions
+        from memkeeper.memory.decisions import decisions_folder, read_decisions
 
         return read_decisions(decisions_folder(self.files.root)) if self.files else []
 

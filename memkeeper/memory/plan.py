@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from memkeeper.claude.folders import is_inside
-from memkeeper.diffs import unified_diff
 from memkeeper.errors import Refused
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import GRAPH, Snapshot, is_live
+from memkeeper.text.diffs import unified_diff
 
 Splice = tuple[int, int, str]  # start, end, and the text to put there
 

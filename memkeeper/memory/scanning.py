@@ -2,12 +2,12 @@
 
 import re
 
-from memkeeper import credentials
 from memkeeper.markdown.frontmatter import body_start, frontmatter
 from memkeeper.markdown.inline import covers, markup
 from memkeeper.markdown.records import Link
 from memkeeper.memory.document import BULLET, Scan, is_named_like_index
 from memkeeper.memory.mentions import mentions
+from memkeeper.text import credentials
 
 _NAMED_FILE = re.compile(r"`([^`\n]{1,250}\.md)`|(?<![\w./(-])([\w./-]{1,250}\.md)\b")
 

@@ -7,11 +7,11 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from memkeeper import cache
 from memkeeper.errors import MemkeeperError
 from memkeeper.markdown.records import Link
 from memkeeper.memory.document import Document, Scan
 from memkeeper.memory.names import Names
+from memkeeper.state import cache
 
 INDEX = "MEMORY.md"
 GRAPH = "_kg/"

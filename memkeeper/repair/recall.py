@@ -2,7 +2,6 @@
 
 from difflib import SequenceMatcher
 
-from memkeeper.diffs import split_lines
 from memkeeper.history.losses import vanished
 from memkeeper.history.store import Record, Store
 from memkeeper.memory.document import Document
@@ -10,6 +9,7 @@ from memkeeper.memory.listing import list_memories
 from memkeeper.memory.names import fold
 from memkeeper.memory.plan import Change, Plan
 from memkeeper.text import count
+from memkeeper.text.diffs import split_lines
 
 
 def recall_change(plan: Plan, store: Store, record: Record) -> None:

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from memkeeper.credentials import redact
 from memkeeper.errors import Refused
 from memkeeper.memory.plan import Plan
+from memkeeper.text.credentials import redact
 
 RETIRED = "Retired"
 UNSURE = "Kept but unsure"

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 
-from memkeeper.credentials import redact
 from memkeeper.errors import Refused
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.records import Link
@@ -12,9 +11,9 @@ from memkeeper.memory.entries import plain
 from memkeeper.memory.listing import entry_span, list_memories, stands_alone
 from memkeeper.memory.names import fold
 from memkeeper.memory.plan import Plan, Splice, spliced
-from memkeeper.memory.prose import heading_above
 from memkeeper.memory.snapshot import INDEX, Snapshot
 from memkeeper.repair import report
+from memkeeper.text.credentials import redact
 
 MARK = " (retired)"
 CONTEXT = 40
@@ -89,8 +88,15 @@ def _entry_place(index: Document, start: int, end: int) -> dict[str, str]:
         "text": index.text[start:end],
         "above": head[head.rstrip().rfind("\n") + 1 :],  # the line before, and any blank ones
         "below": index.text[end:].partition("\n")[0].rstrip("\r"),
-        "heading": heading_above(head, len(head)).strip(),
+        "heading": _last_heading(head),
     }
+
+
+def _last_heading(text: str) -> str:
+    start = text.rfind("\n#") + 1
+    if not text.startswith("#", start):
+        return ""
+    return text[start:].partition("\n")[0].strip()
 
 
 def _is_inside(link: Link, splices: list[Splice]) -> bool:

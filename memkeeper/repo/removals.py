@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from memkeeper import cache
 from memkeeper.repo.files import Files, PathSet
 from memkeeper.repo.git import LOG_WITH_FILES, NoAnswer, commits_with_files, names
+from memkeeper.state import cache
 
 _UNCOMMITTED = "uncommitted"
 _FOLDER_SAMPLE = 40

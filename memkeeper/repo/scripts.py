@@ -4,9 +4,9 @@ import json
 import os
 import re
 
-from memkeeper import cache
 from memkeeper.repo.files import Files
 from memkeeper.repo.git import Git, NoAnswer
+from memkeeper.state import cache
 
 _MANIFESTS = {
     "npm": ("package.json",),

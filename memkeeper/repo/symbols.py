@@ -6,8 +6,8 @@ Git only hands over text. The names are looked up here, so none of them ever bec
 import re
 from collections.abc import Iterable
 
-from memkeeper import cache
 from memkeeper.repo.git import Git, NoAnswer
+from memkeeper.state import cache
 
 MAX_COMMITS = 20_000
 _NOT_CODE = [f":!*.{end}" for end in ("md", "mdx", "rst", "lock", "svg", "map", "min.js", "csv", "jsonl")]

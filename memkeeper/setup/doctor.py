@@ -12,8 +12,9 @@ from memkeeper.claude.settings import settings_file as settings_path
 from memkeeper.errors import MemkeeperError
 from memkeeper.hook import ERROR_LOG
 from memkeeper.setup import schedule, settings_file, skills
-from memkeeper.setup.hook_entries import HOOKS, Json, hook_name
+from memkeeper.setup.hook_entries import hook_name
 from memkeeper.setup.trial import try_hook
+from memkeeper.setup.wiring import HOOKS, Json
 from memkeeper.state import state_path
 from memkeeper.text import DAY, duration
 
@@ -79,7 +80,7 @@ def _hooks(launch: str) -> Iterator[Diagnosis]:
         message = "The hooks are in the project's settings, which a session started in a subfolder does not read."
         yield Diagnosis("fault", message, "Start at the project's root, or run `memkeeper install`.")
         return
-    for event, matcher, name, _ in HOOKS:
+    for name, event, matcher, _, _ in HOOKS:
         if (event, name) not in installed:
             yield Diagnosis("fault", f"The {name} hook is not installed for {event}.", _REINSTALL)
         elif installed[event, name].get("matcher", "") not in (matcher, "", "*"):

@@ -3,11 +3,9 @@
 import json
 import os
 import re
-from typing import Any
 
-from memkeeper.launcher import python_command
-
-Json = dict[str, Any]
+from memkeeper.setup.wiring import HOOKS, Json, as_settings
+from memkeeper.state.launcher import python_command
 
 # The same on every machine and in every scope, so it can be committed, and the client runs it only once.
 _LAUNCHER = '"${CLAUDE_CONFIG_DIR:-$HOME/.claude}/memkeeper/bin/memkeeper-hook"'
@@ -16,23 +14,10 @@ _BROKEN = (
     "To repair it, run python3 install.py in a memkeeper checkout, or memkeeper install."
 )
 _OURS = re.compile(r"""(?:memkeeper/bin/memkeeper-hook" |-m memkeeper\.hooks\.)(\w+)""")
-# Event, matcher, hook and timeout in seconds.
-HOOKS = [
-    ("SessionStart", "", "lint", 20),
-    ("SessionStart", "startup|clear", "handoff", 10),
-    ("PreToolUse", "Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell", "guard", 10),
-    ("SessionStart", "", "checkpoint", 30),
-    ("Stop", "", "checkpoint", 30),
-    ("SessionEnd", "", "checkpoint", 10),
-]
 
 
 def wanted_hooks(scope: str) -> dict[str, list[Json]]:
-    hooks: dict[str, list[Json]] = {}
-    for event, matcher, name, timeout in HOOKS:
-        handler = {"type": "command", **_invocation(name, scope), "timeout": timeout}
-        hooks.setdefault(event, []).append({**({"matcher": matcher} if matcher else {}), "hooks": [handler]})
-    return hooks
+    return as_settings(HOOKS, lambda name: _invocation(name, scope))
 
 
 def _invocation(name: str, scope: str) -> Json:

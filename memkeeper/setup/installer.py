@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from memkeeper import state
 from memkeeper.claude.folders import checkout_root, project_root
 from memkeeper.claude.settings import settings_file as settings_path
-from memkeeper.diffs import unified_diff
 from memkeeper.errors import MemkeeperError
 from memkeeper.setup import launchers, schedule, settings_file, skills
 from memkeeper.setup.hook_entries import hook_name, wanted_hooks
 from memkeeper.setup.trial import try_hook
+from memkeeper.text.diffs import unified_diff
 
 SCOPES = ("user", "project", "local")
 _RECORD = "installs.json"

@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Iterator
 
 from memkeeper import state
-from memkeeper.launcher import python_command
+from memkeeper.state.launcher import python_command
 
 _GONE = "memkeeper: its Python is gone. To repair it, run python3 install.py in a memkeeper checkout."
 _NAME = "memkeeper.cmd" if os.name == "nt" else "memkeeper"

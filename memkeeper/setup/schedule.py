@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from memkeeper import state
-from memkeeper.diffs import unified_diff
 from memkeeper.errors import MemkeeperError
-from memkeeper.launcher import command, python_command
 from memkeeper.setup import schedulers
 from memkeeper.setup.launchers import batch_line
+from memkeeper.state.launcher import command, python_command
+from memkeeper.text.diffs import unified_diff
 
 _RECORD = "schedule.json"
 _LAST_RUN = "scheduled-run.json"

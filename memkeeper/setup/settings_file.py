@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from memkeeper import state
 from memkeeper.errors import MemkeeperError
 from memkeeper.setup import json_edit
-from memkeeper.setup.hook_entries import Json, hook_name
+from memkeeper.setup.hook_entries import hook_name
+from memkeeper.setup.wiring import Json
 
 _LEFT = "It was left as it is. Correct it, then try again."
 

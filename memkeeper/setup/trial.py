@@ -7,7 +7,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from memkeeper.setup.hook_entries import Json, hook_name
+from memkeeper.setup.hook_entries import hook_name
+from memkeeper.setup.wiring import Json
 from memkeeper.state import folder_state
 
 _FILES = {"memory/MEMORY.md": "- [Trial](trial.md) — a dead link\n", "HANDOFF.md": "A trial handoff.\n"}

@@ -4,8 +4,8 @@ from datetime import date
 
 import pytest
 
-from memkeeper.credentials import find, redact
 from memkeeper.lint.deadlines import deadlines
+from memkeeper.text.credentials import find, redact
 
 from support.planted import TOKEN
 from support.world import write

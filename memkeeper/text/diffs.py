@@ -3,7 +3,7 @@
 import difflib
 import re
 
-from memkeeper.credentials import redact
+from memkeeper.text.credentials import redact
 
 
 def split_lines(text: str) -> list[str]:

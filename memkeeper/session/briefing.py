@@ -7,12 +7,12 @@ from memkeeper.claude.events import Event, Reply, session_context
 from memkeeper.claude.folders import memory_dir, memory_is_on
 from memkeeper.config import Config
 from memkeeper.errors import MemkeeperError
-from memkeeper.launcher import command, share_with_session
 from memkeeper.lint.check import HOOK_GIT_SECONDS, Check
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.rules import PROBLEM, RULES
 from memkeeper.lint.runner import checked_config, run
 from memkeeper.memory.snapshot import Snapshot
+from memkeeper.state.launcher import command, share_with_session
 from memkeeper.text import count, one_line, some
 
 MAX_ITEMS = 10

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from memkeeper.credentials import redact
+from memkeeper.text.credentials import redact
 
 DAY = 86400
 _CONTROLS = dict.fromkeys(
