@@ -7,6 +7,7 @@ import sys
 import click
 
 from memkeeper import __version__
+from memkeeper.cli.failures import describe as describe
 from memkeeper.errors import MemkeeperError
 from memkeeper.text import printable
 
@@ -60,12 +61,6 @@ class _Commands(click.Group):
             raise click.UsageError(
                 f"A name cannot be written in this locale's {error.encoding}. Set PYTHONUTF8=1."
             ) from None
-
-
-def describe(error: MemkeeperError | OSError) -> str:
-    if isinstance(error, MemkeeperError):
-        return f"{error}\n{error.hint}".strip()
-    return f"{error.strerror}: {error.filename}" if error.filename else str(error)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
