@@ -1,7 +1,6 @@
 """`maintain`."""
 
 import sys
-from collections.abc import Iterator
 
 import click
 
@@ -13,8 +12,8 @@ from memkeeper.errors import MemkeeperError
 from memkeeper.lock.transitions import Locked
 from memkeeper.memory.plan import diff
 from memkeeper.repair import maintain as maintaining
+from memkeeper.repair.all_projects import Visit, maintain_all
 from memkeeper.repair.maintain import Outcome
-from memkeeper.repo.identity import known_memory_dirs
 from memkeeper.text import count
 
 
@@ -27,28 +26,34 @@ def maintain(place: Place, all_projects: bool, dry_run: bool) -> None:
     if not all_projects:
         _say_outcome(maintaining.maintain(place.existing_folder(), place.launch, dry_run), dry_run)
         return
-    failures = [result for _, _, result in maintain_all(dry_run) if not isinstance(result, Outcome)]
-    sys.exit(max((1 if isinstance(failure, Locked) else 2 for failure in failures), default=0))
-
-
-def maintain_all(dry_run: bool) -> Iterator[tuple[str, str | None, Outcome | Exception]]:
-    """Each folder with its project, and the outcome or what stopped it."""
-    folders = known_memory_dirs()
-    for number, (folder, launch) in enumerate(folders.items(), 1):
-        say(
-            f"[{number}/{len(folders)}] {folder}" + " (project not known, so paths are not checked)" * (not launch),
-            "cyan",
-        )
-        try:
-            outcome = maintaining.maintain(folder, launch, dry_run)
-        except Exception as error:  # even a fault of ours in one folder must not cost the others their turn
-            say(describe(error) if isinstance(error, MemkeeperError | OSError) else repr(error), "red")
-            yield folder, launch, error
-        else:
-            _say_outcome(outcome, dry_run)
-            yield folder, launch, outcome
-    if not folders:
+    statuses = []
+    for visit in maintain_all(dry_run):
+        say_visit(visit, dry_run)
+        statuses.append(_exit_status(visit))
+    if not statuses:
         say("There are no memory folders on this machine yet.")
+    sys.exit(max(statuses, default=0))
+
+
+def _exit_status(visit: Visit) -> int:
+    if isinstance(visit.result, Outcome):
+        return 0
+    if isinstance(visit.result, Locked):
+        return 1
+    return 2
+
+
+def say_visit(visit: Visit, dry_run: bool) -> None:
+    heading = f"[{visit.number}/{visit.total}] {visit.folder}"
+    if not visit.project:
+        heading += " (project not known, so paths are not checked)"
+    say(heading, "cyan")
+    if isinstance(visit.result, Outcome):
+        _say_outcome(visit.result, dry_run)
+    elif isinstance(visit.result, MemkeeperError | OSError):
+        say(describe(visit.result), "red")
+    else:
+        say(repr(visit.result), "red")
 
 
 def _say_outcome(outcome: Outcome, dry_run: bool) -> None:

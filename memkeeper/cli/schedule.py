@@ -7,10 +7,11 @@ import time
 import click
 
 from memkeeper.claude.folders import memory_dir, memory_is_on
-from memkeeper.cli.maintain import maintain_all
+from memkeeper.cli.maintain import say_visit
 from memkeeper.cli.output import say, say_json
 from memkeeper.cli.place import dry_run_option, json_option
 from memkeeper.lock.transitions import Locked
+from memkeeper.repair.all_projects import maintain_all
 from memkeeper.repair.maintain import Outcome
 from memkeeper.setup import schedule as scheduling
 from memkeeper.setup.schedulers import PERIODS
@@ -66,15 +67,17 @@ def status(as_json: bool) -> None:
 def run(dry_run: bool) -> None:
     """Do now what the schedule does."""
     if dry_run:
-        list(maintain_all(dry_run))
+        for visit in maintain_all(dry_run):
+            say_visit(visit, dry_run)
         return
     results: list[Outcome | Exception] = []
     failures = []
     try:
-        for folder, launch, result in maintain_all(dry_run=False):
-            results.append(result)
-            if why := _failure(folder, launch, result):
-                failures.append(one_line(f"{folder}: {why}", 600))
+        for visit in maintain_all(dry_run):
+            say_visit(visit, dry_run)
+            results.append(visit.result)
+            if why := _failure(visit.folder, visit.project, visit.result):
+                failures.append(one_line(f"{visit.folder}: {why}", 600))
     except Exception as error:  # nobody is watching, so it has to be recorded
         failures.append(one_line(repr(error), 600))
     changed = sum(isinstance(result, Outcome) and bool(result.change) for result in results)
