@@ -24,6 +24,20 @@ def check(event: Event) -> Reply | None:
     return None
 
 
+def memory_folder_of(path: str, launch: str) -> str | None:
+    """The real path of the memory folder that an absolute path lies in, for a session started in `launch`."""
+    return _folder_around(path, os.path.realpath(memory_dir(launch)))
+
+
+def _folder_around(path: str, own: str) -> str | None:
+    # A link may lead into a memory folder, or sit in one and lead out.
+    for spelling in dict.fromkeys([os.path.realpath(path), path]):
+        folder = _memory_folder(spelling, own)
+        if folder:
+            return os.path.realpath(folder)
+    return None
+
+
 def _writes(event: Event) -> list[tuple[str, bool]]:
     tool = event.text("tool_name")
     if tool in _SHELLS:
@@ -43,9 +57,8 @@ def _memory_writes(event: Event) -> dict[str, set[str]]:
         real = os.path.realpath(path)
         if is_inside(own, real) and (whole_tree or is_inside(path, projects_dir())):
             found.setdefault(own, set()).add(own)
-        # A link may lead into a memory folder, or sit in one and lead out.
-        elif folder := _memory_folder(real, own) or (real != path and _memory_folder(path, own)):
-            found.setdefault(os.path.realpath(folder), set()).add(real)
+        elif folder := _folder_around(path, own):
+            found.setdefault(folder, set()).add(real)
     return found
 
 

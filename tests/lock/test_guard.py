@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from memkeeper.lock.guard import memory_folder_of
+
 from support.world import CHECKOUT, write
 
 PAYLOADS = json.loads((CHECKOUT / "tests/data/payloads.json").read_text(encoding="utf-8"))
@@ -44,6 +46,12 @@ def test_links_in_and_out(world):
     os.symlink(write(world.root / "outside.md", ""), world.memory / "linked.md")
     for path in (world.project / "notes/new.md", world.project / "index.md", world.memory / "linked.md"):
         assert world.guard("Write", file_path=path), path
+
+
+def test_the_folder_that_a_path_lies_in(world):
+    os.symlink(world.memory, world.project / "notes")
+    assert memory_folder_of(str(world.project / "notes/sub/new.md"), str(world.project)) == str(world.memory)
+    assert memory_folder_of(str(world.project / "MEMORY.md"), str(world.project)) is None
 
 
 def test_a_folder_chosen_by_another_project(world):
