@@ -1,4 +1,4 @@
-"""SessionStart: give a new session this checkout's HANDOFF.md."""
+"""SessionStart: give a new session its handoff."""
 
 from memkeeper.handoff.reader import greet
 from memkeeper.hook import run

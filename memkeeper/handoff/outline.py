@@ -1,57 +1,80 @@
-"""Start a handoff from what git knows, and put old ones away."""
+"""Start a handoff from what git knows, and tell whether anybody has added to it."""
 
 import os
-import time
+import re
 
-from memkeeper import state
-from memkeeper.repo.branches import commit_of, commits_between, current_branch, main_branch, uncommitted
-from memkeeper.repo.files import Files
+from memkeeper.handoff import NAME
+from memkeeper.repo.branches import commits_between, current_branch, default_tips, is_default, main_branch, uncommitted
 from memkeeper.repo.git import Git
+from memkeeper.repo.worktrees import exclude_file, is_ignored, is_tracked
 from memkeeper.text import count, one_line
 
 _FILES_SHOWN = 12
-_SECTIONS = ("Goal", "State", "Done", "Tried and failed", "Decisions", "Next")
+_TITLE = "# Handoff"
+_SECTIONS = ("## Goal", "## State", "## Done", "## Tried and failed", "## Decisions", "## Next")
+_STATE_LINE = re.compile(
+    r"- (?:Not a git repository\.|HEAD is detached\.|Branch: `\S+`|Commit: `\w+`(?: \(.* ahead of \S+\))?"
+    r"|Uncommitted: (?:none|not known, as git gave no answer|`.*\)(?: and [\d,]+ more)?))"
+)
 
 
 def outline(root: str) -> str:
-    facts = "".join(f"- {one_line(line)}\n" for line in _state(Git(root)))
-    return "# Handoff\n" + "".join(f"\n## {name}\n" + f"\n{facts}" * (name == "State") for name in _SECTIONS)
+    paragraphs = [_TITLE]
+    for heading in _SECTIONS:
+        paragraphs.append(heading)
+        if heading == "## State":
+            paragraphs.append("\n".join(f"- {one_line(fact)}" for fact in _state(Git(root))))
+    return "\n\n".join(paragraphs) + "\n"
+
+
+def filled_in_lines(text: str) -> list[str]:
+    """The lines that are not part of the outline."""
+    lines = [line.strip() for line in text.removeprefix("\ufeff").split("\n")]
+    return [line for line in lines if line not in ("", _TITLE, *_SECTIONS) and not _STATE_LINE.fullmatch(line)]
 
 
 def _state(git: Git) -> list[str]:
     if not git.is_repo:
         return ["Not a git repository."]
-    branch, main, files = current_branch(git), main_branch(git), uncommitted(git)
-    lines = [f"Branch: `{branch}`" if branch else "HEAD is detached."]
+    branch = current_branch(git)
+    facts = [f"Branch: `{branch}`" if branch else "HEAD is detached."]
     if git.head:
-        ahead = commits_between(git, commit_of(git, main), git.head) if main not in ("", branch) else None
-        lead = "" if ahead is None else f" ({count(ahead, 'commit') if ahead else 'nothing'} ahead of {main})"
-        lines.append(f"Commit: `{git.head[:12]}`{lead}")
-    if files is None:
-        return [*lines, "Uncommitted: not known, as git gave no answer"]
-    named = [f"`{path}` ({how})" for path, how in files.items() if os.path.basename(path) != "HANDOFF.md"]
-    more = f" and {len(named) - _FILES_SHOWN:,} more" if len(named) > _FILES_SHOWN else ""
-    return [*lines, f"Uncommitted: {', '.join(named[:_FILES_SHOWN]) or 'none'}{more}"]
+        facts.append(f"Commit: `{git.head[:12]}`{_lead_over_default(git, branch)}")
+    facts.append(f"Uncommitted: {_uncommitted_files(git)}")
+    return facts
 
 
-def archive(root: str, path: str) -> str:
-    """Keep a copy outside the checkout, which may be a worktree about to be removed."""
-    name = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}.md"
-    copy = state.folder_state(root, "handoffs", name)
-    with open(path, "rb") as file:
-        state.write_atomically(copy, file.read())
-    return copy
+def _lead_over_default(git: Git, branch: str) -> str:
+    if is_default(git, branch):
+        return ""
+    answers = [commits_between(git, tip, git.head) for tip in default_tips(git)]
+    leads = [lead for lead in answers if lead is not None]
+    if not leads:
+        return ""
+    amount = count(min(leads), "commit") if min(leads) else "nothing"
+    return f" ({amount} ahead of {main_branch(git)})"
+
+
+def _uncommitted_files(git: Git) -> str:
+    changes = uncommitted(git)
+    if changes is None:
+        return "not known, as git gave no answer"
+    files = [f"`{path}` ({how})" for path, how in changes.items() if os.path.basename(path) != NAME]
+    shown = ", ".join(files[:_FILES_SHOWN])
+    if len(files) > _FILES_SHOWN:
+        return f"{shown} and {len(files) - _FILES_SHOWN:,} more"
+    return shown or "none"
 
 
 def hide_from_git(root: str, path: str) -> str:
     """Through info/exclude, which is not tracked. Returns a warning if git tracks the file already."""
-    git, name = Git(root), os.path.relpath(path, root).replace(os.sep, "/")
-    files = Files(git)
-    if name in files.tracked:
+    git = Git(root)
+    name = os.path.relpath(path, root).replace(os.sep, "/")
+    if is_tracked(git, name):
         return f"Git tracks {name}. To stop that: git rm --cached {name}"
-    exclude = git.text("rev-parse", "--git-path", "info/exclude").rstrip("\n")
-    if exclude and not files.ignored([name]):
-        os.makedirs(os.path.dirname(os.path.join(root, exclude)), exist_ok=True)
-        with open(os.path.join(root, exclude), "a", encoding="utf-8") as file:
+    exclude = exclude_file(git)
+    if exclude and not is_ignored(git, name):
+        os.makedirs(os.path.dirname(exclude), exist_ok=True)
+        with open(exclude, "a", encoding="utf-8") as file:
             file.write(f"\n/{name}\n")
     return ""

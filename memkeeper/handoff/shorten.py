@@ -1,6 +1,7 @@
 """Fit a handoff into a size, keeping what the next session cannot work out again."""
 
 import re
+from typing import NamedTuple
 
 from memkeeper.markdown.inline import covers, markup
 from memkeeper.text import units
@@ -8,8 +9,17 @@ from memkeeper.text import units
 _HEADING = re.compile(r"(?m)^(?:(#{1,6}) +.*|\*\*[^*\n]{1,40}\*\*:?|[A-Z][A-Za-z ,]{1,30}:)[ \t]*$")
 # Kept in this order. Other sections come after these, and Done last: git has that anyway.
 _RANKS = ("next|tried|fail|dead end|to ?do|didn.t work", "goal|state|status", "decision")
-_DONE = len(_RANKS) + 1
+_OTHER = len(_RANKS)
+_DONE = _OTHER + 1
+_BELOW_ALL_HEADINGS = 9
+_SMALLEST_SHARE = 200
+_TOO_LITTLE_ROOM = 50
 _CUT = "\n[…]\n\n"
+
+
+class _Section(NamedTuple):
+    rank: int
+    text: str
 
 
 def shorten(text: str, room: int) -> str:
@@ -19,37 +29,56 @@ def shorten(text: str, room: int) -> str:
     kept = [""] * len(sections)
     for rank in range(_DONE + 1):
         # Sections of one rank share the room, and a short one leaves its share to the longer.
-        peers = sorted((units(body), place) for place, (own, body) in enumerate(sections) if own == rank)
-        for served, (_, place) in enumerate(peers):
-            share = max(room // (len(peers) - served), min(room, 200))
-            kept[place] = _start_of(sections[place][1], share)
+        peers = [place for place, section in enumerate(sections) if section.rank == rank]
+        peers.sort(key=lambda place: units(sections[place].text))
+        for served, place in enumerate(peers):
+            even_share = room // (len(peers) - served)
+            share = max(even_share, min(room, _SMALLEST_SHARE))
+            kept[place] = _start_of(sections[place].text, share)
             room -= units(kept[place])
     return "".join(kept).strip()
 
 
-def _sections(text: str) -> list[tuple[int, str]]:
-    """Each section with its rank. A subsection of a ranked one stays part of it."""
-    code, starts, ranks, depth = markup(text).code, [0], [len(_RANKS)], 9
+def _sections(text: str) -> list[_Section]:
+    """A subsection of a ranked section stays part of it, unless it ranks higher."""
+    code = markup(text).code
+    sections = []
+    start = 0
+    open_rank = _OTHER
+    open_level = _BELOW_ALL_HEADINGS
     for heading in _HEADING.finditer(text):
-        level, rank = len(heading[1] or "##"), _rank(heading[0])
-        inherits = level > depth and ranks[-1] != len(_RANKS) and rank >= min(ranks[-1], len(_RANKS))
-        if not covers(code, heading.start()) and not inherits:
-            starts.append(heading.start())
-            ranks.append(rank)
-            depth = level if level > 1 else 9  # a title holds everything
-    return [(rank, text[start:end]) for rank, start, end in zip(ranks, starts, [*starts[1:], None], strict=True)]
+        level = len(heading[1] or "##")
+        rank = _rank(heading[0])
+        is_subsection = level > open_level and open_rank != _OTHER
+        ranks_higher = rank < min(open_rank, _OTHER)
+        if covers(code, heading.start()) or (is_subsection and not ranks_higher):
+            continue
+        sections.append(_Section(open_rank, text[start : heading.start()]))
+        start = heading.start()
+        open_rank = rank
+        is_title = level == 1  # it stands over everything, so nothing is its subsection
+        open_level = _BELOW_ALL_HEADINGS if is_title else level
+    sections.append(_Section(open_rank, text[start:]))
+    return sections
 
 
 def _rank(heading: str) -> int:
-    other = _DONE if re.search(r"(?i)\b(?:done|completed)\b", heading) else len(_RANKS)
-    return next((rank for rank, words in enumerate(_RANKS) if re.search(words, heading, re.I)), other)
+    for rank, words in enumerate(_RANKS):
+        if re.search(words, heading, re.IGNORECASE):
+            return rank
+    if re.search(r"(?i)\b(?:done|completed)\b", heading):
+        return _DONE
+    return _OTHER
 
 
 def _start_of(section: str, room: int) -> str:
     if units(section) <= room:
         return section
-    if room < 50:
+    if room < _TOO_LITTLE_ROOM:
         return ""
-    start = section[:room].encode("utf-16-le")[: 2 * (room - len(_CUT))].decode("utf-16-le", "ignore")
+    encoded = section[:room].encode("utf-16-le")
+    start = encoded[: 2 * (room - len(_CUT))].decode("utf-16-le", "ignore")
     whole_lines = start.rpartition("\n")[0]
-    return (whole_lines if len(whole_lines) > len(start) / 2 else start) + _CUT
+    if len(whole_lines) > len(start) / 2:
+        return whole_lines + _CUT
+    return start + _CUT

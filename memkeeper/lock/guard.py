@@ -38,6 +38,11 @@ def _folder_around(path: str, own: str) -> str | None:
     return None
 
 
+def written_by(event: Event) -> list[str]:
+    """The paths that a tool call plainly writes."""
+    return [path for path, _ in _writes(event)]
+
+
 def _writes(event: Event) -> list[tuple[str, bool]]:
     tool = event.text("tool_name")
     if tool in _SHELLS:

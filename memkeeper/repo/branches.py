@@ -97,11 +97,6 @@ def _was_worked_on(git: Git, full_name: str) -> bool:
     return any(step.startswith(_REFLOG_WORDS_FOR_WORK) for step in steps)
 
 
-def has_moved(git: Git, branch: str) -> bool:
-    """Whether an existing branch has been anywhere but where it was made."""
-    return len(set(git.text("rev-list", "--walk-reflogs", f"refs/heads/{branch}", "--").split())) > 1
-
-
 def commits_between(git: Git, old: str, new: str) -> int | None:
     """How many commits `new` has that `old` lacks. Both are commit ids. None when git gives no answer."""
     if not old:

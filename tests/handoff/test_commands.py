@@ -24,7 +24,10 @@ def test_new_takes_its_state_from_git_and_stays_out_of_it(world, on_a_branch):
         f"Branch: `feature/export`\n- Commit: `{world.git('rev-parse', '--short=12', 'HEAD')}` (1 commit ahead" in text
     )
     assert "`src/a.py` (modified), `new file.txt` (new)" in text
-    assert world.git("status", "--porcelain") == status and "Changed since" not in world.told("handoff")
+    assert world.git("status", "--porcelain") == status
+    write(world.project / "HANDOFF.md", text + "Ship it.")
+    told = world.told("handoff")
+    assert "Ship it." in told and "Changed since" not in told
 
 
 def test_the_replaced_and_the_finished_are_kept(world):
@@ -85,3 +88,35 @@ def test_a_fresh_branch_named_by_hand_has_not_drifted(world, on_a_branch, line):
     assert "written on branch feature/export;" in shown and "merged" not in shown
     world.git("branch", "-D", "feature/export")
     assert "has moved to lib/a.py" in world.run("handoff", "show")
+
+
+@pytest.mark.parametrize("branch_is", ["kept", "deleted", "a tag too"])
+def test_a_squash_merge_counts_as_merged(world, on_a_branch, branch_is):
+    world.commit({"src/a.py": "better code"})
+    world.commit({"src/c.py": "new code"})
+    world.run("handoff", "new")
+    path = world.project / "HANDOFF.md"
+    write(path, path.read_text() + "Get it reviewed.\n")
+    world.git("switch", "main")
+    world.commit({"README.md": "unrelated"})
+    assert "merged" not in world.told("handoff")
+    world.git("merge", "--squash", "feature/export")
+    world.commit()
+    if branch_is == "deleted":
+        world.git("branch", "-D", "feature/export")
+    if branch_is == "a tag too":
+        world.git("tag", "feature/export", "main~2")
+        world.git("tag", "main", "main~2")
+    squash = world.git("rev-parse", "HEAD")[:7]
+    assert f"The work looks merged: feature/export came into main with {squash}." in world.told("handoff")
+
+
+def test_tags_and_git_config_do_not_change_the_outline(world, on_a_branch):
+    world.commit({"src/c.py": ""})
+    write(world.project / "né w/file.txt", "")
+    world.move("src/a.py", "lib/a.py", commit=False)
+    plain = world.run("handoff", "new", "--dry-run")
+    world.git("tag", "main")
+    world.git("tag", "feature/export", "HEAD~1")
+    write(world.home / ".gitconfig", "[status]\nshowUntrackedFiles=no\nbranch=true\nrenames=copies\n[core]\nabbrev=4")
+    assert world.run("handoff", "new", "--dry-run") == plain

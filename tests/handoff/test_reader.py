@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from memkeeper.handoff import PLACES
 from memkeeper.text import units
 
 from support.planted import TOKEN
@@ -66,3 +67,53 @@ def test_tried_and_next_survive_shortening(world, form):
     write(world.project / "HANDOFF.md", "".join(f"{form.format(k)}\n{v}\n\n" for k, v in sections.items()))
     told = world.told("handoff")
     assert "last try" in told and "last step" in told and units(told) <= 10_000
+
+
+@pytest.mark.parametrize(("newer", "older"), [PLACES, PLACES[::-1]])
+def test_the_newer_of_two_is_handed_over(world, newer, older):
+    write(world.project / newer, "newer work", age_days=1)
+    write(world.project / older, "older work", age_days=2)
+    assert world.told("handoff").endswith("newer work")
+
+
+def test_the_person_sees_one_line(world):
+    write(world.project / "HANDOFF.md", "# Handoff\n\n## Goal\n\nShip refunds\n\n## Next\n\nTest.", age_days=2)
+    assert world.hook("handoff")["systemMessage"] == 'memkeeper: loaded the handoff, written 2 days ago: "Ship refunds"'
+
+
+@pytest.mark.parametrize("state", ["no git", "no commit", "a branch", "detached", "many changes"])
+def test_an_outline_that_nobody_filled_in_is_not_handed_over(world, state):
+    if state != "no git":
+        world.git("init", "-b", "main")
+    if state in ("a branch", "detached"):
+        world.commit()
+        world.git("switch", "--detach" if state == "detached" else "-cwork")
+        world.commit()
+    if state == "many changes":
+        for number in range(20):
+            write(world.project / f"new {number}.txt", "")
+    world.run("handoff", "new")
+    path = world.project / "HANDOFF.md"
+    outline = path.read_text()
+    for saved in (outline, "\ufeff" + outline.replace("\n", " \r\n")):
+        write(path, saved)
+        assert world.hook("handoff") is None
+    assert "no handoffs" in world.run("handoff", "list")
+    write(path, outline + "Ship it.")
+    assert world.told("handoff").endswith("Ship it.")
+
+
+def test_it_says_what_it_skipped_of_a_huge_one(world):
+    world.commit()
+    write(world.project / "HANDOFF.md", "See `src/a.py`.\n" * 400_000)
+    told = world.told("handoff")
+    assert "first 200,000 characters were read" in told and "first 20,000 characters were checked" in told
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the stand-in for git is a shell script")
+def test_it_is_handed_over_when_git_hangs(world):
+    world.commit()
+    write(world.project / "HANDOFF.md", "Ship it.")
+    write(world.root / "bin/git", "#!/bin/sh\nsleep 60\n").chmod(0o755)
+    told = world.told("handoff", env={"PATH": f"{world.root / 'bin'}:{os.environ['PATH']}"})
+    assert "Time ran out" in told and told.endswith("Ship it.")
