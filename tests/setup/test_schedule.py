@@ -4,12 +4,17 @@ import json
 import plistlib
 import shutil
 import subprocess
+import sys
+from xml.etree import ElementTree
 
 import pytest
 
-from memkeeper.setup import schedulers
+from memkeeper.repo import access
+from memkeeper.setup import jobs
 
 from support.world import write
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="memkeeper picks cron or systemd only on Linux")
 
 CRONTAB = """#!/bin/sh
 if [ "$1" != -l ]; then exec /bin/cat > "$HOME/crontab"; fi
@@ -74,7 +79,7 @@ def test_no_scheduler_and_no_claude(world):
     assert "needs the `claude` command" in world.run("schedule", "add", "--with-claude", status=2)
 
 
-@pytest.mark.parametrize("every", schedulers.PERIODS)
+@pytest.mark.parametrize("every", jobs.PERIODS)
 def test_systemd_units_verify(world, programs, every):
     if not shutil.which("systemd-analyze"):
         pytest.skip("systemd-analyze is not installed")
@@ -95,9 +100,76 @@ def test_systemd_units_verify(world, programs, every):
 
 def test_the_plist_parses_and_paths_stay_text():
     script = "/Users/Jo <Doe> & 100%/it's"
-    (plist,) = schedulers.job("launchd", script, "month").files.values()
-    agent = plistlib.loads(plist.encode())
+    (plist,) = jobs.describe_job("launchd", script, "month").files
+    agent = plistlib.loads(plist.text.encode())
     assert agent["ProgramArguments"] == ["/bin/sh", script] and agent["StartCalendarInterval"]["Day"] == 1
-    line = schedulers.job("cron", script, "day").crontab_line.split(None, 5)[5]
+    line = jobs.describe_job("cron", script, "day").crontab_line.split(None, 5)[5]
     assert "%" not in line.replace("\\%", "")
     assert subprocess.check_output(line.replace("/bin/sh", "echo"), shell=True, text=True) == f"{script}\n"
+
+
+@pytest.mark.parametrize(
+    ("every", "trigger"),
+    [
+        ("day", "ScheduleByDay/{*}DaysInterval"),
+        ("week", "ScheduleByWeek/{*}DaysOfWeek/{*}Monday"),
+        ("month", "ScheduleByMonth/{*}Months/{*}December"),
+    ],
+)
+def test_the_windows_task_runs_on_battery_and_makes_up_a_missed_run(every, trigger):
+    script = r"C:\Users\Zoë & <Jo>\memkeeper-scheduled.cmd"
+    job = jobs.describe_job("schtasks", script, every)
+    (file,) = job.files
+    task = ElementTree.fromstring(file.text.encode(file.encoding))
+    assert task.findtext("{*}Settings/{*}DisallowStartIfOnBatteries") == "false"
+    assert task.findtext("{*}Settings/{*}StopIfGoingOnBatteries") == "false"
+    assert task.findtext("{*}Settings/{*}StartWhenAvailable") == "true"
+    assert task.findtext(".//{*}StartBoundary").endswith("T12:17:00")
+    assert task.find(".//{*}CalendarTrigger/{*}" + trigger) is not None
+    assert task.findtext(".//{*}Arguments").endswith(f'/s /c ""{script}""')
+    assert job.commands[0][-2:] == ["/XML", file.path]
+
+
+def test_the_job_keeps_the_proxy_and_certificates_and_hides_the_password(world, programs):
+    programs("crontab", CRONTAB)
+    programs("claude", '#!/bin/sh\n/usr/bin/env > "$HOME/seen"\n')
+    kept = {
+        "https_proxy": "http://jo:s3cr3t$x9Q@proxy.invalid:3128",
+        "HTTP_PROXY": "http://proxy.invalid:3128",
+        "NO_PROXY": "localhost, *.corp",
+        "REQUESTS_CA_BUNDLE": "/etc/Jo's CA.pem",
+        "SSL_CERT_FILE": "/etc/ca.pem",
+    }
+    typed = {**kept, "NODE_EXTRA_CA_CERTS": "ca.pem", "ANTHROPIC_API_KEY": "dummy"}
+    assert "s3cr3t" not in world.run("schedule", "add", "--dry-run", env=typed)
+    world.run("schedule", "add", "--with-claude", env=typed)
+    needs_judgement(world)
+    run_as_cron_would(world)
+    seen = dict(line.split("=", 1) for line in (world.home / "seen").read_text().splitlines())
+    assert kept.items() <= seen.items()
+    assert seen["NODE_EXTRA_CA_CERTS"] == str(world.project / "ca.pem")
+    assert "ANTHROPIC_API_KEY" not in seen
+    assert (world.config / "memkeeper/bin/memkeeper-scheduled").stat().st_mode & 0o077 == 0
+
+
+def needs_judgement(world):
+    write(world.config / "history.jsonl", json.dumps({"project": str(world.project)}))
+    world.remember("deploys", "The password is in https://jo:hunter2hunter2@db.invalid/prod")
+
+
+def test_a_claude_in_the_current_folder_is_not_scheduled(world, programs):
+    programs("crontab", CRONTAB)
+    write(world.project / "claude", "#!/bin/sh\n").chmod(0o755)
+    path = {"PATH": f".:{world.environment['PATH']}"}
+    assert "not an installed one" in world.run("schedule", "add", "--with-claude", env=path, status=2)
+
+
+def test_adding_on_macos_names_the_projects_that_the_job_will_be_denied(world, programs, monkeypatch):
+    programs("crontab", CRONTAB)
+    projects = [world.home / "Documents/thesis", world.home / "Documents-old/notes", world.project]
+    for project in projects:
+        project.mkdir(parents=True, exist_ok=True)
+    write(world.config / "history.jsonl", "".join(json.dumps({"project": str(path)}) + "\n" for path in projects))
+    assert "macOS" not in world.run("schedule", "add")
+    monkeypatch.setattr(access, "_IS_MACOS", True)
+    assert world.run("schedule", "add").endswith("out of ~/Documents, so expect the job to pass over thesis.\n")
