@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 from typing import TYPE_CHECKING
 
 import click
@@ -10,7 +9,6 @@ import click
 from memkeeper.cli.changing import change
 from memkeeper.cli.output import say, say_json, say_table
 from memkeeper.cli.place import Place, dry_run_option, json_option, not_blank, with_place
-from memkeeper.errors import Refused
 from memkeeper.graph import adding
 from memkeeper.graph import sync as syncing
 from memkeeper.graph.entity import Entity, Fact, is_qid
@@ -33,15 +31,17 @@ def _graph(place: Place) -> Graph:
     return Graph(Snapshot.read(place.existing_folder()))
 
 
-def _client(place: Place) -> "Wikidata":
+def _client(place: Place, someone_waits: bool) -> "Wikidata":
     from memkeeper.graph.wikidata import Wikidata  # the offline commands never load the network code
 
-    return Wikidata(checked_config(place.folder))
+    return Wikidata(checked_config(place.folder), someone_waits)
 
 
 def _qid(_context: click.Context, _parameter: click.Parameter, text: str | None) -> str | None:
-    qid = text and text.strip().rpartition("/")[2].upper()  # people paste the item's address too
-    if qid is not None and not is_qid(qid):
+    if text is None:
+        return None
+    qid = text.strip().rpartition("/")[2].upper()  # people paste the item's address too
+    if not is_qid(qid):
         raise click.BadParameter("an item id looks like Q42")
     return qid
 
@@ -79,27 +79,17 @@ def add(
     if local:
         change(place, summary, lambda plan: adding.add_local(plan, label, kind, [*aliases]), dry_run, create=True)
         return
-    from memkeeper.graph.lookup import fetch_item
+    from memkeeper.graph import lookup
 
-    client = _client(place)
-    fetched = fetch_item(client, label, qid or _search(client, label), properties)
-    for key in sorted(set(properties) - {key for key, _ in fetched.statements}):
-        say(f"{fetched.item.id} has no {key} statement.", "yellow")
-    if qid and qid != fetched.item.id:
-        say(f"{qid} has been merged into {fetched.item.id}.", "yellow")
+    client = _client(place, someone_waits=True)
+    if not qid:
+        hits = lookup.candidates(client, label)
+        say_table([[hit.id, hit.label or hit.matched_text, hit.description] for hit in hits])
+        qid = lookup.only_match(label, hits)
+    fetched = lookup.fetch_item(client, label, qid, properties)
+    for warning in fetched.warnings:
+        say(warning, "yellow")
     change(place, summary, lambda plan: adding.add_item(plan, fetched, kind, [*aliases]), dry_run, create=True)
-
-
-def _search(client: "Wikidata", label: str) -> str:
-    from memkeeper.graph.lookup import only_match
-
-    hits = client.search(label)
-    if not hits:
-        raise Refused(f'Wikidata has nothing called "{label}".', "With --local it is added without a QID.")
-    say_table([[hit.id, hit.label or hit.match.get("text", ""), hit.description] for hit in hits])
-    if qid := only_match(label, hits):
-        return qid
-    raise Refused("Nothing was added yet.", f"Choose one: memkeeper kg add {shlex.quote(label)} --qid QID")
 
 
 @kg.command()
@@ -116,12 +106,22 @@ def fact(place: Place, entity: str, predicate: str, value: str, source: str, dry
 
 
 def _fact_json(entity: Entity, found: Fact) -> dict[str, object]:
-    keys = ("subject", "predicate", "source", "verified", "stale", "is_relation")
-    return {"entity": entity.name, "object": found.object.text, **{key: getattr(found, key) for key in keys}}
+    return {
+        "entity": entity.name,
+        "object": found.object.text,
+        "subject": found.subject,
+        "predicate": found.predicate,
+        "source": found.source,
+        "verified": found.verified,
+        "stale": found.stale,
+        "is_relation": found.is_relation,
+    }
 
 
 def _fact_row(found: Fact) -> list[str]:
-    stale = f"stale, now: {found.stale}" if found.stale else ""
+    stale = ""
+    if found.stale:
+        stale = f"stale, now: {found.stale}"
     return [found.subject, found.predicate, found.object.text, found.source, found.verified, stale]
 
 
@@ -133,16 +133,17 @@ def show(place: Place, name: str, as_json: bool) -> None:
     """Show an entity, found by its name, an alias or its QID."""
     entity = _graph(place).find(name)
     about = {key: entity.value(key) for key in ("qid", "type", "wikidata_rev", "synced")}
-    about |= {"review_after": entity.review_after[1], "file": os.path.join(place.folder, entity.document.name)}
+    _offset, about["review_after"] = entity.review_after
+    about["file"] = os.path.join(place.folder, entity.document.name)
     if as_json:
         facts = [_fact_json(entity, found) for found in entity.facts]
-        return say_json(
-            {"name": entity.name, "label": entity.label, "aliases": entity.aliases, **about, "facts": facts}
-        )
+        say_json({"name": entity.name, "label": entity.label, "aliases": entity.aliases, **about, "facts": facts})
+        return
     rows = {"label": entity.label, "aliases": ", ".join(entity.aliases), **about}
     say_table([[key, value] for key, value in rows.items() if value])
     say()
-    return say_table([_fact_row(found)[1:] for found in entity.facts] or [["No facts yet."]])
+    rows_without_subject = [_fact_row(found)[1:] for found in entity.facts]
+    say_table(rows_without_subject or [["No facts yet."]])
 
 
 @kg.command()
@@ -168,8 +169,11 @@ def query(place: Place, text: str, subject: str, predicate: str, value: str, dep
 @with_place
 def sync(place: Place, accept: bool, dry_run: bool) -> None:
     """Check the facts from Wikidata, and mark those that no longer hold."""
-    news = syncing.fetch_news(_client(place), _graph(place), accept)
-    change(place, "kg sync" + " --accept" * accept, lambda plan: syncing.sync(plan, news, accept), dry_run)
+    summary = "kg sync"
+    if accept:
+        summary += " --accept"
+    news = syncing.fetch_news(_client(place, someone_waits=False), _graph(place), accept)
+    change(place, summary, lambda plan: syncing.sync(plan, news, accept), dry_run)
 
 
 @kg.command()

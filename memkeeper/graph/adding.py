@@ -2,11 +2,11 @@
 
 import re
 import time
-import zlib
 from typing import NamedTuple
 
 from memkeeper.errors import Refused
 from memkeeper.graph import writing
+from memkeeper.graph.checked import mark_checked
 from memkeeper.graph.entity import Entity, Fact, Term
 from memkeeper.graph.index import repair_graph_index
 from memkeeper.graph.model import Graph
@@ -17,12 +17,9 @@ from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import GRAPH
 from memkeeper.text import DAY, count
 
-# Instance of, subclass of, part of, developer, creator, manufacturer, owner, parent organisation, founder, inception,
-# country, headquarters, occupation, employer, licence, language written in, version, website and source code.
-DEFAULT_PROPERTIES = [f"P{n}" for n in (31, 279, 361, 178, 170, 176, 127, 749, 112, 571, 17, 159, 106, 108)]
-DEFAULT_PROPERTIES += ["P275", "P277", "P348", "P856", "P1324"]
-MAX_DEFAULT_VALUES = 5
 REVIEW_DAYS = 90
+_INSTANCE_OF = "P31"
+_TYPED_LINK = re.compile(r"\[\[([^\[\]|\n]+)\]\](?: *\((Q\d+)\))?")
 
 
 class Fetched(NamedTuple):
@@ -31,11 +28,14 @@ class Fetched(NamedTuple):
     aliases: list[str]
     statements: list[tuple[str, Snak]]  # each with its property's id
     labels: dict[str, str]
+    warnings: list[str]
 
 
 def object_of(snak: Snak, labels: dict[str, str], graph: Graph) -> Term:
-    local = graph.with_qid(snak.item) if snak.item else None
-    return writing.term(snak.text(labels), snak.item, local.name if local else "")
+    local = graph.with_qid(snak.item)
+    if local:
+        return writing.term("", snak.item, link=local.name)
+    return writing.term(snak.text(labels), snak.item)
 
 
 def create_entity(plan: Plan, label: str, kind: str, aliases: list[str], keys: dict[str, str]) -> Document:
@@ -47,86 +47,102 @@ def create_entity(plan: Plan, label: str, kind: str, aliases: list[str], keys: d
 
 
 def add_local(plan: Plan, label: str, kind: str, aliases: list[str]) -> None:
-    if same := [entity for entity in Graph(plan.snapshot).entities if entity.label.casefold() == label.casefold()]:
-        raise Refused(f"{label} is in the graph already, as {same[0].document.name}.")
+    for entity in Graph(plan.snapshot).entities:
+        if entity.label.casefold() == label.casefold():
+            raise Refused(f"{label} is in the graph already, as {entity.document.name}.")
     create_entity(plan, label, kind or "thing", aliases, {})
     repair_graph_index(plan)
 
 
 def add_item(plan: Plan, fetched: Fetched, kind: str, aliases: list[str]) -> None:
     """A new entity, or more facts for one that has this QID, or has this label and no QID yet."""
-    graph, item = Graph(plan.snapshot), fetched.item
+    graph = Graph(plan.snapshot)
+    item = fetched.item
     keys = {"qid": item.id, "wikidata_rev": str(item.lastrevid), "synced": plan.today}
-    namesakes = (e for e in graph.entities if not e.qid and e.label.casefold() == fetched.label.casefold())
-    if entity := graph.with_qid(item.id) or next(namesakes, None):
-        # Its older facts have not been checked against this revision, so that is left for sync to record.
-        plan.edit(entity.document, writing.setting(entity.document, {} if entity.qid else keys))
-        name = entity.document.name
+    known = graph.with_qid(item.id) or _namesake_without_qid(graph, fetched.label)
+    if known:
+        name = known.document.name
+        # Where it has a QID, its older facts have not been checked against this revision. Sync will record that.
+        if not known.qid:
+            plan.edit(known.document, writing.setting(known.document, keys))
     else:
-        classes = [snak.text(fetched.labels) for key, snak in fetched.statements if key == "P31"]
         known_as = list(dict.fromkeys([*aliases, *fetched.aliases]))
-        name = create_entity(plan, fetched.label, kind or next(iter(classes), "thing"), known_as, keys).name
-    entity, facts = Entity(plan.snapshot.documents[name]), []
-    for key, snak in fetched.statements:
-        predicate, source = file_stem(fetched.labels.get(key, "")) or key, f"wikidata:{item.id} {key}"
-        facts.append(
-            writing.new_fact(entity.name, predicate, object_of(snak, fetched.labels, graph), source, plan.today)
-        )
-    held = {(fact.source, value_key(fact.object)) for fact in entity.facts}
-    if new := [fact for fact in dict.fromkeys(facts) if (fact.source, value_key(fact.object)) not in held]:
-        plan.edit(entity.document, writing.adding(entity.document, new))
-        plan.steps.append(f"Imported {count(len(new), 'fact')} from {item.id}")
-    if all(not old.source.startswith("wikidata:") for old in entity.facts):
-        mark_checked(plan, name)
+        name = create_entity(plan, fetched.label, kind or _first_class(fetched), known_as, keys).name
+    entity = Entity(plan.snapshot.documents[name])
+    new_facts = _facts_not_held(entity, fetched, graph, plan.today)
+    if new_facts:
+        plan.edit(entity.document, writing.adding(entity.document, new_facts))
+        plan.steps.append(f"Imported {count(len(new_facts), 'fact')} from {item.id}")
+    if not any(old.source.startswith("wikidata:") for old in entity.facts):
+        mark_checked(plan, name, item)
     repair_graph_index(plan)
 
 
-def checksum(entity: Entity) -> str:
-    """Of the facts from Wikidata. An unchanged revision vouches for them only if nobody has edited them."""
-    facts = sorted(
-        f"{f.source} {value_key(f.object)}" for f in entity.facts if f.source.lower().startswith("wikidata:")
-    )
-    return f"c{zlib.crc32(chr(10).join(facts).encode()):08x}"
+def _namesake_without_qid(graph: Graph, label: str) -> Entity | None:
+    for entity in graph.entities:
+        if not entity.qid and entity.label.casefold() == label.casefold():
+            return entity
+    return None
 
 
-def mark_checked(plan: Plan, name: str) -> None:
-    content = plan.content(name)
-    document = Document(name, content.data.decode(), 0) if content and not content.is_link else None
-    if document:
-        plan.edit(document, writing.setting(document, {"wikidata_facts": checksum(Entity(document))}))
+def _first_class(fetched: Fetched) -> str:
+    for key, snak in fetched.statements:
+        if key == _INSTANCE_OF:
+            return snak.text(fetched.labels)
+    return "thing"
 
 
-def value_key(value: Term) -> str:
-    """What makes two objects the same. An item's label can change while the fact holds."""
-    return value.qid or value.text
+def _facts_not_held(entity: Entity, fetched: Fetched, graph: Graph, today: str) -> list[Fact]:
+    held = {(fact.source, fact.object.identity) for fact in entity.facts}
+    facts = []
+    for key, snak in fetched.statements:
+        predicate = file_stem(fetched.labels.get(key, "")) or key
+        value = object_of(snak, fetched.labels, graph)
+        source = f"wikidata:{fetched.item.id} {key}"
+        if (source, value.identity) not in held:
+            held.add((source, value.identity))
+            facts.append(writing.new_fact(entity.name, predicate, value, source, today))
+    return facts
 
 
 def typed_object(graph: Graph, written: str) -> Term:
     """`[[name]]` is a link, with its entity's QID beside it. Anything else is text."""
-    link = re.fullmatch(r"\[\[([^\[\]|\n]+)\]\](?: *\((Q\d+)\))?", written.strip())
+    link = _TYPED_LINK.fullmatch(written.strip())
     if not link:
         return writing.term(written)
-    found = graph.matches(link[1])
-    name, qid = (found[0].name, found[0].qid) if len(found) == 1 else (link[1].strip(), "")
-    return writing.term("", link[2] or qid, name)
+    name, typed_qid = link.groups("")
+    found = graph.matches(name)
+    if len(found) == 1:
+        return writing.term("", typed_qid or found[0].qid, link=found[0].name)
+    return writing.term("", typed_qid, link=name.strip())
 
 
 def record_fact(plan: Plan, subject: str, predicate: str, written: str, source: str) -> None:
     """Add it, or if the entity has it already, give it this source and today's date."""
     graph = Graph(plan.snapshot)
-    entity, value = graph.find(subject), typed_object(graph, written)
+    entity = graph.find(subject)
+    value = typed_object(graph, written)
     fact = writing.new_fact(entity.name, predicate.strip(), value, source.strip(), plan.today)
-    same = next((old for old in entity.facts if _says_the_same(old, fact)), None)
-    if same:
-        renewed = same._replace(source=fact.source, verified=plan.today, stale="")
-        plan.edit(entity.document, [writing.rewriting(entity, same, renewed)])
-    else:
-        plan.edit(entity.document, writing.adding(entity.document, [fact]))
-    plan.steps.append(f"{'Re-verified' if same else 'Added'}: {writing.fact_line(fact)}")
+    for old in entity.facts:
+        if _says_the_same(old, fact):
+            renewed = old._replace(source=fact.source, verified=plan.today, stale="")
+            plan.edit(entity.document, [writing.rewriting(entity, old, renewed)])
+            plan.steps.append(f"Re-verified: {writing.fact_line(fact)}")
+            return
+    plan.edit(entity.document, writing.adding(entity.document, [fact]))
+    plan.steps.append(f"Added: {writing.fact_line(fact)}")
 
 
 def _says_the_same(old: Fact, new: Fact) -> bool:
-    ids = old.object.qid, new.object.qid
-    same_value = ids[0] == ids[1] if all(ids) else old.object.label == new.object.label
-    words = ((old.subject, new.subject), (old.predicate, new.predicate))
-    return not old.is_relation and same_value and all((fold(a) or a) == (fold(b) or b) for a, b in words)
+    if old.is_relation:
+        return False
+    if not _same_word(old.subject, new.subject) or not _same_word(old.predicate, new.predicate):
+        return False
+    if old.object.qid and new.object.qid:
+        return old.object.qid == new.object.qid
+    return old.object.label == new.object.label
+
+
+def _same_word(one: str, other: str) -> bool:
+    """A word made only of signs folds to nothing, so it is compared as it is."""
+    return (fold(one) or one) == (fold(other) or other)

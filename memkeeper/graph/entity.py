@@ -59,6 +59,11 @@ class Term(NamedTuple):
     def label(self) -> str:
         return self.link or unescaped(self.raw.removesuffix(f"({self.qid})").strip())
 
+    @property
+    def identity(self) -> str:
+        """What makes two objects the same. An item's label can change while the fact holds."""
+        return self.qid or self.text
+
 
 class Fact(NamedTuple):
     start: int  # the line, without its bullet and its end

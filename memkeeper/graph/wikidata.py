@@ -28,12 +28,14 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 class Wikidata:
-    def __init__(self, config: Config) -> None:
-        url = os.environ.get("MEMKEEPER_WIKIDATA_URL") or config.wikidata_url
-        self.url = url if url.endswith(".php") or url.rstrip("/").count("/") > 2 else url.rstrip("/") + "/w/api.php"
+    def __init__(self, config: Config, someone_waits: bool = False) -> None:
+        self.url = _api_url(os.environ.get("MEMKEEPER_WIKIDATA_URL") or config.wikidata_url)
         # Some items have only a `mul` label, which stands for every language.
         self.languages = list(dict.fromkeys([config.language, "mul", "en"]))
         self._contact = config.contact
+        self._common_parameters = {"format": "json"}
+        if not someone_waits:  # Wikimedia asks only batch jobs to stand back while its replicas lag
+            self._common_parameters["maxlag"] = "5"
         self._session = requests.Session()
         # Wikimedia wants the operator's contact. The project's would put every user under one rate limit.
         contact = quote(one_line(config.contact), safe="@:/+ <>;,=?") or "no contact set"
@@ -62,8 +64,9 @@ class Wikidata:
         """Like `items`, where no answer for an id must not be taken for its deletion."""
         wanted = list(ids)
         found = self.items(wanted, props)
-        if unanswered := [key for key in wanted if key not in found]:
-            raise self._failure(f"its reply leaves out {unanswered[0]}")
+        for key in wanted:
+            if key not in found:
+                raise self._failure(f"its reply leaves out {key}")
         return found
 
     def labels(self, ids: Iterable[str]) -> dict[str, str]:
@@ -72,27 +75,36 @@ class Wikidata:
         return {key: item.label(self.languages) for key, item in self.items(known, "labels").items()}
 
     def _get(self, model: type[Model], **parameters: str) -> Model:
-        for attempt in range(1, TRIES + 1):
-            response = self._request(parameters)
-            body = _json(response)
-            error = body.get("error") if isinstance(body.get("error"), dict) else {}
-            if response.ok and not error:
-                break
-            why = f"{error.get('code')}: {error.get('info')}" if error else f"HTTP {response.status_code}"
-            wait = _retry_after(response, attempt)
-            if response.status_code not in _BUSY_STATUSES and (error or {}).get("code") not in _BUSY_CODES:
-                raise self._failure(why)
-            if attempt == TRIES or wait > LONGEST_WAIT:
-                raise self._failure(f"{why.rstrip('.')}. It is busy, so try again in {max(wait, 30):.0f} seconds")
-            time.sleep(wait)
+        body = self._answer(parameters)
         try:
             return model.model_validate(body)
         except ValidationError:
             raise self._failure("its reply is not the JSON that a Wikibase API gives") from None
 
+    def _answer(self, parameters: dict[str, str], attempt: int = 1) -> dict[str, Any]:
+        """Asks again while the server says that it is busy."""
+        response = self._request(parameters)
+        body = _json(response)
+        error = body.get("error")
+        is_busy = response.status_code in _BUSY_STATUSES
+        if error and isinstance(error, dict):
+            why = f"{error.get('code')}: {error.get('info')}"
+            is_busy = is_busy or error.get("code") in _BUSY_CODES
+        elif response.ok:
+            return body
+        else:
+            why = f"HTTP {response.status_code}"
+        if not is_busy:
+            raise self._failure(why)
+        wait = _retry_after(response, attempt)
+        if attempt == TRIES or wait > LONGEST_WAIT:
+            raise self._failure(f"{why.rstrip('.')}. It is busy, so try again in {max(wait, 30):.0f} seconds")
+        time.sleep(wait)
+        return self._answer(parameters, attempt + 1)
+
     def _request(self, parameters: dict[str, str]) -> requests.Response:
         try:
-            query = {**parameters, "format": "json", "maxlag": "5"}
+            query = {**parameters, **self._common_parameters}
             return self._session.get(self.url, params=query, timeout=TIMEOUT_SECONDS)
         except requests.Timeout:
             raise self._failure(f"no answer in {TIMEOUT_SECONDS} seconds") from None
@@ -102,11 +114,20 @@ class Wikidata:
             raise self._failure(str(error)) from None
 
     def _failure(self, why: str) -> MemkeeperError:
-        limited = not self._contact and ("429" in why or "403" in why)
-        hint = " Wikimedia limits clients with no contact: set wikidata.contact in the config." * limited
-        return MemkeeperError(
-            f"Asking {self.url} failed: {one_line(why, 300).rstrip('.')}.", f"No file was changed.{hint}"
-        )
+        hint = "No file was changed."
+        was_limited = "429" in why or "403" in why
+        if was_limited and not self._contact:
+            hint += " Wikimedia limits clients with no contact: set wikidata.contact in the config."
+        return MemkeeperError(f"Asking {self.url} failed: {one_line(why, 300).rstrip('.')}.", hint)
+
+
+def _api_url(configured: str) -> str:
+    """A bare host gets the usual path."""
+    trimmed = configured.rstrip("/")
+    has_path = trimmed.count("/") > 2
+    if has_path or configured.endswith(".php"):
+        return configured
+    return f"{trimmed}/w/api.php"
 
 
 def _json(response: requests.Response) -> dict[str, Any]:
@@ -115,7 +136,9 @@ def _json(response: requests.Response) -> dict[str, Any]:
         body = response.json()
     except (ValueError, RecursionError):
         return {}
-    return body if isinstance(body, dict) else {}
+    if isinstance(body, dict):
+        return body
+    return {}
 
 
 def _retry_after(response: requests.Response, attempt: int) -> float:

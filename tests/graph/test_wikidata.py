@@ -3,13 +3,14 @@
 import json
 import threading
 import time
+from datetime import date
 
 import pytest
 
-from memkeeper.graph import wikidata
+from memkeeper.graph import replies, wikidata
 
 from support.wikibase import points_at, statement
-from support.world import contents, write
+from support.world import CHECKOUT, contents, write
 
 TODAY = time.strftime("%Y-%m-%d")
 MAXLAG = (200, {"Retry-After": "5"}, {"error": {"code": "maxlag", "info": "Waiting for a replica"}})
@@ -18,6 +19,14 @@ HTML = b"<html><h1>Too many requests</h1></html>"
 
 def facts(world, name="Q1"):
     return json.loads(world.run("kg", "show", name, "--json"))["facts"]
+
+
+def when(stamp, precision=11, calendar="Q1985727"):
+    return statement("time", {"time": f"{stamp}T00:00:00Z", "precision": precision, "calendarmodel": calendar})
+
+
+def qualified(qid, rank="normal", **qualifiers):
+    return {**points_at(qid, rank), "qualifiers": {key: [value["mainsnak"]] for key, value in qualifiers.items()}}
 
 
 @pytest.fixture
@@ -70,9 +79,6 @@ def test_best_rank_labels_and_links(world, wikibase):
 
 
 def test_every_snak_and_value_type(world, wikibase):
-    def when(stamp, precision, calendar="Q1985727"):
-        return statement("time", {"time": f"{stamp}T00:00:00Z", "precision": precision, "calendarmodel": calendar})
-
     wikibase.add("Q8", "metre")
     values = {
         "unknown value": {"mainsnak": {"snaktype": "somevalue"}},
@@ -87,6 +93,13 @@ def test_every_snak_and_value_type(world, wikibase):
         "1952-03": when("+1952-03-00", 10),
         "1952": when("+00000001952-00-00", 9),
         "1950s": when("+1952-00-00", 8),
+        "19th century": when("+1900-00-00", 7),
+        "20th century": when("+1901-00-00", 7),
+        "21st century": when("+2001-00-00", 7),
+        "12th century": when("+1150-00-00", 7),
+        "2nd millennium": when("+2000-00-00", 6),
+        "3rd millennium BCE": when("-2500-00-00", 6),
+        "about 40000 BCE": when("-40000-00-00", 5),
         "44 BCE (Julian)": when("-0044-00-00", 9, "Q1985786"),
     }
     wikibase.add("Q1", "Tool", P9=list(values.values()))
@@ -157,7 +170,7 @@ def test_busy_replies_are_retried_as_told(world, wikibase, tool, waits):
 
 
 @pytest.mark.parametrize(
-    ("replies", "why"),
+    ("answers", "why"),
     [
         ([MAXLAG] * 4, "maxlag: Waiting for a replica"),
         ([(429, {"Retry-After": "3600"}, HTML)], "try again in 3600 seconds"),
@@ -171,13 +184,13 @@ def test_busy_replies_are_retried_as_told(world, wikibase, tool, waits):
         ([lambda: threading.Event().wait(3) and None], "no answer in 1 seconds"),
     ],
 )
-def test_a_failure_changes_no_file_and_says_why(world, wikibase, tool, waits, monkeypatch, replies, why):
+def test_a_failure_changes_no_file_and_says_why(world, wikibase, tool, waits, monkeypatch, answers, why):
     monkeypatch.setattr(wikidata, "TIMEOUT_SECONDS", 1 if "no answer" in why else 20)
     wikibase.add("Q1", "Claude Tool")
-    wikibase.canned, before = list(replies), contents(world.memory, times=True)
+    wikibase.canned, before = list(answers), contents(world.memory, times=True)
     message = world.run("kg", "sync", status=2)
     assert why in message and "<html>" not in message
-    assert contents(world.memory, times=True) == before and len(wikibase.requests) == len(replies)
+    assert contents(world.memory, times=True) == before and len(wikibase.requests) == len(answers)
 
 
 def test_the_endpoint_and_contact_come_from_the_config(world, wikibase):
@@ -206,3 +219,81 @@ def test_an_unchanged_revision_does_not_vouch_for_an_edited_value(world, wikibas
     wikibase.requests.clear()
     world.run("kg", "sync")
     assert len(wikibase.requests) == 1
+
+
+@pytest.mark.parametrize(
+    ("qualifiers", "holds"),
+    [
+        ({"P580": when("+1960-08-12")}, True),
+        ({"P582": when("+1962-08-16")}, False),
+        ({"P582": when("+00000001974-01-01", 9)}, False),
+        ({"P582": when("-3000-00-00", 9)}, False),
+        ({"P582": {"mainsnak": {"snaktype": "somevalue"}}}, False),
+        ({"P582": {"mainsnak": {"snaktype": "novalue"}}}, True),
+        ({"P582": when("+2999-01-01")}, True),
+        ({"P580": when("+2999-01-01")}, False),
+    ],
+)
+def test_only_a_statement_that_holds_today_is_imported(world, wikibase, qualifiers, holds):
+    wikibase.add("Q1", "Band", P527=[qualified("Q2", **qualifiers)])
+    output = world.run("kg", "add", "Band", "--qid", "Q1", "--property", "P527")
+    assert bool(facts(world)) == holds
+    assert ("Q1 has no P527 statement that holds today" not in output) == holds
+
+
+def test_a_preferred_statement_that_has_ended_gives_way(world, wikibase):
+    wikibase.add("Q1", "Tool", P178=[qualified("Q3", "preferred", P582=when("+2017-06-30")), points_at("Q2")])
+    world.run("kg", "add", "Tool", "--qid", "Q1")
+    assert [fact["object"] for fact in facts(world)] == ["Acme (Q2)"]
+
+
+def test_a_fact_goes_stale_when_its_end_comes_with_no_new_revision(world, wikibase, monkeypatch):
+    class Later(date):
+        @classmethod
+        def today(cls):
+            return date(2999, 1, 1)
+
+    wikibase.add("Q1", "Tool", P178=[qualified("Q2", P582=when("+2999-01-01"))])
+    world.run("kg", "add", "Tool", "--qid", "Q1")
+    assert "no longer" not in world.run("kg", "sync")
+    monkeypatch.setattr(replies, "date", Later)
+    assert "developer is no longer Acme" in world.run("kg", "sync")
+
+
+def test_add_does_not_wait_for_lagging_replicas(world, wikibase):
+    world.run("kg", "add", "Claude Tool")
+    assert [request.get("maxlag") for request in wikibase.requests] == [None, None, None]
+
+
+@pytest.fixture
+def released(world):
+    sample = CHECKOUT / "tests/data/released-entity"
+    write(world.memory / "_kg/café-tool.md", (sample / "entity.md").read_bytes())
+    return json.loads((sample / "shown.json").read_bytes())
+
+
+def test_an_entity_written_by_the_first_release_means_the_same(world, released):
+    shown = json.loads(world.run("kg", "show", "ct", "--json"))
+    del shown["file"]
+    assert shown == released
+    assert len(shown["facts"]) == 6
+
+
+def test_its_first_sync_reads_end_dates_and_centuries(world, wikibase, released):
+    claims = {
+        "P31": [points_at("Q7")],
+        "P178": [points_at("Q2"), qualified("Q3", P582=when("+1999-12-31"))],
+        "P571": [when("+1901-00-00", 7)],
+        "P348": [statement("string", "2.0")],
+    }
+    wikibase.add("Q1", "Café Tool", **claims)
+    assert str(wikibase.items["Q1"]["lastrevid"]) == released["wikidata_rev"]
+    world.run("kg", "sync")
+    assert {fact["object"]: fact["stale"] for fact in facts(world)} == {
+        "software (Q7)": "",
+        "[[acme]] (Q2)": "",
+        "Old | Co (Q3)": "Acme (Q2)",
+        "20th century": "",
+        "1.0": "2.0",
+        "~/.ct | [old]": "",
+    }
