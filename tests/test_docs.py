@@ -3,7 +3,6 @@
 import re
 
 import click
-import pytest
 
 from memkeeper.cli import cli
 
@@ -11,7 +10,11 @@ from support.world import CHECKOUT
 
 SOURCES = [CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md"), *CHECKOUT.glob("memkeeper/**/*.md")]
 SOURCES += CHECKOUT.glob("memkeeper/**/*.py")
-QUOTED = r"`memkeeper ([^`]+)`|Bash\(memkeeper ([^)]+)\)|(?m:^(?:\$ )?memkeeper ([a-z][^#\n]*))"
+QUOTED = (
+    r"`memkeeper (?P<span>[^`]+)`"
+    r"|(?:Bash|PowerShell)\(memkeeper (?P<permission>[^)]+)\)"
+    r"|(?m:^(?:\$ )?memkeeper (?P<line>[a-z][^#\n]*))"
+)
 
 
 def unknown_parts(line):
@@ -24,18 +27,47 @@ def unknown_parts(line):
     return [word for word in words if re.fullmatch(r"--?[a-z-]+", word) and word not in flags]
 
 
-@pytest.mark.parametrize("path", sorted(SOURCES), ids=lambda path: str(path.relative_to(CHECKOUT)))
-def test_quoted_commands_exist(path):
-    text = path.read_text(encoding="utf-8")
-    lines = ["".join(groups) for groups in re.findall(QUOTED, text)]
-    in_prose = [
-        line for line in lines if f"\nmemkeeper {line}" in text and text.partition(line)[0].count("```") % 2 == 0
-    ]
-    assert {line: unknown_parts(line) for line in lines if line not in in_prose and unknown_parts(line)} == {}
+def quoted_commands(text):
+    """In backticks, in a tool's permission, or at the start of a line in a code block."""
+    commands = []
+    for match in re.finditer(QUOTED, text):
+        in_code_block = text.count("```", 0, match.start()) % 2 == 1
+        if match.lastgroup != "line" or in_code_block:
+            commands.append(match[match.lastgroup])
+    return commands
 
 
-def test_that_check_can_fail():
-    assert unknown_parts("lock acquire --force") == ["--force"] and unknown_parts("kg remove x") == ["remove"]
+def quoted_in_the_project():
+    """Each distinct command, with a file that quotes it."""
+    found = {}
+    for path in sorted(SOURCES):
+        for line in quoted_commands(path.read_text(encoding="utf-8")):
+            found.setdefault(line, path.relative_to(CHECKOUT).as_posix())
+    return found
+
+
+def test_quoted_commands_exist():
+    quoted = quoted_in_the_project()
+    wrong = [f"{file}: memkeeper {line}" for line, file in quoted.items() if unknown_parts(line)]
+    assert wrong == []
+    # Finding nothing wrong means something only if the search sees the commands at all.
+    first_words = {line.split()[0] for line in quoted}
+    assert first_words >= set(cli.list_commands(click.Context(cli)))
+
+
+def test_each_way_of_quoting_is_found_and_prose_is_not():
+    text = (
+        "Run `memkeeper lint --json`.\n"
+        "allowed-tools: Bash(memkeeper fix), PowerShell(memkeeper log *)\n"
+        "memkeeper keeps memory true.\n"
+        "```sh\n$ memkeeper undo 3\nmemkeeper prune# a remark\n```\n"
+    )
+    assert quoted_commands(text) == ["lint --json", "fix", "log *", "undo 3", "prune"]
+
+
+def test_an_unknown_command_or_flag_is_noticed():
+    assert unknown_parts("lock acquire --force") == ["--force"]
+    assert unknown_parts("kg remove x") == ["remove"]
 
 
 def test_every_command_is_in_the_reference():
