@@ -1,13 +1,18 @@
 import os
+import sys
+import zlib
 from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from support import platforms
 from support.world import World
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
+
+LONGEST_ID = 200
 
 
 @pytest.fixture(autouse=True)
@@ -16,3 +21,30 @@ def world(tmp_path):
     world = World(tmp_path)
     with mock.patch.dict(os.environ, world.environment, clear=True):
         yield world
+
+
+def pytest_make_parametrize_id(val):
+    """pytest puts a test's id in an environment variable, and Windows limits the length of those."""
+    if isinstance(val, str | bytes) and len(val) > LONGEST_ID:
+        return f"long-{zlib.crc32(ascii(val).encode()):08x}"
+    return None
+
+
+class PosixOnlyModule(pytest.Module):
+    def collect(self):
+        pytest.skip("imports a module that only POSIX has")
+
+
+def pytest_pycollect_makemodule(module_path, parent):
+    if os.name == "nt" and platforms.POSIX_IMPORT.search(module_path.read_text(encoding="utf-8")):
+        return PosixOnlyModule.from_parent(parent, path=module_path)
+    return None
+
+
+def pytest_collection_modifyitems(items):
+    if sys.platform == "linux":
+        return
+    for item in items:
+        reason = platforms.why_not_here(platforms.source_of(item))
+        if reason:
+            item.add_marker(pytest.mark.skip(reason=reason))
