@@ -4,7 +4,6 @@
 # Old Pythons have to get as far as saying that they are too old, so this file uses no newer syntax.
 import argparse
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -36,30 +35,12 @@ def run_with_newer_python() -> int:
     return 2
 
 
-def step(command: "list[str]", failure: str, hint: str) -> None:
-    from memkeeper.errors import MemkeeperError
-
-    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    if done.returncode:
-        raise MemkeeperError(failure + "\n" + done.stdout.decode(errors="replace")[-2000:].strip(), hint)
-
-
 def build_environment(venv: str) -> "list[str]":
     """Install this checkout into the venv, and return the command that runs it there."""
-    python = os.path.join(venv, "Scripts", "python.exe") if os.name == "nt" else os.path.join(venv, "bin", "python")
+    from memkeeper.setup import environment
+
     print("Installing memkeeper and its dependencies into {} ...".format(venv), flush=True)
-    # A working venv is upgraded in place, so that a failed download leaves the hooks running.
-    if not succeeds([python, "-I", "-c", "import pip, memkeeper.cli.setup, filelock, psutil, pydantic, yaml"]):
-        hint = "On Debian or Ubuntu: sudo apt install python3-venv"
-        step([sys.executable, "-m", "venv", "--clear", venv], "Could not make a virtual environment:", hint)
-    with tempfile.TemporaryDirectory() as source:  # pip would leave its build files in the checkout
-        for name in ("memkeeper", "hooks"):
-            shutil.copytree(os.path.join(HERE, name), os.path.join(source, name), copy_function=shutil.copyfile)
-        for name in ("pyproject.toml", "README.md", "LICENSE"):
-            shutil.copyfile(os.path.join(HERE, name), os.path.join(source, name))
-        pip = [python, "-I", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", source]
-        step(pip, "pip failed:", "No settings were changed. Check that this machine can reach PyPI.")
-    return [python, "-I", "-m", "memkeeper"]
+    return [environment.build(HERE, venv), "-I", "-m", "memkeeper"]
 
 
 def act(options: argparse.Namespace) -> int:
@@ -74,11 +55,14 @@ def act(options: argparse.Namespace) -> int:
     if options.uninstall:
         lines = installer.uninstall(options.scope, os.getcwd(), options.dry_run)
     elif options.dry_run:
-        lines = installer.install(scope, os.getcwd(), dry_run=True)
+        lines = installer.install(scope, os.getcwd(), dry_run=True, outside_sandbox=options.outside_sandbox)
     else:
         settings_file.read(installer.scope_file(scope, os.getcwd()))  # refuse before the slow part
         state.make_private_dir(state.state_path())
-        return subprocess.call([*build_environment(state.state_path("venv")), "install", "--scope", scope])
+        command = [*build_environment(state.state_path("venv")), "install", "--scope", scope]
+        if options.outside_sandbox:
+            command.append("--outside-sandbox")
+        return subprocess.call(command)
     for line in lines:
         sys.stdout.buffer.write(line.encode(errors="replace") + b"\n")
     return 0
@@ -90,6 +74,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scope", choices=["user", "project", "local"], help="which settings (default: user)")
     parser.add_argument("--dry-run", action="store_true", help="print the diff and change nothing")
+    parser.add_argument("--outside-sandbox", action="store_true", help="let Claude run memkeeper outside its sandbox")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--uninstall", action="store_true", help="remove the hooks, skills and schedule")
     mode.add_argument("--demo", action="store_true", help="lint a sample project and change no settings")

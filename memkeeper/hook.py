@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 ERROR_LOG = "last-hook-error.log"
+# Not the tool calls, where every import counts. Stop covers a session that was open before the install.
+_ATTENDANCE_EVENTS = ("SessionStart", "Stop")
 
 
 def run(answer: "Callable[[Event], Reply | None]") -> None:
@@ -19,6 +21,10 @@ def run(answer: "Callable[[Event], Reply | None]") -> None:
     except (ValueError, OSError, RecursionError):
         return
     try:
+        if event.name in _ATTENDANCE_EVENTS:
+            from memkeeper.state import attendance
+
+            attendance.note(event.session)
         reply = answer(event)
     except Exception as error:
         reply = _report(event, error)

@@ -9,25 +9,41 @@ _SWITCH = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
 
 
 def slug(path: str) -> str:
-    codes = memoryview(path.encode("utf-16", "surrogatepass")[2:]).cast("H")
-    name = "".join(chr(code) if code < 128 and chr(code).isalnum() else "-" for code in codes)
+    units = memoryview(path.encode("utf-16", "surrogatepass")[2:]).cast("H")
+    name = "".join(map(_slug_character, units))
     if len(name) <= _SLUG_LIMIT:
         return name
+    return f"{name[:_SLUG_LIMIT]}-{_base36(_slug_hash(units))}"
+
+
+def _slug_character(unit: int) -> str:
+    character = chr(unit)
+    if character.isascii() and character.isalnum():
+        return character
+    return "-"
+
+
+def _slug_hash(units: memoryview) -> int:
     number = 0
-    for code in codes:
-        number = (31 * number + code) % 2**32
-    number, digits = min(number, 2**32 - number), ""  # the absolute value of a signed 32-bit number
+    for unit in units:
+        number = (31 * number + unit) % 2**32
+    return min(number, 2**32 - number)  # the absolute value of a signed 32-bit number
+
+
+def _base36(number: int) -> str:
+    digits = ""
     while number:
         number, digit = divmod(number, 36)
         digits = "0123456789abcdefghijklmnopqrstuvwxyz"[digit] + digits
-    return f"{name[:_SLUG_LIMIT]}-{digits or 0}"
+    return digits or "0"
 
 
 def lineage(path: str) -> list[str]:
     """The path and each folder above it, nearest first."""
     found = [path]
-    while (parent := os.path.dirname(found[-1])) != found[-1]:
-        found.append(parent)
+    while os.path.dirname(path) != path:
+        path = os.path.dirname(path)
+        found.append(path)
     return found
 
 
@@ -39,7 +55,10 @@ def is_inside(path: str, folder: str) -> bool:
 def checkout_root(start: str) -> str:
     """The nearest folder with a `.git` entry, even an empty one; without one, `start` itself."""
     start = os.path.realpath(start)
-    return next((path for path in lineage(start) if os.path.exists(os.path.join(path, ".git"))), start)
+    for folder in lineage(start):
+        if os.path.exists(os.path.join(folder, ".git")):
+            return folder
+    return start
 
 
 def project_root(start: str) -> str:
@@ -52,7 +71,9 @@ def project_root(start: str) -> str:
             return root
     except (OSError, ValueError):
         return root
-    return os.path.dirname(common) if os.path.basename(common) == ".git" else common
+    if os.path.basename(common) == ".git":
+        return os.path.dirname(common)
+    return common  # a bare repository
 
 
 def _pointer(folder: str, name: str, prefix: str = "") -> str:
@@ -68,34 +89,47 @@ def projects_dir() -> str:
 def memory_dir(launch: str) -> str:
     """The memory folder of a session started in `launch`. It may not exist yet."""
     root = project_root(launch)
-    override = os.environ.get("CLAUDE_COWORK_MEMORY_PATH_OVERRIDE")
-    for chosen in (override, setting(read_settings(launch, root), "autoMemoryDirectory")):
-        if path := accepted_dir(chosen):
-            return path
-    return os.path.join(projects_dir(), _fixed_name() or slug(root), "memory")
+    override = accepted_dir(os.environ.get("CLAUDE_COWORK_MEMORY_PATH_OVERRIDE"))
+    chosen = override or accepted_dir(setting(read_settings(launch, root), "autoMemoryDirectory"))
+    return chosen or os.path.join(projects_dir(), _fixed_name() or slug(root), "memory")
+
+
+def transcripts_dir(launch: str) -> str:
+    """Unlike memory, transcripts go by the launch folder itself."""
+    return os.path.join(config_dir(), "projects", _fixed_name() or slug(os.path.realpath(launch)))
 
 
 def accepted_dir(chosen: object) -> str:
     """The folder that a setting names. Empty for a value that the client passes over."""
     if not isinstance(chosen, str) or "\0" in chosen:
         return ""
-    path = os.path.normpath(os.path.expanduser(chosen) if chosen[:2] in ("~/", "~\\") else chosen)
-    return path if os.path.isabs(path) and len(path) > 3 and path != os.path.expanduser("~") else ""
+    if chosen.startswith(("~/", "~\\")):
+        chosen = os.path.expanduser(chosen)
+    path = os.path.normpath(chosen)
+    is_too_wide = len(path) <= 3 or path == os.path.expanduser("~")
+    if is_too_wide or not os.path.isabs(path):
+        return ""
+    return path
 
 
 def _fixed_name() -> str:
     name = os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME", "")
-    plain = name.isascii() and name.replace("-", "a").replace("_", "a").isalnum()
-    return name if plain and os.environ.get("CLAUDE_CONFIG_DIR") else ""
+    is_plain = name.isascii() and name.replace("-", "a").replace("_", "a").isalnum()
+    if is_plain and os.environ.get("CLAUDE_CONFIG_DIR"):
+        return name
+    return ""
 
 
 def memory_is_on(launch: str) -> bool:
     scopes = read_settings(launch, project_root(launch))
-    variables = [scope["env"] for scope in scopes if isinstance(scope.get("env"), dict)]
-    switch = str(setting([*variables, dict(os.environ)], _SWITCH)).strip().lower()
-    if switch in ("1", "true", "yes", "on"):
+    from_settings = setting(scopes, f"env.{_SWITCH}")
+    switch = os.environ.get(_SWITCH) if from_settings is None else from_settings
+    word = str(switch).strip().lower()
+    if word in ("1", "true", "yes", "on"):
         return False
-    return switch in ("0", "false", "no", "off") or setting(scopes, "autoMemoryEnabled") is not False
+    if word in ("0", "false", "no", "off"):
+        return True
+    return setting(scopes, "autoMemoryEnabled") is not False
 
 
 def is_standard_memory_dir(path: str) -> bool:

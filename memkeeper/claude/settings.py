@@ -8,9 +8,50 @@ TYPE_CHECKING = False  # the guard cannot afford to import typing
 if TYPE_CHECKING:
     from typing import Any
 
+    Settings = dict[str, Any]
+
+# Common keys, each of which was seen to make the client ignore a whole file when it has another type.
+_KEY_TYPES: dict[str, type] = {
+    "allowManagedHooksOnly": bool,
+    "alwaysThinkingEnabled": bool,
+    "apiKeyHelper": str,
+    "attribution": dict,
+    "autoMemoryDirectory": str,
+    "autoMemoryEnabled": bool,
+    "disableAllHooks": bool,
+    "enableAllProjectMcpServers": bool,
+    "enabledPlugins": dict,
+    "env": dict,
+    "includeCoAuthoredBy": bool,
+    "language": str,
+    "model": str,
+    "outputStyle": str,
+    "permissions": dict,
+    "permissions.additionalDirectories": list,
+    "permissions.allow": list,
+    "permissions.ask": list,
+    "permissions.deny": list,
+    "respectGitignore": bool,
+    "sandbox": dict,
+    "sandbox.enabled": bool,
+    "sandbox.excludedCommands": list,
+    "spinnerTipsEnabled": bool,
+    "statusLine": dict,
+    "verbose": bool,
+}
+_TYPE_NAMES = {bool: "true or false, without quotes", str: "a string", dict: "an object", list: "a list"}
+# A malformed hook of any other event loses only itself.
+_PERMISSION_EVENTS = ("PreToolUse", "PermissionRequest")
+_HOOK_SHAPE = 'a list of groups with "hooks", where each hook has a "type", its "command", and a number for "timeout"'
+
 
 def config_dir() -> str:
     return os.path.abspath(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
+
+
+def client_state_file() -> str:
+    """The client's own record of projects and approvals."""
+    return os.path.join(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~"), ".claude.json")
 
 
 def managed_dir() -> str:
@@ -21,13 +62,25 @@ def managed_dir() -> str:
 def settings_file(scope: str, project: str) -> str:
     if scope == "user":
         return os.path.join(config_dir(), "settings.json")
-    return os.path.join(project, ".claude", "settings.local.json" if scope == "local" else "settings.json")
+    if scope == "local":
+        return os.path.join(project, ".claude", "settings.local.json")
+    return os.path.join(project, ".claude", "settings.json")
 
 
-def settings_files(launch: str, root: str) -> list[str]:
-    """The files a session reads, strongest first. From a subfolder, only the root's local file counts."""
+def managed_files() -> list[str]:
+    """An administrator's files, strongest first: the drop-ins from last to first, then the main file."""
+    drop_in_dir = os.path.join(managed_dir(), "managed-settings.d")
+    try:
+        names = sorted(os.listdir(drop_in_dir), reverse=True)
+    except OSError:
+        names = []
+    drop_ins = [os.path.join(drop_in_dir, name) for name in names if name.endswith(".json") and name[0] != "."]
+    return [*drop_ins, os.path.join(managed_dir(), "managed-settings.json")]
+
+
+def own_files(launch: str, root: str) -> list[str]:
+    """The person's and the project's files, strongest first. From a subfolder, only the root's local file counts."""
     files = [
-        os.path.join(managed_dir(), "managed-settings.json"),
         settings_file("local", root),
         settings_file("local", launch),
         settings_file("project", launch),
@@ -36,22 +89,79 @@ def settings_files(launch: str, root: str) -> list[str]:
     return list(dict.fromkeys(files))
 
 
-def read_settings(launch: str, root: str) -> "list[dict[str, Any]]":
-    """The content of each settings file. Like the client, pass over one that does not parse."""
-    found = []
-    for path in settings_files(launch, root):
-        try:
-            with open(path, "rb") as file:
-                found.append(json.load(file))
-        except (OSError, ValueError, RecursionError):
-            continue
-    return [settings for settings in found if isinstance(settings, dict)]
+def load(path: str) -> "Settings":
+    """Like the client, take a file that does not parse as empty."""
+    try:
+        with open(path, "rb") as file:
+            settings = json.load(file)
+    except (OSError, ValueError, RecursionError):
+        return {}
+    return settings if isinstance(settings, dict) else {}
 
 
-def setting(scopes: "list[dict[str, Any]]", key: str) -> object:
-    return next((scope[key] for scope in scopes if key in scope), None)
+def read_managed() -> "list[Settings]":
+    return [load(path) for path in managed_files()]
 
 
-def client_state_file() -> str:
-    """The client's own record of projects and approvals."""
-    return os.path.join(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~"), ".claude.json")
+def read_settings(launch: str, root: str) -> "list[Settings]":
+    """What a session obeys, strongest first. One mistake voids a whole file, unless it is an administrator's."""
+    own = [load(path) for path in own_files(launch, root)]
+    return read_managed() + [settings for settings in own if settings and not mistakes(settings)]
+
+
+def setting(scopes: "list[Settings]", key: str) -> object:
+    """The strongest value of a key. A dot leads into an object, as in `sandbox.enabled`."""
+    for settings in scopes:
+        holder, name = _holder(settings, key)
+        if name in holder:
+            return holder[name]
+    return None
+
+
+def only_managed_hooks_run() -> bool:
+    return setting(read_managed(), "allowManagedHooksOnly") is True
+
+
+def mistakes(settings: "Settings") -> dict[str, str]:
+    """Each key that makes the client ignore the file, with what its value has to be."""
+    found = {}
+    for key, wanted in _KEY_TYPES.items():
+        holder, name = _holder(settings, key)
+        if name in holder and not isinstance(holder[name], wanted):
+            found[key] = _TYPE_NAMES[wanted]
+    days = settings.get("cleanupPeriodDays", 1)
+    if not _is_positive_number(days) or days % 1:
+        found["cleanupPeriodDays"] = "a whole number from 1 up, without quotes"
+    for event in _PERMISSION_EVENTS:
+        hooks, _ = _holder(settings, f"hooks.{event}")
+        groups = hooks.get(event, [])
+        if not isinstance(groups, list) or not all(map(_is_sound_group, groups)):
+            found[f"hooks.{event}"] = _HOOK_SHAPE
+    return found
+
+
+def _holder(settings: "Settings", key: str) -> "tuple[Settings, str]":
+    """The object that would hold a key, and the key's name in it."""
+    outer, _, name = key.rpartition(".")
+    holder = settings.get(outer) if outer else settings
+    if not isinstance(holder, dict):
+        return {}, name
+    return holder, name
+
+
+def _is_sound_group(group: object) -> bool:
+    if not isinstance(group, dict) or not isinstance(group.get("hooks"), list):
+        return False
+    return isinstance(group.get("matcher", ""), str) and all(map(_is_sound_handler, group["hooks"]))
+
+
+def _is_sound_handler(handler: object) -> bool:
+    if not isinstance(handler, dict) or "type" not in handler:
+        return False
+    if handler["type"] == "command" and not isinstance(handler.get("command"), str):
+        return False
+    return _is_positive_number(handler.get("timeout", 1))
+
+
+def _is_positive_number(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and value > 0

@@ -67,8 +67,12 @@ def with_place(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _finish_interrupted_command(folder: str) -> None:
-    if os.access(folder, os.W_OK) and (os.path.exists(history_path(folder, PENDING)) or was_interrupted(folder)):
-        from memkeeper.history.apply import recover
+    if not os.access(folder, os.W_OK):
+        return
+    if not os.path.exists(history_path(folder, PENDING)) and not was_interrupted(folder):
+        return
+    from memkeeper.history.apply import recover
 
-        if record := recover(folder, current_caller()):
-            say(f"Completed an interrupted command: {record.summary} (change {record.id}).", aside=True)
+    record = recover(folder, current_caller())
+    if record:
+        say(f"Completed an interrupted command: {record.summary} (change {record.id}).", aside=True)

@@ -1,4 +1,4 @@
-"""Install, uninstall, doctor and the schedule.
+"""Install, uninstall, the plugin, doctor and the schedule.
 
-Standard library only: install.py imports these from the checkout when the venv is missing or broken.
+install.py and the plugin's build run with no venv, so what they import from here needs only the standard library.
 """

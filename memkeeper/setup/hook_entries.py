@@ -1,38 +1,65 @@
-"""The entries that memkeeper puts under `hooks` in settings.json."""
+"""The entries that start our hooks: in settings.json, and in the plugin's hook file."""
 
 import json
 import os
-import re
 
-from memkeeper.setup.wiring import HOOKS, Json, as_settings
+from memkeeper.setup.our_hooks import hook_name as hook_name
+from memkeeper.setup.wiring import HOOKS, Hook, Json, as_settings
 from memkeeper.state.launcher import python_command
 
 # The same on every machine and in every scope, so it can be committed, and the client runs it only once.
 _LAUNCHER = '"${CLAUDE_CONFIG_DIR:-$HOME/.claude}/memkeeper/bin/memkeeper-hook"'
+# Without braces the shell expands these. With them the client would paste the path into the command.
+_PLUGIN_LAUNCHER = '"$CLAUDE_PLUGIN_DATA/memkeeper-hook"'
+_PLUGIN_PREPARATION = 'sh "$CLAUDE_PLUGIN_ROOT/.claude-plugin/prepare.sh" || true'
+_PREPARE = Hook("prepare", "SessionStart", "", 20)
+# When nothing can start, one hook tells the person.
+_MESSENGER = "lint"
 _BROKEN = (
     "memkeeper cannot start, so memory is not being checked or guarded. "
     "To repair it, run python3 install.py in a memkeeper checkout, or memkeeper install."
 )
-_OURS = re.compile(r"""(?:memkeeper/bin/memkeeper-hook" |-m memkeeper\.hooks\.)(\w+)""")
 
 
 def wanted_hooks(scope: str) -> dict[str, list[Json]]:
-    return as_settings(HOOKS, lambda name: _invocation(name, scope))
+    if os.name == "nt" and scope != "project":  # there may be no sh
+        return as_settings(HOOKS, _windows_invocation)
+    return as_settings(HOOKS, _shell_invocation)
 
 
-def _invocation(name: str, scope: str) -> Json:
-    if os.name == "nt" and scope != "project":  # there may be no sh, so use no shell at all
-        program, *arguments = python_command(f"memkeeper.hooks.{name}")
-        return {"command": program, "args": arguments}
-    # Exit status 2 would block the tool call, so no failure may show. One hook tells the person.
-    otherwise = f"echo '{json.dumps({'systemMessage': _BROKEN})}'" if name == "lint" else "true"
+def plugin_hooks() -> dict[str, list[Json]]:
+    return as_settings([_PREPARE, *HOOKS], _plugin_invocation)
+
+
+def _shell_invocation(name: str) -> Json:
+    # Exit status 2 would block the tool call, so no failure may show.
+    otherwise = "true"
+    if name == _MESSENGER:
+        otherwise = f"echo '{json.dumps({'systemMessage': _BROKEN})}'"
     return {"command": f"{_LAUNCHER} {name} 2>/dev/null || {otherwise}"}
 
 
-def hook_name(handler: object) -> str:
-    """Which of our hooks a handler runs, if any. Its command is the mark: the client drops unknown keys."""
-    if not isinstance(handler, dict):
-        return ""
-    arguments = handler["args"] if isinstance(handler.get("args"), list) else []
-    match = _OURS.search(" ".join(map(str, [handler.get("command"), *arguments])))
-    return match[1] if match else ""
+def _plugin_invocation(name: str) -> Json:
+    if name == _PREPARE.name:
+        return {"command": _PLUGIN_PREPARATION}
+    return {"command": f"{_PLUGIN_LAUNCHER} {name} 2>/dev/null || true"}
+
+
+def _windows_invocation(name: str) -> Json:
+    python, *arguments = python_command(f"memkeeper.hooks.{name}")
+    if name != _MESSENGER:
+        return {"command": python, "args": arguments}
+    # cmd is always there to speak for a Python that is gone. The client would escape the quotes of a JSON reply
+    # in a way that cmd does not undo, so the message goes out as an error, which a session start shows.
+    complaint = ["(", "echo", *_BROKEN.split(), "1>&2", "&", "exit", "1", ")"]
+    # With the bracket first, cmd does not strip the quotes from a path that has them.
+    line = ["(", _for_cmd(python), *arguments, ")", "&", "if", "errorlevel", "1", *complaint]
+    return {"command": os.environ.get("COMSPEC", r"C:\Windows\System32\cmd.exe"), "args": ["/d", "/c", *line]}
+
+
+def _for_cmd(path: str) -> str:
+    """The client quotes only an argument with a space in it. Windows drops the detour that gives it one."""
+    if " " in path or not any(special in path for special in "&^(),;=!"):
+        return path
+    folder, name = os.path.split(path)
+    return os.path.join(folder, "in quotes", os.pardir, name)

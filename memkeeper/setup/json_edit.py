@@ -26,14 +26,16 @@ def _members(text: str, opening: int) -> list[_Member]:
     found: list[_Member] = []
     position = _skip(text, opening + 1)
     while text[position] not in "]}":
-        start, key = position, len(found)
+        start = position
+        key = len(found)
         if text[opening] == "{":
             key, position = _DECODER.raw_decode(text, position)
             position = _skip(text, _skip(text, position) + 1)
         end = _DECODER.raw_decode(text, position)[1]
         found.append(_Member(key, start, position, end))
         position = _skip(text, end)
-        position = _skip(text, position + 1) if text[position] == "," else position
+        if text[position] == ",":
+            position = _skip(text, position + 1)
     return found
 
 
@@ -49,19 +51,27 @@ def append(text: str, route: Route, key: str | None, value: object) -> str:
     opening = _opening(text, route)
     members = _members(text, opening)
     newline = "\r\n" if "\r\n" in text else "\n"
-    indented = re.search(r"\n([ \t]+)\S", text)
-    step = indented[1] if indented else "  "
-    margin = newline + step * (len(route) + 1)
-    lead = text[opening + 1 : members[0].start] if members else margin
-    if members and "\n" not in lead:  # written on one line
-        lead, rendered = " ", json.dumps(value)
-    else:
-        lead = newline + lead.rpartition("\n")[2]
-        rendered = json.dumps(value, indent=step).replace("\n", lead)
-    added = lead + ("" if key is None else f"{json.dumps(key)}: ") + rendered
-    if members:
-        return f"{text[: members[-1].end]},{added}{text[members[-1].end :]}"
-    return text[: opening + 1] + added + margin.removesuffix(step) + text[_skip(text, opening + 1) :]
+    indent = _indent(text)
+    label = "" if key is None else f"{json.dumps(key)}: "
+
+    def on_its_own_line(margin: str) -> str:
+        return (f"\n{label}" + json.dumps(value, indent=indent)).replace("\n", newline + margin)
+
+    if not members:
+        added = on_its_own_line(indent * (len(route) + 1)) + newline + indent * len(route)
+        return text[: opening + 1] + added + text[_skip(text, opening + 1) :]
+    before_first = text[opening + 1 : members[0].start]
+    if "\n" in before_first:
+        added = on_its_own_line(before_first.rpartition("\n")[2])
+    else:  # its owner wrote it on one line
+        added = f" {label}{json.dumps(value)}"
+    end = members[-1].end
+    return f"{text[:end]},{added}{text[end:]}"
+
+
+def _indent(text: str) -> str:
+    first_indented_line = re.search(r"\n([ \t]+)\S", text)
+    return first_indented_line[1] if first_indented_line else "  "
 
 
 def remove(text: str, route: Route) -> str:

@@ -4,12 +4,13 @@ import json
 import os
 import stat
 import time
-from collections.abc import Iterator
 
 from memkeeper import state
+from memkeeper.claude.sandbox import EXCLUSION
+from memkeeper.claude.settings import mistakes, setting
 from memkeeper.errors import MemkeeperError
 from memkeeper.setup import json_edit
-from memkeeper.setup.hook_entries import hook_name
+from memkeeper.setup.our_hooks import handlers, hook_name
 from memkeeper.setup.wiring import Json
 
 _LEFT = "It was left as it is. Correct it, then try again."
@@ -42,37 +43,43 @@ def parse(text: str) -> Json:
 def _cause(error: Exception) -> str:
     if not isinstance(error, json.JSONDecodeError):
         return str(error)
-    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
-    trailing = (before.endswith(",") and after.startswith(("}", "]"))) or "trailing comma" in error.msg
-    what = "a comment" if after.startswith(("//", "/*")) else "a trailing comma" if trailing else error.msg
+    before = error.doc[: error.pos].rstrip()
+    after = error.doc[error.pos :]
+    if after.startswith(("//", "/*")):
+        what = "a comment"
+    elif "trailing comma" in error.msg or (before.endswith(",") and after.startswith(("}", "]"))):
+        what = "a trailing comma"
+    else:
+        what = error.msg
     return f"{what} at line {error.lineno}, column {error.colno}"
 
 
-def handlers(settings: Json) -> Iterator[tuple[str, int, int, Json]]:
-    """Every handler, with its event, its group's place and its own."""
-    for event, groups in settings.get("hooks", {}).items():
-        for place, group in enumerate(groups):
-            if isinstance(group, dict) and isinstance(group.get("hooks"), list):
-                yield from ((event, place, n, h) for n, h in enumerate(group["hooks"]) if isinstance(h, dict))
-
-
 def our_hooks(settings: Json) -> dict[str, list[Json]]:
+    """By event, each of our handlers in a group of its own."""
     found: dict[str, list[Json]] = {}
-    for event, place, _, handler in handlers(settings):
+    for event, group_place, _, handler in handlers(settings):
         if hook_name(handler):
-            found.setdefault(event, []).append({**settings["hooks"][event][place], "hooks": [handler]})
+            group = settings["hooks"][event][group_place]
+            found.setdefault(event, []).append({**group, "hooks": [handler]})
     return found
 
 
 def without_ours(text: str) -> str:
     """A group, an event or `hooks` itself goes too when ours was all that it held."""
-    while ours := [found[:3] for found in handlers(parse(text)) if hook_name(found[3])]:
-        hooks, (event, group, number) = parse(text)["hooks"], ours[-1]
-        route: json_edit.Route = ["hooks", event, group, "hooks", number]
-        for siblings, depth in ((hooks[event][group]["hooks"], 3), (hooks[event], 2), (hooks, 1)):
-            if len(siblings) > 1:
-                break
-            route = route[:depth]
+    # From the last to the first, so that a removal moves none of those still to go.
+    for event, group_place, place, handler in reversed(list(handlers(parse(text)))):
+        if not hook_name(handler):
+            continue
+        hooks = parse(text)["hooks"]
+        route: json_edit.Route
+        if len(hooks[event][group_place]["hooks"]) > 1:
+            route = ["hooks", event, group_place, "hooks", place]
+        elif len(hooks[event]) > 1:
+            route = ["hooks", event, group_place]
+        elif len(hooks) > 1:
+            route = ["hooks", event]
+        else:
+            route = ["hooks"]
         text = json_edit.remove(text, route)
     return text
 
@@ -80,7 +87,9 @@ def without_ours(text: str) -> str:
 def with_ours(text: str, wanted: dict[str, list[Json]]) -> str:
     if our_hooks(parse(text)) == wanted:
         return text
-    text = without_ours(text) if "{" in text else "{}\n"
+    if "{" not in text:
+        text = "{}\n"
+    text = without_ours(text)
     if "hooks" not in parse(text):
         return json_edit.append(text, [], "hooks", wanted)
     for event, groups in wanted.items():
@@ -92,9 +101,38 @@ def with_ours(text: str, wanted: dict[str, list[Json]]) -> str:
     return text
 
 
+def with_exclusion(text: str) -> str:
+    """Let our command out of the sandbox. The text is a JSON object."""
+    settings = parse(text)
+    if "sandbox" not in settings:
+        return json_edit.append(text, [], "sandbox", {"excludedCommands": [EXCLUSION]})
+    if mistakes({"sandbox": settings["sandbox"]}):
+        raise MemkeeperError('In the settings, "sandbox" has a value of the wrong type.', _LEFT)
+    if "excludedCommands" not in settings["sandbox"]:
+        return json_edit.append(text, ["sandbox"], "excludedCommands", [EXCLUSION])
+    if EXCLUSION in settings["sandbox"]["excludedCommands"]:
+        return text
+    return json_edit.append(text, ["sandbox", "excludedCommands"], None, EXCLUSION)
+
+
+def without_exclusion(text: str) -> str:
+    """The list, and then `sandbox` itself, goes too when ours was all that it held."""
+    settings = parse(text)
+    excluded = setting([settings], "sandbox.excludedCommands")
+    if not isinstance(excluded, list) or EXCLUSION not in excluded:
+        return text
+    if len(excluded) > 1:
+        return json_edit.remove(text, ["sandbox", "excludedCommands", excluded.index(EXCLUSION)])
+    if len(settings["sandbox"]) > 1:
+        return json_edit.remove(text, ["sandbox", "excludedCommands"])
+    return json_edit.remove(text, ["sandbox"])
+
+
 def write(path: str, text: str) -> str:
     """Replace the file that the path leads to, so that a symlink stays one. Return the backup's path."""
-    target, mode, backup = os.path.realpath(path), 0o644, ""
+    target = os.path.realpath(path)
+    mode = 0o644
+    backup = ""
     if os.path.exists(target):
         mode = stat.S_IMODE(os.stat(target).st_mode)
         if not os.access(target, os.W_OK):

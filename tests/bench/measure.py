@@ -12,8 +12,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from memkeeper.setup.hook_entries import hook_name
-from memkeeper.setup.settings_file import handlers
+from memkeeper.setup.our_hooks import handlers, hook_name
 
 from support.world import World
 

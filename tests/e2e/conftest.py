@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
@@ -14,7 +15,9 @@ from support.world import CHECKOUT, clean_environment
 def clone_into():
     def copy(target):
         junk = shutil.ignore_patterns(".*", "tests", "__pycache__", "*.egg-info", "build")
-        return shutil.copytree(CHECKOUT, target, ignore=junk)
+        shutil.copytree(CHECKOUT, target, ignore=junk)
+        shutil.copytree(CHECKOUT / ".claude-plugin", target / ".claude-plugin")
+        return target
 
     return copy
 
@@ -29,6 +32,17 @@ def built(tmp_path_factory, clone_into):
     run([sys.executable, "-m", "venv", root / "venv"])
     run([root / "venv/bin/pip", "install", *root.glob("*.whl")])
     return root / "venv/bin/memkeeper"
+
+
+@pytest.fixture(scope="session")
+def packages(tmp_path_factory):
+    """A folder with all that pip needs to install memkeeper, for a client that has no network."""
+    folder = tmp_path_factory.mktemp("packages")
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))
+    wanted = [*project["build-system"]["requires"], *project["project"]["dependencies"]]
+    command = [sys.executable, "-m", "pip", "wheel", "--wheel-dir", folder, *wanted]
+    subprocess.run(command, check=True, capture_output=True, env=clean_environment(tmp_path_factory.mktemp("home")))
+    return folder
 
 
 @pytest.fixture

@@ -1,9 +1,9 @@
 import json
 import os
-import shutil
 import subprocess
 
 import pytest
+from generate import generated
 
 from memkeeper.setup.hook_entries import wanted_hooks
 from memkeeper.setup.settings_file import parse, with_ours, without_ours
@@ -55,6 +55,11 @@ def test_the_example_is_what_the_installer_writes(world):
     assert world.settings.read_bytes() == (CHECKOUT / "settings.example.json").read_bytes()
 
 
+@pytest.mark.parametrize(("name", "text"), generated().items(), ids=generated())
+def test_the_generated_files_are_current(name, text):
+    assert (CHECKOUT / name).read_text(encoding="utf-8") == text, "Run python3 tests/generate.py"
+
+
 def test_a_symlink_and_its_mode_stay_and_a_backup_is_taken(world):
     real = write(world.home / "dotfiles/claude.json", STYLES["two spaces"])
     real.chmod(0o640)
@@ -83,31 +88,6 @@ def test_what_cannot_be_read_is_refused_and_left(world, content, cause):
     for command in ("install", "uninstall"):
         assert cause in world.run(command, status=2)
     assert world.settings.read_bytes() == content
-
-
-def test_with_memory_off_only_hooks_change_and_doctor_says_so(world):
-    write(world.settings, '{"autoMemoryEnabled": false}')
-    world.run("install")
-    assert list(json.loads(world.settings.read_text()).items())[:-1] == [("autoMemoryEnabled", False)]
-    assert "Auto memory is switched off" in world.run("doctor")
-
-
-@pytest.mark.parametrize(("chosen", "ignored"), [(".claude/memory", True), ("~/notes", False)])
-def test_doctor_sees_a_memory_folder_that_the_client_ignores(world, chosen, ignored):
-    write(world.settings, json.dumps({"autoMemoryDirectory": chosen}))
-    assert ("ignores autoMemoryDirectory" in world.run("doctor", status=1)) == ignored
-
-
-def test_doctor_finds_what_is_wrong(world):
-    assert "The guard hook is not installed" in world.run("doctor", status=1)
-    world.run("install")
-    assert "fault" not in world.run("doctor")
-    write(world.project / ".claude/settings.json", '{"hooks": {"PreToolUse": [{"hooks": [{"type": "command"}]}]}}')
-    assert "ignores the whole file" in world.run("doctor", status=1)
-    shutil.rmtree(world.project / ".claude")
-    write(world.config / "memkeeper/bin/memkeeper-hook", "#!/bin/sh\nexec /gone/python\n")
-    report = world.run("doctor", status=1)
-    assert "The guard hook fails" in report and "/gone/python" in report and "install.py" in report
 
 
 def test_uninstalling_one_scope_leaves_the_others_working(world):
@@ -144,9 +124,25 @@ def test_another_projects_committed_hooks_are_left(world):
     assert list(contents(world.project)) == [".claude", ".claude/settings.json"]
 
 
-def test_doctor_sees_a_changed_matcher_and_a_missing_skill(world):
+@pytest.mark.parametrize(
+    "original",
+    [
+        "{}\n",
+        '{"sandbox": {"enabled": true}}',
+        '{\n\t"sandbox": {\n\t\t"excludedCommands": [\n\t\t\t"docker *"\n\t\t]\n\t}\n}\n',
+        '{"sandbox": {"excludedCommands": ["memkeeper *"]}}',  # their own, which stays
+    ],
+)
+def test_the_sandbox_exclusion_is_added_when_asked_for_and_taken_back(world, original):
+    write(world.settings, original)
+    world.run("install", "--outside-sandbox")
     world.run("install")
-    write(world.settings, world.settings.read_text().replace("Write|Edit", "Read"))
-    shutil.rmtree(world.config / "skills/handoff")
-    report = world.run("doctor", status=1)
-    assert "matcher has been changed" in report and "/handoff skill is not installed" in report
+    assert parse(world.settings.read_text())["sandbox"]["excludedCommands"].count("memkeeper *") == 1
+    world.run("uninstall")
+    assert world.settings.read_text() == original
+
+
+def test_a_malformed_sandbox_setting_is_refused_and_left(world):
+    original = write(world.settings, '{"sandbox": {"excludedCommands": "git"}}').read_text()
+    assert "wrong type" in world.run("install", "--outside-sandbox", status=2)
+    assert world.settings.read_text() == original

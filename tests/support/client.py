@@ -9,6 +9,7 @@ A turn is a `tool(...)`, a text reply, or a function that returns either. When t
 import contextlib
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -21,6 +22,7 @@ from pathlib import Path
 from support.world import CHECKOUT
 
 NODE_MODULES = CHECKOUT / ".dev" / "node_modules"
+_PATH = "/usr/local/bin:/usr/bin:/bin"
 _LAUNCHER = """
 import fcntl, os, socket, struct, sys
 assert [name for _, name in socket.if_nameindex()] == ["lo"], "not a loopback-only namespace"
@@ -54,6 +56,14 @@ def why_unavailable():
         return "the Linux client is not in .dev/: it needs npm and tests/run.py"
     probe = subprocess.run(["sh", "-c", '"$@"', "sh", *_unshare(), "true"], capture_output=True)
     return "network namespaces are not available" if probe.returncode else ""
+
+
+def why_no_sandbox():
+    """The client looks for these on its own PATH, and without them runs every command unsandboxed."""
+    missing = [program for program in ("bwrap", "socat") if not shutil.which(program, path=_PATH)]
+    if missing:
+        return f"the client's sandbox needs {' and '.join(missing)}: .ci/run installs bubblewrap and socat"
+    return why_unavailable()
 
 
 def text_of(content):
@@ -164,7 +174,7 @@ def environment(world):
     """The client's whole environment: nothing is inherited."""
     (world.root / "tmp").mkdir(exist_ok=True)
     return {
-        "PATH": "/usr/local/bin:/usr/bin:/bin",
+        "PATH": _PATH,
         "LANG": "C.UTF-8",
         "HOME": str(world.home),
         "TMPDIR": str(world.root / "tmp"),
@@ -205,6 +215,12 @@ def _converse(process, inputs):
     process.stdin.close()
     yield process.stdout.read()
     process.wait()
+
+
+def run_command(world, *arguments, env=None):
+    """One of the client's own commands, such as `plugin install`, in the same isolation as a session."""
+    output, _ = run_isolated([find_binary(), *arguments], [], world.project, {**environment(world), **(env or {})})
+    return output
 
 
 def run_session(world, turns=(), prompt="go", args=(), cwd=None, env=None):

@@ -1,0 +1,35 @@
+#!/bin/sh
+# SessionStart: if the plugin's environment is missing, broken or outdated, have it built in the background.
+# This much is shell because there may be no Python to say that there is none.
+
+data=$CLAUDE_PLUGIN_DATA
+launchers=${CLAUDE_CONFIG_DIR:-$HOME/.claude}/memkeeper/bin
+
+# Leave the project: its own Python, or a module in it, must have no part in the build.
+cd "$CLAUDE_PLUGIN_ROOT" || exit 1
+
+# The source decides, and not the version: a marketplace that is a folder changes in place.
+checksum=$(cat pyproject.toml hooks/*.py memkeeper/*.py memkeeper/*/*.py memkeeper/*/*/*.py | cksum)
+
+is_ready() {
+    read -r built <"$data/built" &&
+        [ "$built" = "$checksum" ] &&
+        [ -f "$launchers/memkeeper-hook" ] &&
+        "$data/memkeeper-hook" guard </dev/null
+}
+
+if is_ready 2>/dev/null; then
+    exit 0
+fi
+
+mkdir -p "$data"
+for python in python3 python3.14 python3.13 python3.12 python3.11 python py; do
+    if "$python" -I -c 'import sys; sys.exit(sys.version_info < (3, 11))' </dev/null >/dev/null 2>&1; then
+        exec "$python" -E -s -B -m memkeeper.setup.plugin_build prepare "$checksum"
+    fi
+done
+
+# Making the folder succeeds only once.
+if mkdir "$data/told-of-no-python" 2>/dev/null; then
+    echo '{"systemMessage": "The memkeeper plugin needs Python 3.11 or later on PATH. Until there is one, memory is not being checked or guarded."}'
+fi

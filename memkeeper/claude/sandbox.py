@@ -1,0 +1,27 @@
+"""The client's sandbox, in which Claude's shell commands can read memory but not write it."""
+
+import os
+
+from memkeeper.claude.folders import project_root
+from memkeeper.claude.settings import read_settings, setting
+
+# `filesystem.allowWrite` is no remedy: the client keeps the default memory folder closed whatever it says.
+EXCLUSION = "memkeeper *"
+SETTING = f'"sandbox": {{"excludedCommands": ["{EXCLUSION}"]}}'
+
+
+def is_inside() -> bool:
+    return bool(os.environ.get("SANDBOX_RUNTIME"))
+
+
+def is_on(launch: str) -> bool:
+    return setting(read_settings(launch, project_root(launch)), "sandbox.enabled") is True
+
+
+def lets_us_out(launch: str) -> bool:
+    """Whether a plain `memkeeper` command runs outside it. The lists of all the files add up."""
+    for settings in read_settings(launch, project_root(launch)):
+        excluded = setting([settings], "sandbox.excludedCommands")
+        if isinstance(excluded, list) and (EXCLUSION in excluded or "memkeeper:*" in excluded):
+            return True
+    return False
