@@ -1,148 +1,342 @@
-"""The paths that a shell command plainly writes. What a program does inside itself is not seen."""
+"""Follow a shell command line, without running it, to the paths that it plainly writes.
+
+What a program does inside itself is not seen, and a path that cannot be worked out counts as harmless.
+"""
 
 import os
 
-from memkeeper.lock.shell_words import Command, expand, split
+from memkeeper.lock.shell_programs import Arguments, program_name, writes_of
+from memkeeper.lock.shell_syntax import BashReader
+from memkeeper.lock.shell_words import (
+    Bare,
+    Command,
+    Depth,
+    Pipeline,
+    ProcessSubstitution,
+    TooDeep,
+    Unclosed,
+    Variable,
+    Word,
+    as_variable,
+    expand,
+    expand_all,
+)
+from memkeeper.lock.targets import CONTENT, UNKNOWN, MemoryFolders, Write, absolute
 
-_REMOVERS = {"rm", "rmdir", "unlink", "trash", "remove-item", "ri", "del", "erase", "rd"}
-_MOVERS = {"mv", "move-item", "mi", "move"}
-_COPIERS = {"cp", "install", "ln", "rsync", "scp", "copy-item", "cpi", "copy"}
-_WRITERS = {"tee", "touch", "truncate", "shred"}
-_CMDLETS = {
-    "set-content",
-    "add-content",
-    "clear-content",
-    "out-file",
-    "new-item",
-    "rename-item",
-    "tee-object",
+TYPE_CHECKING = False  # the guard cannot afford to import typing
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Self
+
+    # The paths that a command prints. They are worked out only if something acts on them.
+    Printed = Callable[[], list[str]]
+
+# Programs that run their arguments, each with its options that take a value.
+_WRAPPERS = {
+    "sudo": "-u -g -p -C -D --user --group --chdir",
+    "doas": "-u",
+    "env": "-u -C --unset --chdir",
+    "timeout": "-s -k --signal --kill-after",
+    "nice": "-n --adjustment",
+    "ionice": "-c -n",
+    "stdbuf": "-i -o -e",
+    "time": "-f -o",
+    "npx": "-p --package",
+    "exec": "-a",
+    "command": "",
+    "builtin": "",
+    "nohup": "",
+    "busybox": "",
 }
-_CMDLET_ALIASES = {"sc", "ac", "clc", "ni", "ren", "rni"}
-_PREFIXES = {"sudo", "env", "command", "exec", "nohup", "time", "timeout", "nice", "export", "local", "!", "{"}
-_KEYWORDS = {"do", "then", "else", "elif", "if", "while", "until"}
-_OUTPUT_OPTIONS = {"sort": ("-o", "--output"), "curl": ("-o", "--output"), "wget": ("-O", "-P")}
-
-# A path, and whether everything below it goes too.
-Write = tuple[str, bool]
+_SHELLS = ("bash", "sh", "zsh", "dash", "ksh")
+_DECLARATIONS = ("export", "local", "declare", "typeset", "readonly")
+_XARGS_VALUES = "-I -J -L -n -P -s -d -E -a --max-args --max-procs --max-chars --delimiter --arg-file"
+_LONGEST_FOLLOWED_PIPELINE = 20  # each stage asks the one before it, which takes room on the stack
 
 
-def written_paths(line: str, cwd: str, dialect: str = "bash", nested: bool = False) -> list[Write]:
-    found: list[Write] = []
-    variables = {"HOME": os.path.expanduser("~")}
-    outer: list[str] = []
-    pushed: list[str] = []
-    for command in split(line, dialect):
-        variables["PWD"] = cwd
-        words = _program(command, variables, dialect)
-        writes = [(expand(word, variables, dialect), False) for word in command.outputs]
-        name = _name(words)
-        if name in ("bash", "sh", "zsh") and len(words) > 2 and words[1].endswith("c") and not nested:
-            found += written_paths(words[2], cwd, nested=True)
-        elif command.piped_from and _acts_on_piped_paths(words):
-            writes += [(path, False) for path in _operands(_program(command.pipeline_start, variables, dialect))]
+def unknown() -> list[str]:
+    return [UNKNOWN]
+
+
+class Shell:
+    """What Bash and PowerShell share: a folder, variables, pipelines and blocks."""
+
+    def __init__(self, cwd: str, folders: MemoryFolders) -> None:
+        self.cwd = cwd
+        self.folders = folders
+        self.variables = {"HOME": [os.path.expanduser("~")]}
+        self.functions: dict[str, list[Pipeline]] = {}
+        self.pushed: list[str] = []
+        self.writes: list[Write] = []
+        self.depth = Depth()
+
+    def read(self, line: str) -> tuple[list[Write], str]:
+        """The absolute paths that a command line writes, and why a part of it was not read, if so."""
+        try:
+            self.run_line(line)
+        except TooDeep as error:
+            return self.writes, str(error)
+        return self.writes, ""
+
+    def run_line(self, line: str) -> None:
+        try:
+            self.run(self.parse(line))
+        except Unclosed:
+            return
+
+    def parse(self, line: str) -> "Iterable[Pipeline]":
+        raise NotImplementedError
+
+    def run_simple(self, command: Command, piped: "Printed") -> "Printed":
+        raise NotImplementedError
+
+    def fork(self) -> "Self":
+        """A subshell: what it changes is forgotten, and what it writes is not."""
+        child = type(self)(self.cwd, self.folders)
+        child.variables = dict(self.variables)
+        child.functions = dict(self.functions)
+        child.writes = self.writes
+        child.depth = self.depth
+        return child
+
+    def variable(self, name: str) -> list[str] | None:
+        if name == "PWD":
+            return [self.cwd]
+        if name in self.variables:
+            return self.variables[name]
+        if name in os.environ:
+            return [os.environ[name]]
+        return None
+
+    def note(self, writes: list[Write]) -> None:
+        for path, reach in writes:
+            resolved = absolute(path, self.cwd)
+            if resolved not in (UNKNOWN, os.devnull):
+                self.writes.append((resolved, reach))
+
+    def change_folder(self, path: str) -> None:
+        self.variables["OLDPWD"] = [self.cwd]
+        (self.cwd,) = as_variable([absolute(path, self.cwd)])
+
+    def pop_folder(self) -> None:
+        self.cwd = self.pushed.pop() if self.pushed else UNKNOWN
+
+    def run(self, body: "Iterable[Pipeline]", piped: "Printed" = unknown) -> "Printed":
+        """Returns what the last pipeline prints."""
+        printed: Printed = unknown
+        with self.depth:
+            for pipeline in body:
+                printed = self._run_pipeline(pipeline, piped)
+        return printed
+
+    def _run_pipeline(self, pipeline: Pipeline, piped: "Printed") -> "Printed":
+        if len(pipeline) == 1:
+            return self._run_command(pipeline[0], piped)
+        for place, command in enumerate(pipeline):
+            piped = self.fork()._run_command(command, piped)
+            if place > _LONGEST_FOLLOWED_PIPELINE:
+                piped = unknown
+        return piped
+
+    def _run_command(self, command: Command, piped: "Printed") -> "Printed":
+        self.note([(path, CONTENT) for path in expand_all(command.outputs, self)])
+        if command.input:
+            piped = self._input(command.input)
+        if not command.block:
+            return self.run_simple(command, piped)
+        if command.block == "subshell":
+            return self.fork().run(command.body, piped)
+        if command.block == "group":
+            return self.run(command.body, piped)
+        if command.block == "function":
+            self.functions["".join(expand_all(command.words, self))] = command.body
+        elif command.block == "for":
+            for value in self._loop_values(command.words):
+                self.variables[command.variable] = [value]
+                self.run(command.body)
         else:
-            writes += _writes(words, cwd)
-        found += [(_absolute(path, cwd, dialect), tree) for path, tree in writes if path and path[0] != "$"]
-        pushed += [cwd] * (name in ("pushd", "push-location"))
-        if name in ("cd", "pushd", "set-location", "sl", "push-location", "chdir"):
-            cwd = _absolute([*_operands(words), variables["HOME"]][0], cwd, dialect)
-        elif name in ("popd", "pop-location"):
-            cwd = pushed.pop() if pushed else os.devnull
-        if command.ended_by == "(":
-            outer.append(cwd)
-        elif command.ended_by == ")" and outer:
-            cwd = outer.pop()
-    return found
+            for line in piped():
+                self.run(command.body, [line].copy)
+        return unknown
+
+    def _input(self, word: Word) -> "Printed":
+        if isinstance(word[0], ProcessSubstitution):
+            return self.fork().run(word[0].body)
+        return expand(word, self).copy
+
+    def _loop_values(self, words: list[Word]) -> list[str]:
+        values = []
+        for word in words:
+            expanded = expand(word, self)
+            is_a_list = len(word) == 1 and isinstance(word[0], Variable) and not word[0].quoted
+            values += " ".join(expanded).split() if is_a_list else expanded
+        return as_variable(values)
+
+    def run_program(self, words: list[str], piped: "Printed") -> "Printed":
+        """Anything but what is built into the shell."""
+        if not words:
+            return unknown
+        name = program_name(words[0])
+        with self.depth:
+            if name in _WRAPPERS:
+                return self._run_wrapped(name, words[1:], piped)
+            if name in _SHELLS:
+                self._run_bash(words[1:])
+            elif name == "xargs":
+                self._run_xargs(words[1:], piped())
+            elif name == "find":
+                from memkeeper.lock.shell_find import run_find
+
+                return run_find(self, words[1:])
+            else:
+                self.note(writes_of(name, words[1:], self.cwd))
+        return self._printed_by(name, words[1:], piped)
+
+    def _printed_by(self, name: str, words: list[str], piped: "Printed") -> "Printed":
+        cwd = self.cwd
+
+        def work_out() -> list[str]:
+            from memkeeper.lock.shell_output import printed_by
+
+            return printed_by(name, words, cwd, piped)
+
+        return work_out
+
+    def _run_wrapped(self, wrapper: str, words: list[str], piped: "Printed") -> "Printed":
+        arguments = Arguments(words, _WRAPPERS[wrapper], options_come_first=True)
+        if wrapper == "command" and arguments.has("-v -V"):
+            return unknown
+        inner = self.fork()
+        if wrapper == "env" and arguments.has("-C --chdir"):
+            inner.change_folder(arguments.value("-C --chdir"))
+        program = arguments.operands
+        if wrapper == "timeout":
+            program = program[1:]
+        for place, word in enumerate(program):
+            name, equals, value = word.partition("=")
+            if not (equals and name.isidentifier()):
+                return inner.run_program(program[place:], piped)
+            inner.variables[name] = [value]
+        return unknown
+
+    def _run_bash(self, words: list[str], standard_input: str = "") -> None:
+        arguments = Arguments(words, "-o -O --rcfile", options_come_first=True)
+        if arguments.has("-n"):
+            return
+        inner = Bash(self.cwd, self.folders)
+        inner.writes = self.writes
+        inner.depth = self.depth
+        inner.variables.update(self.variables)
+        if arguments.has("-c") and arguments.operands:
+            script, *parameters = arguments.operands
+            inner.variables["0"] = parameters[:1] or [UNKNOWN]
+            inner.set_parameters(parameters[1:])
+            inner.run_line(script)
+        elif not arguments.operands:
+            inner.run_line(standard_input)
+
+    def _run_xargs(self, words: list[str], items: list[str]) -> None:
+        arguments = Arguments(words, _XARGS_VALUES, options_come_first=True)
+        if arguments.has("-a --arg-file"):
+            items = [UNKNOWN]
+        if not arguments.has("-I -J -i --replace"):
+            if arguments.operands:
+                self.run_program(arguments.operands + items, unknown)
+            return
+        mark = arguments.value("-I -J --replace") or "{}"
+        for item in items:
+            self.run_program([word.replace(mark, item) for word in arguments.operands], unknown)
 
 
-def _acts_on_piped_paths(words: list[str]) -> bool:
-    if _name(words) != "xargs":
-        return _name(words) in _REMOVERS and not _operands(words)
-    program = _name([word for word in _operands(words) if word.isalpha()])
-    return program in _REMOVERS | _MOVERS or (program == "sed" and any(map(_is_in_place, words)))
+class Bash(Shell):
+    def parse(self, line: str) -> "Iterable[Pipeline]":
+        return BashReader(line, self.depth).pipelines()
+
+    def set_parameters(self, values: list[str]) -> None:
+        self.variables["@"] = self.variables["*"] = values
+        for number in range(1, 10):
+            self.variables[str(number)] = values[number - 1 : number] or [""]
+
+    def run_simple(self, command: Command, piped: "Printed") -> "Printed":
+        assignments = _leading_assignments(command.words)
+        rest = command.words[len(assignments) :]
+        if not rest:
+            self._assign(assignments)
+            return unknown
+        if _bare_text(rest[0]) in _DECLARATIONS:
+            self._assign([word for word in rest if _is_assignment(word)])
+            return unknown
+        words = expand_all(rest, self)
+        if not words or self._run_builtin(words[0], words[1:], piped):
+            return unknown
+        shell = self
+        if assignments:  # they hold for this command alone
+            shell = self.fork()
+            shell._assign(assignments)
+        if command.heredoc and program_name(words[0]) in _SHELLS:
+            shell._run_bash(words[1:], command.heredoc)
+            return unknown
+        return shell.run_program(words, piped)
+
+    def _assign(self, assignments: list[Word]) -> None:
+        for word in assignments:
+            name = _bare_text(word).partition("=")[0]
+            values = [text.partition("=")[2] for text in expand(word, self)]
+            if name.endswith("+"):
+                self.variables[name[:-1]] = [UNKNOWN]
+            else:
+                self.variables[name] = as_variable(values)
+
+    def _run_builtin(self, name: str, words: list[str], piped: "Printed") -> bool:
+        if name in self.functions:
+            inner = self.fork()
+            body = inner.functions.pop(name)  # so that one which calls itself comes to an end
+            inner.set_parameters(words)
+            inner.run(body, piped)
+            self.cwd = inner.cwd
+        elif name in ("builtin", "command") and words[:1] == ["cd"]:
+            self._change_folder_by("cd", words[1:])
+        elif name in ("cd", "pushd"):
+            self._change_folder_by(name, words)
+        elif name == "popd":
+            self.pop_folder()
+        elif name == "eval":
+            self.run_line(" ".join(words))
+        elif name == "read":
+            names = Arguments(words, "-d -p -n -N -t -u -a").operands or ["REPLY"]
+            self.variables.update(dict.fromkeys(names, unknown()))
+            if len(names) == 1:
+                self.variables[names[0]] = piped()[:1]
+        elif name == "unset":
+            self.variables.update(dict.fromkeys(words, unknown()))
+        else:
+            return False
+        return True
+
+    def _change_folder_by(self, name: str, words: list[str]) -> None:
+        if name == "pushd":
+            self.pushed.append(self.cwd)
+        if words == ["-"]:
+            choices = self.variables.get("OLDPWD", [])
+        else:
+            choices = Arguments(words).operands or self.variables["HOME"]
+        self.change_folder(choices[0] if choices else UNKNOWN)
 
 
-def _absolute(path: str, cwd: str, dialect: str) -> str:
-    if dialect == "powershell":
-        path = path.replace("\\", "/")
-    elif os.name == "nt" and path[:1] == path[2:3] == "/":  # Git Bash writes C:\ as /c/
-        path = f"{path[1]}:{path[2:]}"
-    unknown = path.startswith("$") or path == "-"
-    return os.devnull if unknown else os.path.normpath(os.path.join(cwd, path))
+def _bare_text(word: Word) -> str:
+    """The unquoted text that a word starts with."""
+    if word and isinstance(word[0], Bare):
+        return word[0].text
+    return ""
 
 
-def _program(command: Command, variables: dict[str, str], dialect: str) -> list[str]:
-    """The command's words from the program's name on. Assignments go into `variables`."""
-    raw = command.words
-    if dialect == "powershell" and len(raw) == 3 and raw[1] == "=":
-        raw = [f"{raw[0].lstrip('$')}={raw[2]}"]
-    elif len(raw) > 3 and raw[0] == "for":
-        raw = [f"{raw[1]}={raw[3]}"]
-    for place, word in enumerate(raw):
-        name, equals, value = word.partition("=")
-        if equals and name.isidentifier():
-            variables[name] = expand(value, variables, dialect) if value else ""
-        elif word not in _PREFIXES and word not in _KEYWORDS and word[0] not in "-0123456789":
-            return [expand(word, variables, dialect) for word in raw[place:]]
-    return []
+def _is_assignment(word: Word) -> bool:
+    name, equals, _ = _bare_text(word).partition("=")
+    return bool(equals) and name.removesuffix("+").isidentifier()
 
 
-def _name(words: list[str]) -> str:
-    return os.path.basename(words[0]).lower() if words else ""
-
-
-def _operands(words: list[str]) -> list[str]:
-    return [word for word in words[1:] if not word.startswith("-")]
-
-
-def _option(words: list[str], *names: str) -> list[str]:
-    wanted = {name if len(name) == 2 else name.lower() for name in names}
-    keys = [word if len(word) == 2 else word.lower() for word in words]
-    apart = [value for key, value in zip(keys, words[1:], strict=False) if key in wanted]
-    return apart + [word.partition("=")[2] for word in words if "=" in word and word.partition("=")[0] in names]
-
-
-def _writes(words: list[str], cwd: str) -> list[Write]:
-    name, operands = _name(words), _operands(words)
-    if name in _REMOVERS:
-        return [(path, True) for path in operands]
-    if name in _MOVERS or name in _COPIERS:
-        target = [*_option(words, "-t", "--target-directory", "-Destination"), *operands[-1:]][:1]
-        sources = [path for path in operands if path not in target]
-        arrivals = [(path, False) for to in target for path in _arrivals(sources, to, cwd)]
-        return arrivals + [(path, True) for path in sources if name in _MOVERS]
-    if name == "mkdir":
-        return [(path, False) for path in operands if not os.path.isdir(os.path.join(cwd, path))]
-    if name == "git":
-        verb = next((n for n, word in enumerate(words) if word in ("rm", "mv", "restore")), 0)
-        base = [*_option(words, "-C"), ""][0]
-        return [(os.path.join(base, path), False) for path in _operands(words[verb:])] if verb else []
-    return [(path, False) for path in _edited(name, words, operands)]
-
-
-def _arrivals(sources: list[str], target: str, cwd: str) -> list[str]:
-    if sources and os.path.isdir(os.path.join(cwd, target)):
-        return [os.path.join(target, os.path.basename(source.rstrip("/"))) for source in sources]
-    return [target]
-
-
-def _edited(name: str, words: list[str], operands: list[str]) -> list[str]:
-    if name in _WRITERS:
-        return operands
-    if name in _CMDLETS or name in _CMDLET_ALIASES:
-        values = _option(words, "-Value", "-ItemType", "-Encoding", "-InputObject", "-NewName")
-        return _option(words, "-Path", "-LiteralPath", "-FilePath") or [w for w in operands if w not in values][:1]
-    if name in ("sed", "perl") and any(map(_is_in_place, words[1:])):
-        scripts = _option(words, "-e", "--expression") or [word for word in operands if word][:1]
-        return [word for word in operands if word not in scripts]
-    if name == "dd":
-        return _option(words, "of")
-    if name == "find":
-        action = [*_option(words, "-exec", "-execdir"), ""][0]
-        changes = "-delete" in words or (action and _writes([*words[words.index(action) :][:9], "x"], ""))
-        return words[1:2] if changes and action not in _COPIERS else []
-    return _option(words, *_OUTPUT_OPTIONS.get(name, ()))
-
-
-def _is_in_place(word: str) -> bool:
-    return word.startswith("--in-place") or (word[:1] == "-" and word[1:].lstrip("Ernpszlw0").startswith("i"))
+def _leading_assignments(words: list[Word]) -> list[Word]:
+    for place, word in enumerate(words):
+        if not _is_assignment(word):
+            return words[:place]
+    return words

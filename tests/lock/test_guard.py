@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from memkeeper import state
 from memkeeper.lock.guard import memory_folder_of
 
 from support.world import CHECKOUT, write
@@ -60,6 +61,27 @@ def test_a_folder_chosen_by_another_project(world):
     assert world.guard("Write", file_path=world.root / "vault/a.md")
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        "rm -r '../../our vault'",
+        'echo x > "$HOME/our vault/a.txt"',
+        "rm ~/our\\ vault/a.md",
+        "cd notes && rm *",
+        "rm notes/*",
+        "sed -i 1d index",
+        'rm "$VAULT"/*',
+    ],
+)
+def test_a_shell_write_to_another_projects_folder_while_ours_is_free(world, command):
+    world.run("lock", "release", "--force")
+    vault = write(world.home / "our vault/a.md", "").parent
+    os.symlink(vault, world.project / "notes")
+    os.symlink(vault / "a.md", world.project / "index")
+    world.run("lock", "acquire", "--memory", vault)
+    assert world.guard("Bash", command=command, env={"VAULT": str(vault)})
+
+
 def test_what_passes(world):
     write(world.project / ".lock/owner.json", '{"pid": 1}')
     for path in (f"{world.memory}-old/a.md", world.project / "MEMORY.md", world.memory / "../x.md"):
@@ -90,6 +112,12 @@ def test_malformed_input_goes_through(world, hook, payload):
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
 
 
+def test_out_of_time_it_lets_the_call_through_and_says_so(world):
+    with state.mutex(world.memory, "lock"):  # as when another memkeeper hangs
+        reply = world.guard("Write", session="holder", file_path=world.index)
+    assert list(reply) == ["systemMessage"] and "took more than 4 seconds" in reply["systemMessage"]
+
+
 def test_a_crash_goes_through_and_doctor_knows(world):
     assert world.hook("guard", "PreToolUse", tool_name="Write", tool_input={"file_path": "/a\0b"}) is None
     assert "A hook hit an error" in world.run("doctor", status=1)
@@ -102,10 +130,11 @@ def test_a_call_that_misses_memory_imports_almost_nothing(world, tool_input):
         done = subprocess.run(command, input=payload, text=True, cwd=world.project, capture_output=True)
         return {line.split()[-1] for line in done.stderr.splitlines()}
 
+    world.run("lock", "release", "--force")
     payload = json.dumps({"tool_name": "Bash" if "command" in tool_input else "Write", "tool_input": tool_input})
     guard = imported("from memkeeper.hooks.guard import main; main()", payload)
     ours = ["hook", "hooks", "hooks.guard", "claude", "claude.events", "claude.folders", "claude.settings"]
-    ours += ["lock", "lock.guard", "lock.shell", "lock.shell_words"]
+    ours += ["lock", "lock.guard", "lock.shell_screen", "lock.targets"]
     allowed = {"memkeeper", *(f"memkeeper.{name}" for name in ours)}
     assert "memkeeper.lock.guard" in guard
     assert guard - imported("import json, os") <= allowed

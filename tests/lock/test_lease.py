@@ -36,6 +36,24 @@ def test_a_shell_command_counts_each_file(world):
     assert world.guard("Bash", command=f"cd '{world.memory}' && rm *.md")
 
 
+@pytest.mark.parametrize(
+    ("command", "is_large"),
+    [
+        ("for f in a b c d; do echo x >> $f.md; done", True),
+        ("for f in a b c; do echo x >> $f.md; done", False),
+        ("ls | xargs rm", True),
+        ("find . -name '*.md' -delete", True),
+        ("find . -name a.md -delete", False),
+        ("rm {a,b,c,d}.md", True),
+    ],
+)
+def test_a_large_shell_write_takes_the_lease(world, command, is_large):
+    for name in "abcd":
+        world.remember(name)
+    assert world.guard("Bash", command=f"cd '{world.memory}' && {command}") is None
+    assert lock(world)["locked"] == is_large
+
+
 def test_a_repository_with_a_memory_md_is_not_a_memory_folder(world):
     write(world.project / "memory/MEMORY.md", "")
     for name in "12345":
