@@ -8,7 +8,7 @@ import click
 from memkeeper.cli.changing import write_project_files
 from memkeeper.cli.output import say, say_json, say_table
 from memkeeper.cli.place import Place, dry_run_option, json_option, not_blank, with_place
-from memkeeper.memory.decisions import decisions_folder, new_decision, read_decisions
+from memkeeper.memory.decisions import Decision, decisions_folder, new_decision, read_decisions
 from memkeeper.text import one_line
 
 
@@ -26,9 +26,12 @@ def new(place: Place, title: str, supersedes: int | None, dry_run: bool) -> None
     """Write the outline of the next numbered record."""
     texts = new_decision(decisions_folder(place.root), title, supersedes, time.strftime("%Y-%m-%d"))
     write_project_files(place.root, {**texts}, dry_run)
-    if not dry_run:
-        path, *superseded = texts
-        say("\n".join([*(f"Marked {old} as superseded." for old in superseded), f"Now fill in {path}"]))
+    if dry_run:
+        return
+    path, *superseded = texts
+    for old in superseded:
+        say(f"Marked {old} as superseded.")
+    say(f"Now fill in {path}")
 
 
 @decision.command("list")
@@ -37,15 +40,21 @@ def new(place: Place, title: str, supersedes: int | None, dry_run: bool) -> None
 def list_decisions(place: Place, as_json: bool) -> None:
     """List the records with their status."""
     folder = decisions_folder(place.root)
-    found = read_decisions(folder)
+    records = read_decisions(folder)
     if as_json:
-        say_json([{"number": d.number, "title": d.title, "status": d.status, "file": d.document.name} for d in found])
-    elif found:
-        successors = (next(iter(d.references("superseded by")), None) for d in found)
-        statuses = [
-            f"Superseded by {n}" if n else one_line(d.status, 30) for d, n in zip(found, successors, strict=True)
-        ]
-        rows = zip(found, statuses, strict=True)
-        say_table([[str(d.number), d.title, s or "no status", os.path.relpath(d.document.name)] for d, s in rows], (0,))
+        say_json([_as_json(record) for record in records])
+    elif records:
+        say_table([_row(record) for record in records], right=(0,))
     else:
         say(f"There are no decision records in {folder}.")
+
+
+def _as_json(record: Decision) -> dict[str, object]:
+    return {"number": record.number, "title": record.title, "status": record.status, "file": record.document.name}
+
+
+def _row(record: Decision) -> list[str]:
+    status = one_line(record.status, 30) or "no status"
+    if record.successor:
+        status = f"Superseded by {record.successor}"
+    return [str(record.number), record.title, status, os.path.relpath(record.document.name)]
