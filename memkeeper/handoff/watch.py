@@ -5,7 +5,7 @@ import os
 from memkeeper import state
 from memkeeper.claude.events import Event
 from memkeeper.claude.folders import checkout_root
-from memkeeper.handoff import NAME, handoff_files, session_checkout
+from memkeeper.handoff import handoff_files, session_checkout
 
 
 def seen_path(root: str) -> str:
@@ -43,14 +43,3 @@ def _needs_a_look(event: Event, root: str) -> bool:
         return False
     is_writing = seen.get("claim", {}).get("session") == event.session
     return is_writing or event.text("source") == "resume"
-
-
-def before_tool_call(event: Event) -> None:
-    """The guard's step: when a call is about to write a handoff, keep the old one and note the writer."""
-    from memkeeper.handoff.keeping import before_writing, current_writer
-    from memkeeper.lock.guard import written_by
-
-    for path in written_by(event):
-        if os.path.basename(path) == NAME:
-            root = checkout_root(os.path.dirname(path))
-            before_writing(root, current_writer(event.session))

@@ -8,7 +8,7 @@ import pytest
 
 from memkeeper import state
 from memkeeper.claude.events import Event
-from memkeeper.handoff.watch import before_tool_call
+from memkeeper.handoff.tool_calls import before_tool_call
 
 from support.planted import TOKEN
 from support.world import contents, write
@@ -172,6 +172,15 @@ def test_a_handoff_outlives_its_worktree_and_can_be_taken_up(world, one):
         ("Refunds", "taken up"),
     ]
     assert world.git("status", "--porcelain") == ""
+
+
+def test_a_worktree_that_is_removed_before_the_turn_ends(world, one):
+    world.git("worktree", "add", "../refunds")
+    write(world.project.parent / "refunds/HANDOFF.md", "Retry the webhook.")
+    call = {"tool_name": "Bash", "tool_input": {"command": "git worktree remove --force ../refunds"}}
+    before_tool_call(Event(json.dumps({"cwd": str(world.project), **call}).encode()))
+    world.git("worktree", "remove", "--force", "../refunds")
+    assert listed(world, "title", "checkout_removed") == [("Retry the webhook.", True)]
 
 
 def test_the_list_has_worktrees_that_no_session_ran_in(world, one):
