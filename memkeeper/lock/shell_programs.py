@@ -179,7 +179,7 @@ def _send(arguments: Arguments, cwd: str) -> list[Write]:
 def _edit_in_place(arguments: Arguments, switches: str, script_options: str) -> list[Write]:
     if not arguments.has(switches) or arguments.value("-i") not in ("", "inplace"):
         return []
-    files = [operand for operand in arguments.operands if operand]  # BSD sed takes -i ''
+    files = [operand for operand in arguments.operands if operand not in _BSD_BACKUP_SUFFIXES]
     if script_options and not arguments.has(script_options):
         files = files[1:]
     return _contents([file for file in files if not _is_awk_assignment(file)])
@@ -286,6 +286,7 @@ def _changed_by_git(verb: str, words: list[str]) -> list[str]:
     return []
 
 
+_BSD_BACKUP_SUFFIXES = ("", ".bak", ".orig", ".old")  # on macOS, sed takes one as a word of its own after -i
 _GNU_NAMES = ("gsed", "gawk", "gcp", "gmv", "grm", "gln", "gtar", "gtouch", "gtee", "gtruncate", "gfind", "gxargs")
 _RSYNC_VALUES = (
     "-e -f -T -B -M --rsh --exclude --include --filter --exclude-from --include-from --files-from --log-file --chmod "
