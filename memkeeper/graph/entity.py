@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from memkeeper.markdown.blocks import lines
 from memkeeper.markdown.frontmatter import Value, body_start, frontmatter
-from memkeeper.markdown.inline import covers, markup
+from memkeeper.markdown.inline import Span, covers, markup
 from memkeeper.memory.document import Document
 
 STALE = " — stale, now: "
@@ -22,18 +22,24 @@ _REVIEW = re.compile(r"(?im)^[-*+ \t]*review[_ -]after:[ \t]*[\"']?([^\s\"'#]*)"
 
 
 def is_qid(text: str) -> bool:
-    return bool(re.fullmatch(r"Q[1-9][0-9]{0,9}", text)) and int(text[1:]) <= MAX_QID
+    if not re.fullmatch(r"Q[1-9][0-9]{0,9}", text):
+        return False
+    return int(text[1:]) <= MAX_QID
 
 
 def read_date(text: str) -> date | None:
+    if len(text) != len("YYYY-MM-DD"):  # fromisoformat takes other forms too
+        return None
     try:
-        return date.fromisoformat(text) if len(text) == 10 else None
+        return date.fromisoformat(text)
     except ValueError:
         return None
 
 
 def unescaped(cell: str) -> str:
-    return re.sub(r"\\([\\|\[\]`<(—])", r"\1", cell) if "\\" in cell else cell
+    if "\\" not in cell:
+        return cell
+    return re.sub(r"\\([\\|\[\]`<(—])", r"\1", cell)
 
 
 class Term(NamedTuple):
@@ -44,12 +50,16 @@ class Term(NamedTuple):
     @property
     def link(self) -> str:
         linked = _LINKED.match(self.raw)
-        return linked[1].strip() if linked else ""
+        if not linked:
+            return ""
+        return linked[1].strip()
 
     @property
     def qid(self) -> str:
         found = _QID_AFTER.search(self.raw)
-        return (found[1] or found[2]) if found else ""
+        if not found:
+            return ""
+        return found[1] or found[2]
 
     @property
     def text(self) -> str:
@@ -85,16 +95,23 @@ class Entity:
         self.facts: list[Fact] = []
         self.malformed: list[tuple[int, str]] = []
         for section, start, line in _items(document.text):
-            (self._read_fact if section == "facts" else self._read_relation)(start, line)
+            if section == "facts":
+                self._read_fact(start, line)
+            else:
+                self._read_relation(start, line)
 
     @cached_property
     def _values(self) -> dict[str, Value]:
         header = frontmatter(self.document.text)
-        return header.values if header else {}
+        if not header:
+            return {}
+        return header.values
 
     def value(self, key: str) -> str:
         value = self._values.get(key, "")
-        return value if isinstance(value, str) and value not in ("null", "~") else ""
+        if not isinstance(value, str) or value in ("null", "~"):
+            return ""
+        return value
 
     @property
     def label(self) -> str:
@@ -107,60 +124,106 @@ class Entity:
     @property
     def aliases(self) -> list[str]:
         value = self._values.get("aliases", [])
-        return value if isinstance(value, list) else [part.strip(" \"'") for part in value.strip("[]").split(",")]
+        if isinstance(value, list):
+            return value
+        return [part.strip(" \"'") for part in value.strip("[]").split(",")]
 
     @property
     def review_after(self) -> tuple[int, str]:
         """Its offset and its text, which is empty when there is none."""
         found = _REVIEW.search(self.document.text)
-        return (found.start(1), found[1]) if found else (0, "")
+        if not found:
+            return 0, ""
+        return found.start(1), found[1]
 
     def _read_fact(self, start: int, line: str) -> None:
-        text, _, stale = line.rpartition(STALE) if STALE in line else (line, "", "")
-        cells = _cells(text.strip("|") if line.startswith("|") else text)
-        if cells[0].lower() == "subject" or not text.strip("|-: "):  # the head of a table
+        text = line
+        stale = ""
+        if STALE in line:
+            text, _, stale = line.rpartition(STALE)
+        if line.startswith("|"):
+            text = text.strip("|")
+        cells = _cells(text)
+        is_table_head = cells[0].lower() == "subject" or not text.strip("|-: ")
+        if is_table_head:
             return
         if not 3 <= len(cells) <= 5 or not all(cells[:3]):
             self.malformed.append((start, "a fact reads subject | predicate | object | source | verified"))
             return
         subject, predicate, value, source, dated = [*cells, "", ""][:5]
         verified = dated.partition(" ")[0]
-        parts = unescaped(subject), unescaped(predicate), Term(value), unescaped(source), verified
-        self.facts.append(Fact(start, start + len(line), *parts, dated[len(verified) :], stale))
+        remark = dated[len(verified) :]
+        end = start + len(line)
+        self.facts.append(
+            Fact(
+                start,
+                end,
+                unescaped(subject),
+                unescaped(predicate),
+                Term(value),
+                unescaped(source),
+                verified,
+                remark,
+                stale,
+            )
+        )
 
     def _read_relation(self, start: int, line: str) -> None:
-        if relation := _RELATION.match(line[:1000]):
-            predicate, target = unescaped(relation[1].strip()), Term(relation[2])
-            self.facts.append(Fact(start, start + len(line), self.name, predicate, target, is_relation=True))
-        else:
+        relation = _RELATION.match(line[:1000])
+        if not relation:
             self.malformed.append((start, "a relation reads predicate [[entity]]"))
+            return
+        predicate = unescaped(relation[1].strip())
+        self.facts.append(Fact(start, start + len(line), self.name, predicate, Term(relation[2]), is_relation=True))
 
 
 def _cells(line: str) -> list[str]:
-    cells, position = [], 0
+    cells = []
+    position = 0
     while position <= len(line) and (cell := _CELL.match(line, position)):
         cells.append(cell[0].strip())
         position = cell.end() + 1
     return cells
 
 
-def section_name(line: str) -> str | None:
-    """For a heading of the first or second level, its first word."""
+def section_after(line: str, current: str) -> str:
+    """A heading of the first or second level starts a section, which is named by its first word."""
     heading = re.match(r"\ufeff?##? +\W*(\w*)", line)
-    return heading[1].lower() if heading else None
+    if not heading:
+        return current
+    return heading[1].lower()
 
 
 def _items(text: str) -> Iterator[tuple[str, int, str]]:
     """The items under Facts and Relations. Prose, code, comments and notes indented under an item are none."""
-    first, section = body_start(text), ""
-    found = markup(text, first) if "```" in text or "~~~" in text or "<!--" in text else None
+    first = body_start(text)
+    hidden = _code_and_comments(text, first)
+    section = ""
     for start, line in lines(text, first):
-        if found and (covers(found.code, start) or covers(found.comments, start)):
+        if hidden and covers(hidden, start):
             continue
         if line[0] == "#":
-            section = section if section_name(line) is None else section_name(line) or ""
+            section = section_after(line, section)
         elif section in ("facts", "relations"):
-            bullet = _BULLET.match(line)
-            if (bullet and line[0] not in " \t") or line.count("|") > 3:
-                offset = bullet.end() if bullet else len(line) - len(line.lstrip())
+            offset = _item_start(line)
+            if offset is not None:
                 yield section, start + offset, line[offset:].rstrip()
+
+
+def _code_and_comments(text: str, start: int) -> list[Span]:
+    if "```" not in text and "~~~" not in text and "<!--" not in text:  # the usual case, and scanning takes time
+        return []
+    found = markup(text, start)
+    return sorted(found.code + found.comments)
+
+
+def _item_start(line: str) -> int | None:
+    """An item has a bullet at the margin, or enough cells to be a fact wherever it stands."""
+    bullet = _BULLET.match(line)
+    if bullet and line[0] not in " \t":
+        return bullet.end()
+    if line.count("|") <= 3:
+        return None
+    if bullet:
+        return bullet.end()
+    return len(line) - len(line.lstrip())

@@ -22,17 +22,16 @@ _PREFIXES = {
 def _edge(graph: Graph, fact: Fact) -> str:
     """The name at the far end, when the object is an entity or a link to one."""
     target = graph.target(fact.object)
-    return target.name if target else fact.object.link
+    if target:
+        return target.name
+    return fact.object.link
 
 
 def jsonl(graph: Graph) -> Iterator[str]:
     """For the reference memory MCP server. It has no place for a source or a date, so they go in the text."""
     for entity in graph.entities:
-        about = [f"label: {entity.label}", *[f"qid: {entity.qid}"] * bool(entity.qid)]
-        about += [f"alias: {alias}" for alias in entity.aliases]
-        about += [_observation(fact) for fact in entity.facts if not fact.is_relation]
         kind = printable(entity.value("type")) or "thing"
-        observations = list(map(printable, about))
+        observations = [printable(text) for text in _observations(entity)]
         yield json.dumps({"type": "entity", "name": entity.name, "entityType": kind, "observations": observations})
     edges = ((entity.name, _edge(graph, fact), fact.predicate) for entity, fact in graph.statements if not fact.stale)
     for start, end, predicate in dict.fromkeys(edges):
@@ -40,9 +39,19 @@ def jsonl(graph: Graph) -> Iterator[str]:
             yield json.dumps({"type": "relation", "from": start, "to": end, "relationType": predicate})
 
 
-def _observation(fact: Fact) -> str:
-    stale = f"; stale, now: {fact.stale}" if fact.stale else ""
-    return f"{fact.predicate}: {fact.object.text} (source: {fact.source}; verified: {fact.verified}{stale})"
+def _observations(entity: Entity) -> Iterator[str]:
+    yield f"label: {entity.label}"
+    if entity.qid:
+        yield f"qid: {entity.qid}"
+    for alias in entity.aliases:
+        yield f"alias: {alias}"
+    for fact in entity.facts:
+        if fact.is_relation:
+            continue
+        notes = f"source: {fact.source}; verified: {fact.verified}"
+        if fact.stale:
+            notes += f"; stale, now: {fact.stale}"
+        yield f"{fact.predicate}: {fact.object.text} ({notes})"
 
 
 def _literal(text: str) -> str:
@@ -58,49 +67,72 @@ def _wikidata(qid: str) -> str:
 
 
 def turtle(graph: Graph) -> Iterator[str]:
-    yield from (f"@prefix {prefix}: <{iri}> ." for prefix, iri in _PREFIXES.items())
+    for prefix, iri in _PREFIXES.items():
+        yield f"@prefix {prefix}: <{iri}> ."
     for entity in graph.entities:
         node = _iri("entity", entity.name)
         yield f"\n{node} rdfs:label {_literal(entity.label)} ."
-        yield from (f"{node} skos:altLabel {_literal(alias)} ." for alias in entity.aliases)
-        yield from [f"{node} dct:type {_literal(entity.value('type'))} ."] * bool(entity.value("type"))
-        yield from [f"{node} owl:sameAs {_wikidata(entity.qid)} ."] * bool(entity.qid)
+        for alias in entity.aliases:
+            yield f"{node} skos:altLabel {_literal(alias)} ."
+        if entity.value("type"):
+            yield f"{node} dct:type {_literal(entity.value('type'))} ."
+        if entity.qid:
+            yield f"{node} owl:sameAs {_wikidata(entity.qid)} ."
         for fact in entity.facts:
             yield from _triples(graph, entity, fact)
 
 
 def _triples(graph: Graph, entity: Entity, fact: Fact) -> Iterator[str]:
     """The fact, and a statement about it with its source and date. A stale fact is described and not asserted."""
-    subject, predicate, value = _iri("entity", entity.name), _iri("predicate", fact.predicate), fact.object
+    subject = _iri("entity", entity.name)
+    predicate = _iri("predicate", fact.predicate)
+    value = fact.object
+    far_end = _edge(graph, fact)
     if value.qid and not graph.target(value):
         node = _wikidata(value.qid)
         yield f"{node} rdfs:label {_literal(value.label)} ."
+    elif far_end:
+        node = _iri("entity", far_end)
     else:
-        node = _iri("entity", end) if (end := _edge(graph, fact)) else _literal(value.text)
+        node = _literal(value.text)
     if not fact.stale:
         yield f"{subject} {predicate} {node} ."
     if not fact.is_relation:
-        notes = [f"rdf:subject {subject}", f"rdf:predicate {predicate}", f"rdf:object {node}"]
-        notes += [f"dct:source {_literal(fact.source)}", *["owl:deprecated true"] * bool(fact.stale)]
-        notes += [f'dct:date "{day}"^^xsd:date'] if (day := read_date(fact.verified)) else []
+        notes = [f"rdf:subject {subject}", f"rdf:predicate {predicate}", f"rdf:object {node}", *_provenance(fact)]
         yield f"[] a rdf:Statement ; {' ; '.join(notes)} ."
+
+
+def _provenance(fact: Fact) -> Iterator[str]:
+    yield f"dct:source {_literal(fact.source)}"
+    if fact.stale:
+        yield "owl:deprecated true"
+    day = read_date(fact.verified)
+    if day:
+        yield f'dct:date "{day}"^^xsd:date'
 
 
 def mermaid(graph: Graph) -> Iterator[str]:
     """Entities and what links them. Plain values would crowd the picture."""
-    labels, edges = {entity.name: entity.label for entity in graph.entities}, []
+    labels = {entity.name: entity.label for entity in graph.entities}
+    edges = []
     for entity, fact in graph.statements:
-        if end := _edge(graph, fact) or fact.object.qid:
+        end = _edge(graph, fact) or fact.object.qid
+        if end:
             labels.setdefault(end, fact.object.label)
-            edges.append((entity.name, "-.->" if fact.stale else "-->", fact.predicate, end))
+            arrow = "-.->" if fact.stale else "-->"
+            edges.append((entity.name, arrow, fact.predicate, end))
     nodes = {name: f"n{number}" for number, name in enumerate(labels)}
     yield "graph LR"
-    yield from (f"  {nodes[name]}[{_caption(label)}]" for name, label in labels.items())
-    yield from (f"  {nodes[a]} {arrow}|{_caption(word)}| {nodes[b]}" for a, arrow, word, b in dict.fromkeys(edges))
+    for name, label in labels.items():
+        yield f"  {nodes[name]}[{_caption(label)}]"
+    for start, arrow, predicate, end in dict.fromkeys(edges):
+        yield f"  {nodes[start]} {arrow}|{_caption(predicate)}| {nodes[end]}"
 
 
 def _caption(text: str) -> str:
-    return '"' + re.sub(r"[^\w .,'-]", lambda mark: f"#{ord(mark[0])};", " ".join(printable(text).split())) + '"'
+    words = " ".join(printable(text).split())
+    escaped = re.sub(r"[^\w .,'-]", lambda mark: f"#{ord(mark[0])};", words)
+    return f'"{escaped}"'
 
 
 FORMATS = {"jsonl": jsonl, "turtle": turtle, "mermaid": mermaid}

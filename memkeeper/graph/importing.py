@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, StringConstraints, TypeAdapter, Validatio
 
 from memkeeper.errors import MemkeeperError
 from memkeeper.graph import writing
-from memkeeper.graph.entity import Entity, Fact, Term, is_qid
+from memkeeper.graph.entity import Entity, Fact, is_qid
 from memkeeper.graph.index import repair_graph_index
 from memkeeper.graph.model import Graph
 from memkeeper.memory.document import Document
@@ -21,6 +21,8 @@ from memkeeper.text import count
 # How our own export writes a fact.
 _EXPORTED = r"(?s)(.{1,200}?): (.+) \(source: (.*); verified: (\S*?)(?:; stale, now: (.+))?\)"
 _ENTITY_OBJECT = r"(?:\[\[([^\[\]|\n]+)\]\]|(.*?))(?: \(([QPL]\d+)\))?"
+_LONGEST_EXPORTED = 5000
+_TAGS = ("label", "qid", "alias")
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
@@ -33,9 +35,15 @@ class _Node(BaseModel):
 
     def tagged(self, tag: str) -> list[str]:
         """Our export starts with the label. Without one, such lines are observations like any other."""
-        ours = self.observations[:1] and self.observations[0].startswith("label: ")
-        lines = (text for text in self.observations if ours and not re.fullmatch(_EXPORTED, text[:5000]))
-        return [text.removeprefix(f"{tag}: ") for text in lines if text.startswith(f"{tag}: ")]
+        if not self.observations or not self.observations[0].startswith("label: "):
+            return []
+        prefix = f"{tag}: "
+        lines = [text for text in self.observations if text.startswith(prefix)]
+        return [text.removeprefix(prefix) for text in lines if not re.fullmatch(_EXPORTED, text[:_LONGEST_EXPORTED])]
+
+    def untagged(self) -> list[str]:
+        tag_lines = {f"{tag}: {text}" for tag in _TAGS for text in self.tagged(tag)}
+        return [text for text in self.observations if text.strip() and text not in tag_lines]
 
 
 class _Edge(BaseModel):
@@ -51,8 +59,10 @@ _RECORD: TypeAdapter[_Node | _Edge] = TypeAdapter(Annotated[_Node | _Edge, Field
 def _records(document: Document) -> list[_Node | _Edge]:
     records = []
     for number, line in enumerate(document.text.removeprefix("\ufeff").split("\n"), 1):
+        if not line.strip():
+            continue
         try:
-            records += [_RECORD.validate_json(line)] if line.strip() else []
+            records.append(_RECORD.validate_json(line))
         except ValidationError as error:
             first = error.errors()[0]
             cause = ": ".join([*map(str, first["loc"][1:]), first["msg"]])
@@ -66,22 +76,21 @@ def import_jsonl(plan: Plan, path: str) -> None:
     except MemkeeperError as error:
         raise MemkeeperError(f"{path} is {error}.", "Nothing was imported.") from None
     records = _records(file)
-    nodes, edges = [r for r in records if isinstance(r, _Node)], [r for r in records if isinstance(r, _Edge)]
+    nodes = [record for record in records if isinstance(record, _Node)]
+    edges = [record for record in records if isinstance(record, _Edge)]
     if len(nodes) > MAX_FILES / 2:
         raise MemkeeperError(f"{path} has more than {MAX_FILES // 2:,} entities, which is the limit.")
     nodes += [_Node(type="entity", name=edge.start) for edge in edges]  # the server allows a relation without one
     entities = _entities(plan, nodes)
     facts: defaultdict[Entity, list[Fact]] = defaultdict(list)
     # The file says neither where a fact came from nor when. It is the source, and its date the latest possible.
-    origin = f"import:{os.path.basename(path)}", time.strftime("%Y-%m-%d", time.localtime(file.mtime))
+    source = f"import:{os.path.basename(path)}"
+    day = time.strftime("%Y-%m-%d", time.localtime(file.mtime))
     for node in nodes:
-        tags = {f"{tag}: {text}" for tag in ("label", "qid", "alias") for text in node.tagged(tag)}
-        texts = (text for text in node.observations if text.strip() and text not in tags)
-        facts[entities[node.name]] += [_fact(entities[node.name], text, *origin) for text in texts]
+        entity = entities[node.name]
+        facts[entity] += [_fact(entity, text, source, day) for text in node.untagged()]
     for edge in edges:
-        end = entities[edge.to].name if edge.to in entities else writing.free_entity_name(set(), edge.to)
-        start, target = entities[edge.start], writing.term("", link=end)
-        facts[start].append(Fact(0, 0, start.name, edge.relationType, target, is_relation=True))
+        facts[entities[edge.start]].append(_relation(edge, entities))
     added = sum(_add(plan, entity, new) for entity, new in facts.items())
     if plan.changes:
         plan.steps.append(f"Imported {count(added, 'fact')} into {count(len(plan.changes), 'entity', 'entities')}")
@@ -90,36 +99,65 @@ def import_jsonl(plan: Plan, path: str) -> None:
 
 def _entities(plan: Plan, nodes: list[_Node]) -> dict[str, Entity]:
     """By the file's name for it: the entity here with that name, label or QID, or else a new one."""
-    known = {key: e for e in Graph(plan.snapshot).entities for key in (e.label, e.qid, e.name) if key}
-    taken, found = writing.taken_names(plan), {}
-    for node in (node for node in nodes if node.name not in found):
-        label, qid = next(iter(node.tagged("label")), node.name), next(filter(is_qid, node.tagged("qid")), "")
-        if not (entity := known.get(qid) or known.get(node.name)):
-            name = writing.free_entity_name(taken, node.name, qid)
-            text = writing.entity_text(name, label, node.entityType or "thing", node.tagged("alias"), {"qid": qid})
-            entity = Entity(Document(f"{GRAPH}{name}.md", text, 0))
-        found[node.name] = entity
+    known = {}
+    for entity in Graph(plan.snapshot).entities:
+        for key in filter(None, (entity.label, entity.qid, entity.name)):
+            known[key] = entity
+    taken = writing.taken_names(plan)
+    found = {}
+    for node in nodes:
+        if node.name in found:
+            continue
+        qid = next(filter(is_qid, node.tagged("qid")), "")
+        found[node.name] = known.get(qid) or known.get(node.name) or _new_entity(node, qid, taken)
     return found
 
 
+def _new_entity(node: _Node, qid: str, taken: set[str]) -> Entity:
+    name = writing.free_entity_name(taken, node.name, qid)
+    label = next(iter(node.tagged("label")), node.name)
+    text = writing.entity_text(name, label, node.entityType or "thing", node.tagged("alias"), {"qid": qid})
+    return Entity(Document(f"{GRAPH}{name}.md", text, 0))
+
+
+def _relation(edge: _Edge, entities: dict[str, Entity]) -> Fact:
+    end = writing.free_entity_name(set(), edge.to)
+    if edge.to in entities:
+        end = entities[edge.to].name
+    return Fact(0, 0, entities[edge.start].name, edge.relationType, writing.term("", link=end), is_relation=True)
+
+
 def _fact(entity: Entity, text: str, source: str, day: str) -> Fact:
-    exported = re.fullmatch(_EXPORTED, text) if len(text) < 5000 else None
-    value = exported and re.fullmatch(_ENTITY_OBJECT, exported[2], re.S)
-    if not exported or not value:
-        return writing.new_fact(entity.name, "observation", writing.term(text), source, day)
-    term = writing.term(value[2] or "", value[3] or "", value[1] or "")
-    fact = writing.new_fact(entity.name, exported[1], term, exported[3], writing.escaped(exported[4]))
-    return fact._replace(stale=writing.escaped(exported[5] or ""))
+    return _exported_fact(entity, text) or writing.new_fact(entity.name, "observation", writing.term(text), source, day)
+
+
+def _exported_fact(entity: Entity, text: str) -> Fact | None:
+    if len(text) >= _LONGEST_EXPORTED:
+        return None
+    exported = re.fullmatch(_EXPORTED, text)
+    if not exported:
+        return None
+    predicate, written, source, verified, stale = exported.groups("")
+    value = re.fullmatch(_ENTITY_OBJECT, written, re.S)
+    if not value:
+        return None
+    link, label, qid = value.groups("")
+    fact = writing.new_fact(entity.name, predicate, writing.term(label, qid, link), source, writing.escaped(verified))
+    return fact._replace(stale=writing.escaped(stale))
 
 
 def _add(plan: Plan, entity: Entity, facts: list[Fact]) -> int:
-    def key(predicate: str, value: Term) -> tuple[str, str]:
-        return " ".join(predicate.split()).rstrip(":"), value.label
-
-    held, new = {key(fact.predicate, fact.object) for fact in entity.facts}, []
+    held = {_gist(fact) for fact in entity.facts}
+    new = []
     for fact in facts:
-        if key(fact.predicate, fact.object) not in held:
-            held.add(key(fact.predicate, fact.object))
+        if _gist(fact) not in held:
+            held.add(_gist(fact))
             new.append(fact)
     plan.write(entity.document.name, spliced(entity.document.text, writing.adding(entity.document, new)))
     return len(new)
+
+
+def _gist(fact: Fact) -> tuple[str, str]:
+    """What is left of a fact once it has been written to a file and read back."""
+    predicate = " ".join(fact.predicate.split()).rstrip(":")
+    return predicate, fact.object.label

@@ -18,24 +18,31 @@ POINTER = f"- [Knowledge graph]({GRAPH_INDEX}) — sourced, dated facts on outsi
 def entry(entity: Entity) -> str:
     about = ", ".join(filter(None, (entity.value("type"), entity.qid)))
     link = f"- [{plain(entity.label)}]({link_target(GRAPH_INDEX, entity.document.name)})"
-    return f"{link} — {plain(about)}" if about else link
+    if not about:
+        return link
+    return f"{link} — {plain(about)}"
 
 
 def unlisted(snapshot: Snapshot) -> list[Document]:
+    if GRAPH_INDEX in snapshot.faults:
+        return []
     index = snapshot.documents.get(GRAPH_INDEX)
-    listed = {target for _, target in snapshot.pointers(index)} if index else set()
-    return [] if GRAPH_INDEX in snapshot.faults else [d for d in snapshot.entities if d.name not in listed]
+    if not index:
+        return list(snapshot.entities)
+    listed = {target for _, target in snapshot.pointers(index)}
+    return [document for document in snapshot.entities if document.name not in listed]
 
 
 def dead_entries(snapshot: Snapshot) -> list[Link]:
     index = snapshot.documents.get(GRAPH_INDEX)
-    links = zip(index.scan.links, snapshot.targets(index), strict=True) if index else ()
-    dead = (
-        link
-        for link, to in links
-        if to.startswith(GRAPH) and to not in snapshot.documents and to not in snapshot.others
-    )
-    return [link for link in dead if index and index.is_entry(link)]
+    if not index:
+        return []
+    dead = []
+    for link, target in zip(index.scan.links, snapshot.targets(index), strict=True):
+        exists = target in snapshot.documents or target in snapshot.others
+        if target.startswith(GRAPH) and not exists and index.is_entry(link):
+            dead.append(link)
+    return dead
 
 
 def lacks_pointer(snapshot: Snapshot) -> bool:
@@ -43,16 +50,30 @@ def lacks_pointer(snapshot: Snapshot) -> bool:
 
 
 def repair_graph_index(plan: Plan) -> None:
-    snapshot = plan.snapshot
-    index = snapshot.documents.get(GRAPH_INDEX) or Document(GRAPH_INDEX, "# Entities\n", 0)
-    missing, dead = unlisted(snapshot), dead_entries(snapshot)
-    if (missing or dead) and plan.can_edit(GRAPH_INDEX):
-        added = [appending(index, [entry(Entity(document)) for document in missing])] if missing else []
-        plan.edit(index, [*((*entry_span(index, link), "") for link in dead), *added])
-        plan.steps.append(f"Updated {count(len(missing) + len(dead), 'line')} in {GRAPH_INDEX}")
+    _update_entries(plan)
     if lacks_pointer(plan.snapshot) and plan.can_edit(INDEX):
-        main = plan.snapshot.documents.get(INDEX) or Document(INDEX, "", 0)
-        last, top = appending(main, [POINTER]), body_start(main.text)
-        is_cut = load_index(spliced(main.text, [last])).cut_lines
-        plan.edit(main, [(top, top, POINTER + main.newline * 2) if is_cut else last])
-        plan.steps.append(f"Pointed {INDEX} to {GRAPH_INDEX}")
+        _add_pointer(plan)
+
+
+def _update_entries(plan: Plan) -> None:
+    missing = unlisted(plan.snapshot)
+    dead = dead_entries(plan.snapshot)
+    if not (missing or dead) or not plan.can_edit(GRAPH_INDEX):
+        return
+    index = plan.snapshot.documents.get(GRAPH_INDEX) or Document(GRAPH_INDEX, "# Entities\n", 0)
+    splices = [(*entry_span(index, link), "") for link in dead]
+    if missing:
+        splices.append(appending(index, [entry(Entity(document)) for document in missing]))
+    plan.edit(index, splices)
+    plan.steps.append(f"Updated {count(len(missing) + len(dead), 'line')} in {GRAPH_INDEX}")
+
+
+def _add_pointer(plan: Plan) -> None:
+    """At the end of MEMORY.md, unless the client would cut it off there."""
+    main = plan.snapshot.documents.get(INDEX) or Document(INDEX, "", 0)
+    splice = appending(main, [POINTER])
+    if load_index(spliced(main.text, [splice])).cut_lines:
+        top = body_start(main.text)
+        splice = (top, top, POINTER + main.newline + main.newline)
+    plan.edit(main, [splice])
+    plan.steps.append(f"Pointed {INDEX} to {GRAPH_INDEX}")

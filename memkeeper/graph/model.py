@@ -1,7 +1,8 @@
 """All the entities of a folder: finding one, and querying their facts."""
 
-from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 from memkeeper.errors import MemkeeperError, Refused
 from memkeeper.graph.entity import Entity, Fact, Term
@@ -12,25 +13,33 @@ from memkeeper.text import some
 Statement = tuple[Entity, Fact]
 
 
+class _Wanted(NamedTuple):
+    """One part of a query: what was typed, and the entities that it names."""
+
+    text: str
+    entities: set[Entity]
+
+
 class Graph:
     def __init__(self, snapshot: Snapshot) -> None:
         self.entities = [Entity(document) for document in snapshot.entities]
 
     @cached_property
-    def _keys(self) -> list[dict[str, list[Entity]]]:
-        """Strongest first: name or QID, then label or alias, then any of them however it is spelt."""
-        tables: list[dict[str, list[Entity]]] = [defaultdict(list) for _ in range(3)]
-        for entity in self.entities:
-            own, known_as = [entity.name, entity.qid], [entity.value("name"), entity.label, *entity.aliases]
-            keys = map(str.casefold, own), map(str.casefold, known_as), map(fold, own + known_as)
-            for table, spellings in zip(tables, keys, strict=True):
-                for key in set(spellings) - {""}:
-                    table[key].append(entity)
-        return tables
+    def _by_own_name(self) -> dict[str, list[Entity]]:
+        return _table((entity, map(str.casefold, _own_names(entity))) for entity in self.entities)
+
+    @cached_property
+    def _by_other_name(self) -> dict[str, list[Entity]]:
+        return _table((entity, map(str.casefold, _other_names(entity))) for entity in self.entities)
+
+    @cached_property
+    def _by_any_spelling(self) -> dict[str, list[Entity]]:
+        return _table((entity, map(fold, _own_names(entity) + _other_names(entity))) for entity in self.entities)
 
     def matches(self, written: str) -> list[Entity]:
+        """Strongest first: name or QID, then label or alias, then any of them however it is spelt."""
         key = written.strip().removesuffix(".md").casefold()
-        return self._keys[0].get(key) or self._keys[1].get(key) or self._keys[2].get(fold(key)) or []
+        return self._by_own_name.get(key) or self._by_other_name.get(key) or self._by_any_spelling.get(fold(key)) or []
 
     def find(self, written: str) -> Entity:
         found = self.matches(written)
@@ -41,12 +50,19 @@ class Graph:
         return found[0]
 
     def with_qid(self, qid: str) -> Entity | None:
-        return next((entity for entity in self._keys[0].get(qid.casefold(), []) if entity.qid == qid), None)
+        for entity in self._by_own_name.get(qid.casefold(), []):
+            if entity.qid == qid:
+                return entity
+        return None
 
     def target(self, term: Term) -> Entity | None:
         """The entity that an object stands for, if it has a file here."""
-        linked = self.matches(term.link) if term.link else []
-        return linked[0] if linked else self.with_qid(term.qid)
+        link = term.link
+        if link:
+            linked = self.matches(link)
+            if linked:
+                return linked[0]
+        return self.with_qid(term.qid)
 
     @property
     def statements(self) -> list[Statement]:
@@ -54,32 +70,71 @@ class Graph:
 
     def query(self, anywhere: str, subject: str, predicate: str, value: str, depth: int) -> list[tuple[int, Statement]]:
         """What matches, at depth 1, and then the facts of the entities that those lead to."""
-        subjects, objects, either = (set(self.matches(text)) if text else set() for text in (subject, value, anywhere))
+        wanted_anywhere = self._wanted(anywhere)
+        wanted_subject = self._wanted(subject)
+        wanted_object = self._wanted(value)
+        matching = [
+            (entity, fact)
+            for entity, fact in self.statements
+            if _has_subject(entity, fact, wanted_subject)
+            and _holds(fact.predicate, predicate)
+            and self._has_object(fact, wanted_object)
+            and self._has_anywhere(entity, fact, wanted_anywhere)
+        ]
+        return self._followed(matching, depth)
 
-        def is_subject(entity: Entity, fact: Fact, text: str, meant: set[Entity]) -> bool:
-            return entity in meant if meant else _holds(fact.subject, text) or _holds(entity.label, text)
+    def _wanted(self, text: str) -> _Wanted:
+        if not text:
+            return _Wanted(text, set())
+        return _Wanted(text, set(self.matches(text)))
 
-        def is_object(fact: Fact, text: str, meant: set[Entity]) -> bool:
-            return _holds(fact.object.text, text) or bool(meant and self.target(fact.object) in meant)
+    def _has_object(self, fact: Fact, wanted: _Wanted) -> bool:
+        if _holds(fact.object.text, wanted.text):
+            return True
+        return bool(wanted.entities) and self.target(fact.object) in wanted.entities
 
-        def matches(entity: Entity, fact: Fact) -> bool:
-            named = is_subject(entity, fact, subject, subjects) and _holds(fact.predicate, predicate)
-            somewhere = is_subject(entity, fact, anywhere, either) or _holds(fact.predicate, anywhere)
-            return named and is_object(fact, value, objects) and (somewhere or is_object(fact, anywhere, either))
-
-        return self._followed([statement for statement in self.statements if matches(*statement)], depth)
+    def _has_anywhere(self, entity: Entity, fact: Fact, wanted: _Wanted) -> bool:
+        return (
+            _has_subject(entity, fact, wanted) or _holds(fact.predicate, wanted.text) or self._has_object(fact, wanted)
+        )
 
     def _followed(self, ring: list[Statement], depth: int) -> list[tuple[int, Statement]]:
-        found = dict.fromkeys(ring, 1)
+        distances = dict.fromkeys(ring, 1)
         for distance in range(2, depth + 1):
-            reached = dict.fromkeys(filter(None, (self.target(fact.object) for _, fact in ring)))
-            ring = [(entity, fact) for entity in reached for fact in entity.facts if (entity, fact) not in found]
+            targets = dict.fromkeys(self.target(fact.object) for _, fact in ring)
+            reached = [(entity, fact) for entity in targets if entity for fact in entity.facts]
+            ring = [statement for statement in reached if statement not in distances]
             if not ring:
                 break
-            found |= dict.fromkeys(ring, distance)
-        return [(distance, statement) for statement, distance in found.items()]
+            distances.update(dict.fromkeys(ring, distance))
+        return [(distance, statement) for statement, distance in distances.items()]
+
+
+def _own_names(entity: Entity) -> list[str]:
+    return [entity.name, entity.qid]
+
+
+def _other_names(entity: Entity) -> list[str]:
+    return [entity.value("name"), entity.label, *entity.aliases]
+
+
+def _table(keyed: Iterable[tuple[Entity, Iterable[str]]]) -> dict[str, list[Entity]]:
+    table: dict[str, list[Entity]] = {}
+    for entity, keys in keyed:
+        for key in set(keys) - {""}:
+            table.setdefault(key, []).append(entity)
+    return table
+
+
+def _has_subject(entity: Entity, fact: Fact, wanted: _Wanted) -> bool:
+    if wanted.entities:
+        return entity in wanted.entities
+    return _holds(fact.subject, wanted.text) or _holds(entity.label, wanted.text)
 
 
 def _holds(text: str, wanted: str) -> bool:
     """Part of the text, in any case, and with `part_of` the same as `part of`."""
-    return wanted.casefold() in text.casefold() or bool(fold(wanted) and fold(wanted) in fold(text))
+    if wanted.casefold() in text.casefold():
+        return True
+    folded = fold(wanted)
+    return bool(folded) and folded in fold(text)

@@ -1,9 +1,10 @@
 """Write entity files, and splice changes into them. Whatever a label or a value holds stays text."""
 
+import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from memkeeper.graph.entity import STALE, Entity, Fact, Term, section_name
+from memkeeper.graph.entity import STALE, Entity, Fact, Term, section_after
 from memkeeper.markdown.blocks import lines
 from memkeeper.markdown.frontmatter import body_start, bounds, frontmatter, quoted
 from memkeeper.memory.document import Document
@@ -13,6 +14,7 @@ from memkeeper.memory.snapshot import GRAPH
 from memkeeper.text import one_line, printable
 
 HEADINGS = {"facts": "## Facts (subject | predicate | object | source | verified)", "relations": "## Relations"}
+_YAML_WORDS = ("yes", "no", "on", "off", "true", "false", "null")
 
 
 def escaped(text: str) -> str:
@@ -21,8 +23,12 @@ def escaped(text: str) -> str:
 
 
 def term(label: str, qid: str = "", link: str = "") -> Term:
-    shown = f"[[{link}]]" if link else escaped(label)
-    return Term(f"{shown} ({qid})" if qid and shown and shown != qid else shown or qid)
+    shown = escaped(label)
+    if link:
+        shown = f"[[{link}]]"
+    if qid and shown and shown != qid:
+        return Term(f"{shown} ({qid})")
+    return Term(shown or qid)
 
 
 def new_fact(subject: str, predicate: str, value: Term, source: str, today: str) -> Fact:
@@ -33,36 +39,64 @@ def fact_line(fact: Fact) -> str:
     if fact.is_relation:
         return f"{escaped(fact.predicate)} {fact.object.raw}"
     cells = [escaped(fact.subject), escaped(fact.predicate), fact.object.raw, escaped(fact.source), fact.verified]
-    return " | ".join(cells) + fact.remark + (STALE + fact.stale if fact.stale else "")
+    return " | ".join(cells) + fact.remark + _stale_mark(fact)
+
+
+def _stale_mark(fact: Fact) -> str:
+    if not fact.stale:
+        return ""
+    return STALE + fact.stale
 
 
 def rewriting(entity: Entity, old: Fact, new: Fact) -> Splice:
     """When only the date or the mark changes, the rest of the line stays as it was typed."""
     line = entity.document.text[old.start : old.end]
-    text = line.rpartition(STALE)[0] if old.stale else line
-    if old.verified and old[:6] == new[:6]:
-        cut = text.rfind(old.verified + old.remark)
-        text = text[:cut] + new.verified + text[cut + len(old.verified) :]
-        return old.start, old.end, text + (STALE + new.stale if new.stale else "")
-    return old.start, old.end, f"| {fact_line(new)} |" if line.startswith("|") else fact_line(new)
+    if old.verified and _cells_before_date(old) == _cells_before_date(new):
+        return old.start, old.end, _redated(line, old, new)
+    if line.startswith("|"):
+        return old.start, old.end, f"| {fact_line(new)} |"
+    return old.start, old.end, fact_line(new)
+
+
+def _cells_before_date(fact: Fact) -> tuple[str, str, Term, str]:
+    return fact.subject, fact.predicate, fact.object, fact.source
+
+
+def _redated(line: str, old: Fact, new: Fact) -> str:
+    if old.stale:
+        line = line.rpartition(STALE)[0]
+    date_start = line.rfind(old.verified + old.remark)
+    date_end = date_start + len(old.verified)
+    return line[:date_start] + new.verified + line[date_end:] + _stale_mark(new)
 
 
 def adding(document: Document, facts: Sequence[Fact]) -> list[Splice]:
     """Each goes after the last line of its section, which is made if there is none."""
-    text, newline, splices = document.text, document.newline, []
+    newline = document.newline
+    splices = []
     for section, heading in HEADINGS.items():
-        added = "".join(f"{newline}- {fact_line(f)}" for f in facts if f.is_relation == (section == "relations"))
-        end = _section_end(text, section)
-        if added:
-            place = end or len(text.rstrip("\r\n"))
-            splices.append((place, place, added if end else newline * 2 + heading + added))
+        added = "".join(f"{newline}- {fact_line(fact)}" for fact in facts if _section_of(fact) == section)
+        if not added:
+            continue
+        place = _section_end(document.text, section)
+        if place is None:
+            place = len(document.text.rstrip("\r\n"))
+            added = newline + newline + heading + added
+        splices.append((place, place, added))
     return splices
 
 
-def _section_end(text: str, section: str) -> int:
-    current, end = "", 0
+def _section_of(fact: Fact) -> str:
+    if fact.is_relation:
+        return "relations"
+    return "facts"
+
+
+def _section_end(text: str, section: str) -> int | None:
+    current = ""
+    end = None
     for start, line in lines(text, body_start(text)):
-        current = current if section_name(line) is None else section_name(line) or ""
+        current = section_after(line, current)
         if current == section and line.strip():
             end = start + len(line.rstrip("\r\n"))
     return end
@@ -70,40 +104,63 @@ def _section_end(text: str, section: str) -> int:
 
 def _scalar(value: str) -> str:
     """Quoted unless every YAML reader takes it for this very text."""
-    bare = re.fullmatch(r"[^\W\d_][\w .-]*\w", value) and value.lower() not in (
-        "yes",
-        "no",
-        "on",
-        "off",
-        "true",
-        "false",
-        "null",
-    )
-    return value if bare else quoted(re.sub("[\ufffe\uffff]", "", printable(value)))
+    if re.fullmatch(r"[^\W\d_][\w .-]*\w", value) and value.lower() not in _YAML_WORDS:
+        return value
+    return quoted(re.sub("[\ufffe\uffff]", "", printable(value)))
 
 
 def setting(document: Document, values: dict[str, str]) -> list[Splice]:
     """Set keys where they are, at the top or under `metadata`. The values are ids, numbers and dates."""
-    header, limits, newline = frontmatter(document.text), bounds(document.text), document.newline
-    fields = {field.key: field for field in reversed(header.fields)} if header else {}
+    header = frontmatter(document.text)
+    fields = {}
+    if header:
+        fields = {field.key: field for field in reversed(header.fields)}  # of two with one key, the first counts
     splices = []
-    for key in values.keys() & fields.keys():
-        start, raw = fields[key].start, fields[key].raw
-        old = re.sub(r"(?:^|\s+)#.*", "", raw)  # a comment stays
-        lead, trail = " " * (document.text[start - 1] == ":"), " " * bool(raw and not old)
-        splices.append((start, start + len(old), lead + values[key] + trail))
-    if absent := "".join(f"{key}: {value}{newline}" for key, value in values.items() if key not in fields):
-        top = body_start(document.text)
-        splices.append((limits[1], limits[1], absent) if limits else (top, top, f"---{newline}{absent}---{newline}"))
+    new_lines = ""
+    for key, value in values.items():
+        if key in fields:
+            splices.append(_replacing_value(document.text, fields[key].start, fields[key].raw, value))
+        else:
+            new_lines += f"{key}: {value}{document.newline}"
+    if new_lines:
+        splices.append(_extending_header(document, new_lines))
     return splices
+
+
+def _replacing_value(text: str, start: int, raw: str, value: str) -> Splice:
+    old = re.sub(r"(?:^|\s+)#.*", "", raw)  # a comment stays
+    if text[start - 1] == ":":
+        value = " " + value
+    is_only_a_comment = raw and not old
+    if is_only_a_comment:
+        value += " "
+    return start, start + len(old), value
+
+
+def _extending_header(document: Document, new_lines: str) -> Splice:
+    limits = bounds(document.text)
+    if limits:
+        return limits[1], limits[1], new_lines
+    top = body_start(document.text)
+    return top, top, f"---{document.newline}{new_lines}---{document.newline}"
 
 
 def entity_text(name: str, label: str, kind: str, aliases: list[str], keys: dict[str, str], review: str = "") -> str:
     """An entity with no facts yet. `keys` holds its `qid`, `wikidata_rev` and `synced`, where it has them."""
-    header = {"name": _scalar(name), "label": _scalar(label), "qid": keys.get("qid", ""), "type": _scalar(kind)}
-    header |= {"aliases": f"[{', '.join(map(_scalar, aliases))}]", **keys}
-    sections = [*HEADINGS.values(), *[f"## Review\n- review_after: {review}"] * bool(review)]
-    return "---\n" + "".join(f"{k}: {v}\n" for k, v in header.items() if v) + "---\n" + "\n\n".join(sections) + "\n"
+    fields = {
+        "name": _scalar(name),
+        "label": _scalar(label),
+        "qid": "",  # holds its place in the order
+        "type": _scalar(kind),
+        "aliases": f"[{', '.join(map(_scalar, aliases))}]",
+    }
+    fields.update(keys)
+    header = "".join(f"{key}: {value}\n" for key, value in fields.items() if value)
+    sections = list(HEADINGS.values())
+    if review:
+        sections.append(f"## Review\n- review_after: {review}")
+    body = "\n\n".join(sections)
+    return f"---\n{header}---\n{body}\n"
 
 
 def taken_names(plan: Plan) -> set[str]:
@@ -113,9 +170,15 @@ def taken_names(plan: Plan) -> set[str]:
 
 
 def free_entity_name(taken: set[str], label: str, qid: str = "") -> str:
-    stem = file_stem(label) or qid.lower() or "entity"
-    numbered = (f"{stem}-{number}" for number in range(2, len(taken) + 3))
-    options = (stem, *[f"{stem}-{qid.lower()}"] * bool(qid))
-    name = next(option for group in (options, numbered) for option in group if fold(option) not in taken)
+    name = next(option for option in _possible_names(label, qid) if fold(option) not in taken)
     taken.add(fold(name))
     return name
+
+
+def _possible_names(label: str, qid: str) -> Iterator[str]:
+    stem = file_stem(label) or qid.lower() or "entity"
+    yield stem
+    if qid:
+        yield f"{stem}-{qid.lower()}"
+    for number in itertools.count(2):
+        yield f"{stem}-{number}"

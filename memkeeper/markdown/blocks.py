@@ -32,17 +32,20 @@ def blocks(text: str, start: int = 0) -> list[Block]:
     containers: list[int] = []
     unfinished = ""  # "text", "comment" or a fence, while the last block can take more lines
     for offset, line in lines(text, start):
+        end = offset + len(line)
         rest, kept = _continue(line.rstrip("\r\n").expandtabs(4), containers)
-        end, whole = offset + len(line), kept == len(containers)
-        if whole and unfinished not in ("", "text"):
-            found[-1] = found[-1]._replace(end=end)
-            unfinished = "" if _closes(unfinished, rest) else unfinished
+        stays_in_all = kept == len(containers)
+        in_fence_or_comment = stays_in_all and unfinished not in ("", "text")
+        if in_fence_or_comment:
+            _extend_last(found, end)
+            if _closes(unfinished, rest):
+                unfinished = ""
             continue
-        rest, opened = _open(rest, interrupting=whole and unfinished == "text")
+        rest, opened = _open(rest, interrupting=stays_in_all and unfinished == "text")
         in_paragraph = unfinished == "text" and not opened
-        kind, unfinished = _classify(rest, in_paragraph, whole)
+        kind, unfinished = _classify(rest, in_paragraph, may_underline=stays_in_all)
         if in_paragraph and kind == "text":
-            found[-1] = found[-1]._replace(end=end)
+            _extend_last(found, end)
             continue
         containers[kept:] = opened
         if kind:
@@ -50,18 +53,31 @@ def blocks(text: str, start: int = 0) -> list[Block]:
     return found
 
 
+def _extend_last(found: list[Block], end: int) -> None:
+    last = found[-1]
+    found[-1] = Block(last.kind, last.start, end, last.depth)
+
+
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip(" "))
 
 
 def _after_quote(line: str) -> str | None:
-    return line.lstrip(" ")[1:].removeprefix(" ") if line[:4].lstrip(" ").startswith(">") else None
+    if not line[:4].lstrip(" ").startswith(">"):
+        return None
+    return line.lstrip(" ")[1:].removeprefix(" ")
+
+
+def _after_indent(line: str, width: int) -> str | None:
+    if line[:width].strip(" "):
+        return None
+    return line[width:]
 
 
 def _continue(line: str, containers: list[int]) -> tuple[str, int]:
     """Strip the markers of the containers that this line stays in, and count them."""
     for kept, width in enumerate(containers):
-        rest = _after_quote(line) if width == _QUOTE else None if line[:width].strip(" ") else line[width:]
+        rest = _after_quote(line) if width == _QUOTE else _after_indent(line, width)
         if rest is None:
             return line, kept
         line = rest
@@ -72,18 +88,33 @@ def _open(line: str, interrupting: bool) -> tuple[str, list[int]]:
     """Strip the markers of the containers that this line starts."""
     opened: list[int] = []
     while len(opened) < _MAX_DEPTH:
-        if (rest := _after_quote(line)) is not None:
-            line, width = rest, _QUOTE
-        elif (item := _ITEM.match(line)) and not _RULE.match(line):
-            empty = item.end() == len(line)
-            if interrupting and not opened and (empty or int(item[2] or 1) != 1):
-                break
-            width = len(item[1]) + 1 if empty or len(item[3]) > 4 else item.end()
-            line = line[width:]
-        else:
+        quoted = _after_quote(line)
+        if quoted is not None:
+            line = quoted
+            opened.append(_QUOTE)
+            continue
+        width = _item_width(line, interrupting and not opened)
+        if width is None:
             break
+        line = line[width:]
         opened.append(width)
     return line, opened
+
+
+def _item_width(line: str, interrupting: bool) -> int | None:
+    """Where the content starts, if this line opens a list item."""
+    item = _ITEM.match(line)
+    if not item or _RULE.match(line):
+        return None
+    marker, number, spaces = item.groups()
+    is_empty = item.end() == len(line)
+    # In the middle of a paragraph, a list has to start at 1 and with some text.
+    if interrupting and (is_empty or int(number or 1) != 1):
+        return None
+    starts_with_code = len(spaces) > 4
+    if is_empty or starts_with_code:
+        return len(marker) + 1
+    return item.end()
 
 
 def _classify(line: str, in_paragraph: bool, may_underline: bool) -> tuple[str, str]:
@@ -92,19 +123,32 @@ def _classify(line: str, in_paragraph: bool, may_underline: bool) -> tuple[str, 
     if not content:
         return "", ""
     if _indent(line) >= 4:
-        return ("text", "text") if in_paragraph else ("code", "")
-    if fence := _FENCE.match(line):
+        if in_paragraph:
+            return "text", "text"
+        return "code", ""
+    fence = _FENCE.match(line)
+    if fence:
         return "code", fence[1]
     if content.startswith("<!--"):
-        return "comment", "" if "-->" in content else "comment"
+        if "-->" in content:
+            return "comment", ""
+        return "comment", "comment"
     if _HEADING.match(line):
         return "heading", ""
-    underline = in_paragraph and may_underline and not (content.strip("=") and content.strip("-"))
-    return ("", "") if underline or _RULE.match(line) else ("text", "text")
+    if in_paragraph and may_underline and _is_underline(content):
+        return "", ""
+    if _RULE.match(line):
+        return "", ""
+    return "text", "text"
+
+
+def _is_underline(content: str) -> bool:
+    return not content.strip("=") or not content.strip("-")
 
 
 def _closes(unfinished: str, line: str) -> bool:
     if unfinished == "comment":
         return "-->" in line
+    fence = unfinished
     content = line.strip(" ")
-    return _indent(line) < 4 and content.startswith(unfinished) and not content.strip(unfinished[0])
+    return _indent(line) < 4 and content.startswith(fence) and not content.strip(fence[0])

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from typing import NamedTuple
 
-from memkeeper.markdown.blocks import blocks
+from memkeeper.markdown.blocks import Block, blocks
 from memkeeper.markdown.records import Link
 
 Span = tuple[int, int]
@@ -35,13 +35,20 @@ def markup(text: str, start: int = 0) -> Markup:
         if block.kind == "code":
             found.code.append((block.start, block.end))
         elif block.kind == "comment":
-            close = text.find("-->", block.start, block.end)
-            found.comments.append((block.start, block.end if close < 0 else close + 3))
-            _scan(text, found.comments[-1][1], block.end, found)
+            comment_end = _comment_end(text, block)
+            found.comments.append((block.start, comment_end))
+            _scan(text, comment_end, block.end, found)
         else:
             _scan(text, block.start, block.end, found)
     found.links.sort()
     return found
+
+
+def _comment_end(text: str, block: Block) -> int:
+    close = text.find("-->", block.start, block.end)
+    if close < 0:
+        return block.end
+    return close + len("-->")
 
 
 def covers(spans: list[Span], offset: int) -> bool:
@@ -55,19 +62,25 @@ def _scan(text: str, position: int, end: int, found: Markup) -> None:
     last_close = text.rfind("-->", position, end)
     openers: list[Span] = []
     while mark := _MARK.search(text, position, end):
-        token, position = mark[0], mark.end()
+        token = mark[0]
+        position = mark.end()
         if token[0] == "`":
             closers = runs[len(token)]
-            if (place := bisect_right(closers, position)) < len(closers):
+            place = bisect_right(closers, position)
+            if place < len(closers):
                 found.spans.append((position, closers[place]))
                 position = closers[place] + len(token)
         elif token == "<!--" and last_close >= position:
-            position = text.index("-->", position) + 3
+            position = text.index("-->", position) + len("-->")
             found.comments.append((mark.start(), position))
-        elif token == "[" and (link := _whole_link(text, mark.start(), end)):
-            found.links.append(link)
-            position = link.end
-        elif token in ("[", "!["):
+        elif token == "[":
+            link = _whole_link(text, mark.start(), end)
+            if link:
+                found.links.append(link)
+                position = link.end
+            else:
+                openers.append(mark.span())
+        elif token == "![":
             openers.append(mark.span())
         elif token == "]" and openers:
             position = _close(text, openers, position, end, found)
@@ -82,9 +95,11 @@ def _backtick_runs(text: str, start: int, end: int) -> defaultdict[int, list[int
 
 def _whole_link(text: str, start: int, end: int) -> Link | None:
     """A [[wiki link]] or a link definition that starts here."""
-    if (wiki := _WIKILINK.match(text, start, end)) and _is_name(wiki[1]):
+    wiki = _WIKILINK.match(text, start, end)
+    if wiki and _is_name(wiki[1]):
         return Link(start, wiki.end(), wiki[2] or "", wiki[1].removesuffix("\\"), wiki.start(1), wiki=True)
-    if definition := _DEFINITION.match(text, start, end):
+    definition = _DEFINITION.match(text, start, end)
+    if definition:
         return Link(start, definition.end(), definition[1], definition[2], definition.start(2))
     return None
 
@@ -92,9 +107,12 @@ def _whole_link(text: str, start: int, end: int) -> Link | None:
 def _is_name(target: str) -> bool:
     """Shell tests, character classes and nested lists use double brackets too."""
     name = target.strip()
-    if not any(map(str.isalpha, name)) or name[0] in "-!:'\"." or any(mark in name for mark in '$=`"<>{'):
+    if not any(map(str.isalpha, name)):
         return False
-    return not (target[0] == " " and " " in name)
+    if name[0] in "-!:'\"." or any(mark in name for mark in '$=`"<>{'):
+        return False
+    is_padded_like_a_test = target[0] == " " and " " in name
+    return not is_padded_like_a_test
 
 
 def _close(text: str, openers: list[Span], position: int, end: int, found: Markup) -> int:
@@ -102,7 +120,8 @@ def _close(text: str, openers: list[Span], position: int, end: int, found: Marku
     destination = _DESTINATION.match(text, position, end)
     if not destination:
         return position
-    if text[start] == "[":
+    is_image = text[start] == "!"
+    if not is_image:
         group = destination.lastindex or 0
         label = text[label_start : position - 1]
         found.links.append(Link(start, destination.end(), label, destination[group], destination.start(group)))
