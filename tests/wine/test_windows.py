@@ -178,6 +178,16 @@ def test_the_scheduled_task_runs_maintain(pc):
     assert "ok. 1 folder: 1 repaired" in pc.run("schedule", "status")
 
 
+@pytest.mark.skipif("WINEPREFIX" not in os.environ, reason="only a scratch Wine prefix has a scheduler of its own")
+def test_schtasks_takes_the_task(pc):
+    assert "Scheduled with schtasks" in pc.run("schedule", "add", "--every", "month")
+    assert "no longer has the job" not in pc.run("schedule", "status")
+    pc.start([jobs.windows_program("schtasks"), "/Delete", "/F", "/TN", jobs.LABEL])
+    assert "no longer has the job" in pc.run("schedule", "status")
+    pc.run("schedule", "remove")
+    assert not list(pc.config.glob("memkeeper/bin/*.xml"))
+
+
 def test_uninstall_leaves_the_settings_as_they_were(pc):
     """Last, because the other tests share this installation."""
     pc.install("--uninstall")
