@@ -15,6 +15,7 @@ FORMAT = 1
 FAILURE_NOTICE = "scheduled-failure.txt"
 UNATTENDED = "MEMKEEPER_UNATTENDED"  # set in the sessions that the schedule starts
 _PRIME = 0x9E3779B97F4A7C15F3A5
+_REPLACE_RETRIES = 20 if os.name == "nt" else 0
 
 
 def state_path(*names: str) -> str:
@@ -22,10 +23,35 @@ def state_path(*names: str) -> str:
 
 
 def folder_state(folder: str, *names: str) -> str:
-    """A path among the files kept for one folder, however that folder was reached."""
+    """A path among the files kept for one folder, however that folder was reached.
+
+    The files follow a folder that moves behind a symlink, once it is asked for by the path that it had.
+    """
+    given = os.path.abspath(folder)
+    real = os.path.realpath(folder)
+    if last_real_path(given) == real:
+        return state_path("folders", path_key(real), *names)
+    from memkeeper.state.moves import follow
+
+    return os.path.join(follow(given, real), *names)
+
+
+def path_key(path: str) -> str:
     # A remainder serves as the hash, as hashlib is too slow to import for a hook.
-    key = f"{int.from_bytes(os.fsencode(os.path.normcase(os.path.realpath(folder)))) % _PRIME:020x}"
-    return state_path("folders", key, *names)
+    number = int.from_bytes(os.fsencode(os.path.normcase(path)))
+    return f"{number % _PRIME:020x}"
+
+
+def link_record(given: str) -> str:
+    return state_path("links", f"{path_key(given)}.json")
+
+
+def last_real_path(given: str) -> str:
+    """Where a path led when it was last used. Only a path through a symlink has a record."""
+    try:
+        return str(read_record(link_record(given)).get("real", given))
+    except (MemkeeperError, OSError):
+        return given
 
 
 def make_private_dir(path: str) -> None:
@@ -57,7 +83,7 @@ def write_new(path: str, data: bytes, mode: int, durable: bool = True) -> None:
 
 def replace(source: str, target: str) -> None:
     """os.replace, retried on Windows, where a reader or a virus scanner blocks it for a moment."""
-    for _ in range(20 if os.name == "nt" else 0):
+    for _ in range(_REPLACE_RETRIES):
         try:
             return os.replace(source, target)
         except PermissionError:
