@@ -13,15 +13,42 @@ from memkeeper.text import printable
 
 # Heading, then each command with its module. A command's module is imported only when it is needed.
 _SECTIONS = {
-    "Look": {"status": "status", "lint": "lint", "explain": "lint", "context": "context"},
-    "Repair": {
-        **dict.fromkeys(["fix", "index", "keep"], "mend"),
-        "prune": "prune",
-        **dict.fromkeys(["retire", "restore", "merge", "adopt", "report"], "repair"),
+    "Every day": {
+        "status": "status",
+        "lint": "lint",
+        "fix": "mend",
+        "search": "search",
+        "undo": "history",
     },
-    "History": dict.fromkeys(["log", "diff", "undo", "purge"], "history"),
-    "Work": {name: name for name in ("lock", "handoff", "decision", "kg")},
-    "Unattended": {"maintain": "maintain", "schedule": "schedule"},
+    "Tidy up": {
+        "prune": "prune",
+        "keep": "mend",
+        "retire": "repair",
+        "merge": "repair",
+        "index": "mend",
+        "report": "repair",
+    },
+    "Get something back": {
+        "log": "history",
+        "diff": "history",
+        "restore": "repair",
+        "adopt": "repair",
+    },
+    "Deal with a finding": {
+        "explain": "lint",
+        "context": "context",
+        "purge": "history",
+    },
+    "Work across sessions": {
+        "handoff": "handoff",
+        "decision": "decision",
+        "lock": "lock",
+        "kg": "kg",
+    },
+    "Run unattended": {
+        "maintain": "maintain",
+        "schedule": "schedule",
+    },
     "Set up": {
         "install": "setup",
         "uninstall": "setup",
@@ -33,6 +60,12 @@ _SECTIONS = {
 _MODULES = {name: module for section in _SECTIONS.values() for name, module in section.items()}
 
 
+def _load(name: str) -> click.Command:
+    module = importlib.import_module(f"memkeeper.cli.{_MODULES[name]}")
+    command: click.Command = getattr(module, name)
+    return command
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
@@ -40,14 +73,12 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
-        command: click.Command = getattr(importlib.import_module(f"memkeeper.cli.{_MODULES[cmd_name]}"), cmd_name)
-        return command
+        return _load(cmd_name)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, names in _SECTIONS.items():
-            commands = [command for name in names if (command := self.get_command(ctx, name))]
             with formatter.section(heading):
-                formatter.write_dl([(f"{c.name:<10}", c.get_short_help_str(66)) for c in commands])
+                formatter.write_dl([(f"{name:<10}", _load(name).get_short_help_str(66)) for name in names])
 
     def invoke(self, ctx: click.Context) -> object:
         try:

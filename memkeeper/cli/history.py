@@ -1,53 +1,92 @@
 """`log`, `diff`, `undo` and `purge`."""
 
 import os
+import shlex
+import sys
 import time
+from itertools import islice
 
 import click
 
-from memkeeper.cli.changing import change, resolve
+from memkeeper.cli.changing import change
 from memkeeper.cli.output import say, say_diff, say_json, say_table
 from memkeeper.cli.place import Place, dry_run_option, json_option, with_place
-from memkeeper.errors import MemkeeperError, Refused
-from memkeeper.history import purge as purging
+from memkeeper.errors import Refused
 from memkeeper.history.apply import up_to_date
+from memkeeper.history.past import past_of
 from memkeeper.history.store import Record
-from memkeeper.history.undo import plan_undo, undone
+from memkeeper.history.summaries import summary_of
+from memkeeper.history.undo import change_to_undo, plan_undo, removed_by, undone
 from memkeeper.history.watch import history_path
+from memkeeper.lock.record import current_caller
 from memkeeper.memory import plan as planning
+from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import Snapshot
-from memkeeper.text import count
+from memkeeper.repair import purge as purging
+from memkeeper.repair.restore import locate
+from memkeeper.text import count, one_line, some
 
 
-def _folder(place: Place) -> str:
+def folder_with_history(place: Place) -> str:
     """A folder that was deleted still has its history."""
-    return place.folder if os.path.isdir(history_path(place.folder)) else place.existing_folder()
+    if os.path.isdir(history_path(place.folder)):
+        return place.folder
+    return place.existing_folder()
 
 
-def _row(record: Record, reversed_ids: set[int]) -> list[str]:
+def _row(record: Record, summary: str, is_undone: bool = False) -> list[str]:
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(record.time))
-    summary = f"undo {record.undoes}" if record.undoes else record.summary
-    return [str(record.id), when, record.author or "unknown", summary + " (undone)" * (record.id in reversed_ids)]
+    if is_undone:
+        summary += " (undone)"
+    return [str(record.id), when, summary, record.author or "unknown"]
+
+
+def _fields(record: Record, is_undone: bool) -> dict[str, object]:
+    return {**record.model_dump(), "files": [file.name for file in record.files], "undone": is_undone}
 
 
 @click.command()
+@click.argument("file", required=False)
 @click.option("-n", "--limit", type=click.IntRange(1), default=30, show_default=True, help="How many to list.")
 @json_option
 @with_place
-def log(place: Place, limit: int, as_json: bool) -> None:
-    """List the changes to memory, whoever made them."""
-    with up_to_date(_folder(place)) as store:
-        records = [store.record(number) for number in store.ids()[: -limit - 1 : -1]]
-    reversed_ids = undone(records)
+def log(place: Place, file: str | None, limit: int, as_json: bool) -> None:
+    """List the changes to memory, or to one FILE, whoever made them."""
+    folder = folder_with_history(place)
+    if file is None:
+        _log_folder(folder, limit, as_json)
+    else:
+        _log_file(folder, file, limit, as_json)
+
+
+def _log_folder(folder: str, limit: int, as_json: bool) -> None:
+    with up_to_date(folder) as store:
+        records = list(islice(store.newest_first(), limit))
+    undone_ids = undone(records)
     if as_json:
-        fields = (
-            {**r.model_dump(), "files": [f.name for f in r.files], "undone": r.id in reversed_ids} for r in records
-        )
-        say_json(list(fields))
+        say_json([_fields(record, record.id in undone_ids) for record in records])
     elif records:
-        say_table([_row(record, reversed_ids) for record in records], right=(0,))
+        say_table([_row(record, summary_of(record), record.id in undone_ids) for record in records], right=(0,))
     else:
         say("No changes have been recorded yet.")
+
+
+def _log_file(folder: str, written: str, limit: int, as_json: bool) -> None:
+    with up_to_date(folder) as store:
+        name = locate(Plan(Snapshot.read(folder)), store, written)
+        steps = list(islice(past_of(store, name), limit))
+        undone_ids = undone(list(store.newest_first()))
+        actions = [step.describe(store) for step in steps]
+    if as_json:
+        entries = [_fields(step.record, step.record.id in undone_ids) for step in steps]
+        say_json([{**entry, "action": action} for entry, action in zip(entries, actions, strict=True)])
+    elif steps:
+        records = [step.record for step in steps]
+        rows = [_row(record, action, record.id in undone_ids) for record, action in zip(records, actions, strict=True)]
+        say_table(rows, right=(0,))
+        say(f"To bring it back as it was before change N: memkeeper restore {shlex.quote(name)} --change N", aside=True)
+    else:
+        say(f"No changes to {name} have been recorded yet.")
 
 
 @click.command()
@@ -55,12 +94,12 @@ def log(place: Place, limit: int, as_json: bool) -> None:
 @with_place
 def diff(place: Place, number: int | None) -> None:
     """Show one change, or the latest."""
-    with up_to_date(_folder(place)) as store:
+    with up_to_date(folder_with_history(place)) as store:
         if not store.ids():
             raise Refused("No changes have been recorded yet.")
         record = store.record(store.ids()[-1] if number is None else number)
         changes = store.changes(record)
-    say_table([_row(record, set())])
+    say_table([_row(record, summary_of(record))])
     say_diff(planning.diff(changes))
     for name in record.purged:
         say(f"{name}: purged")
@@ -72,12 +111,33 @@ def diff(place: Place, number: int | None) -> None:
 @with_place
 def undo(place: Place, number: int | None, dry_run: bool) -> None:
     """Reverse one change, or the latest. Repeat it to go further back."""
+    folder = folder_with_history(place)
+    if number is None:
+        number = _latest_change(folder, may_ask=not dry_run)
 
-    def build(plan: planning.Plan) -> None:
-        with up_to_date(_folder(place)) as store:
-            plan_undo(plan, store, number)
+    def build(plan: Plan) -> None:
+        with up_to_date(folder) as store:
+            plan_undo(plan, store, change_to_undo(store, number))
 
     change(place, "undo", build, dry_run, create=True)
+
+
+def _latest_change(folder: str, may_ask: bool) -> int:
+    """Whoever types a bare `undo` may not know that something was saved after their own last command."""
+    with up_to_date(folder) as store:
+        record = change_to_undo(store, None)
+        if record.is_by(current_caller().author):
+            return record.id
+        preview = Plan(Snapshot.read(folder))
+        plan_undo(preview, store, record)
+    removed = removed_by(preview)
+    if removed:
+        who = record.author or "made outside memkeeper"
+        say(one_line(f"The latest change, {record.id}, is not yours ({who})."), "yellow")
+        say(f"Undoing it removes {some(removed, 30)}.", "yellow")
+        if may_ask and sys.stdin.isatty() and sys.stdout.isatty():
+            click.confirm("Undo it?", abort=True)
+    return record.id
 
 
 @click.command()
@@ -86,13 +146,11 @@ def undo(place: Place, number: int | None, dry_run: bool) -> None:
 @with_place
 def purge(place: Place, file: str, dry_run: bool) -> None:
     """Erase one file's past from the history, after a leaked secret."""
-    snapshot = Snapshot.read(_folder(place))
-    try:
-        name = resolve(snapshot, file)
-    except MemkeeperError:  # it may be only in the history by now
-        name = file.removesuffix(".md") + ".md"
-    with up_to_date(place.folder) as store:
-        versions, holding = purging.purge(store, name, dry_run)
-    say(f"{'Would erase' if dry_run else 'Erased'} {count(versions, 'past version')} of {name}.")
-    if holding:
-        raise Refused(f"{', '.join(holding)} still holds a credential.", "Edit it out, then purge each of those files.")
+    purged = purging.purge(folder_with_history(place), file, dry_run)
+    took, erased = ("Would take", "Would erase") if dry_run else ("Took", "Erased")
+    for name in purged.redacted:
+        say(f"{took} the credential out of {name}.")
+    say(f"{erased} {count(purged.versions, 'past version')} of {purged.name}.")
+    if purged.holders:
+        holders = ", ".join(purged.holders)
+        raise Refused(f"{holders} still holds a credential.", "Edit it out, then purge each of those, and this again.")

@@ -16,21 +16,31 @@ def lock() -> None:
 
 
 def lock_line(folder: str) -> str:
-    held, now = read_lock(folder), time.time()
+    held = read_lock(folder)
     if not held:
         return "Not locked."
-    if why := held.why_abandoned(now):
-        return f"Not locked. The lock of {held.holder} is abandoned: {why}."
-    return f"Locked by {'you: ' if held.belongs_to(current_caller()) else ''}{held.describe(now)}."
+    now = time.time()
+    why_abandoned = held.why_abandoned(now)
+    if why_abandoned:
+        return f"Not locked. The lock of {held.holder} is abandoned: {why_abandoned}."
+    if held.belongs_to(current_caller()):
+        return f"Locked by you: {held.describe(now)}."
+    return f"Locked by {held.describe(now)}."
 
 
 def lock_json(folder: str) -> dict[str, object]:
     held = read_lock(folder)
     if not held:
         return {"locked": False}
-    why = held.why_abandoned(time.time())
-    record = {**held._asdict(), "holder": held.holder._asdict(), "expires": held.expires}
-    return {"locked": not why, "abandoned": why, "yours": held.belongs_to(current_caller()), **record}
+    why_abandoned = held.why_abandoned(time.time())
+    return {
+        "locked": not why_abandoned,
+        "abandoned": why_abandoned,
+        "yours": held.belongs_to(current_caller()),
+        **held._asdict(),
+        "holder": held.holder._asdict(),
+        "expires": held.expires,
+    }
 
 
 @lock.command()

@@ -4,18 +4,21 @@ from typing import IO
 
 import click
 
-from memkeeper.cli.changing import change, resolve_all
-from memkeeper.cli.place import Place, dry_run_option, not_blank, with_place
-from memkeeper.errors import MemkeeperError, Refused
+from memkeeper.cli.changing import change
+from memkeeper.cli.history import folder_with_history
+from memkeeper.cli.output import say, say_json, say_table
+from memkeeper.cli.place import Place, dry_run_option, json_option, not_blank, with_place
+from memkeeper.errors import MemkeeperError
 from memkeeper.history.apply import up_to_date
 from memkeeper.memory.entries import plain
+from memkeeper.memory.lookup import resolve_all
 from memkeeper.memory.plan import Plan
+from memkeeper.memory.snapshot import Snapshot
 from memkeeper.repair import adopt as adopting
 from memkeeper.repair import merge as merging
 from memkeeper.repair import report as reporting
 from memkeeper.repair import restore as restoring
 from memkeeper.repair import retire as retiring
-from memkeeper.repair.recall import recall_change, recall_file
 
 
 @click.command()
@@ -28,7 +31,9 @@ def retire(place: Place, files: tuple[str, ...], reason: str, superseded_by: str
     """Move memories to a retired folder, and unlink them."""
 
     def build(plan: Plan) -> None:
-        successor = resolve_all(plan.snapshot, (superseded_by,))[0] if superseded_by else ""
+        successor = ""
+        if superseded_by:
+            [successor] = resolve_all(plan.snapshot, (superseded_by,))
         retiring.retire(plan, resolve_all(plan.snapshot, files, readable=False), reason, successor)
 
     change(place, f"retire {' '.join(files)}", build, dry_run)
@@ -36,26 +41,54 @@ def retire(place: Place, files: tuple[str, ...], reason: str, superseded_by: str
 
 @click.command()
 @click.argument("files", metavar="[FILE]...", nargs=-1)
-@click.option("--change", "changes", type=int, multiple=True, metavar="ID", help="All that this change removed.")
+@click.option(
+    "--change",
+    "numbers",
+    type=int,
+    multiple=True,
+    metavar="ID",
+    help="All that this change removed, or with FILE, the file as it was before the change.",
+)
+@json_option
 @dry_run_option
 @with_place
-def restore(place: Place, files: tuple[str, ...], changes: tuple[int, ...], dry_run: bool) -> None:
-    """Bring back retired or vanished memories."""
-    if not files and not changes:
-        raise click.UsageError("Name a FILE, or give --change ID.")
+def restore(place: Place, files: tuple[str, ...], numbers: tuple[int, ...], as_json: bool, dry_run: bool) -> None:
+    """Bring back a retired or vanished memory, or an earlier version.
+
+    With no FILE and no --change, list what can be brought back.
+    """
+    if not files and not numbers:
+        _list_restorable(folder_with_history(place), as_json)
+        return
+    if as_json:
+        raise click.UsageError("--json goes with the list: leave out FILE and --change.")
 
     def build(plan: Plan) -> None:
         with up_to_date(place.folder) as store:
-            for number in sorted(changes, reverse=True):
-                recall_change(plan, store, store.record(number))
-            for file in files:
-                if stored := restoring.find_retired(plan, file):
-                    restoring.restore(plan, stored)
-                elif not recall_file(plan, store, file):
-                    raise Refused(f"No retired or vanished memory is called {file}.")
+            restoring.restore(plan, store, files, numbers)
 
-    summary = " ".join(["restore", *files, *(f"--change {number}" for number in changes)])
+    summary = " ".join(["restore", *files, *(f"--change {number}" for number in numbers)])
     change(place, summary, build, dry_run, create=True)
+
+
+def _list_restorable(folder: str, as_json: bool) -> None:
+    with up_to_date(folder) as store:
+        items = restoring.restorable(Plan(Snapshot.read(folder)), store)
+    if as_json:
+        say_json([item._asdict() for item in items])
+    elif items:
+        say_table([[item.file, item.date, _how_it_left(item)] for item in items])
+        say("To bring one back: memkeeper restore FILE", aside=True)
+    else:
+        say("No memory is retired or has vanished.")
+
+
+def _how_it_left(item: restoring.Restorable) -> str:
+    if not item.retired_to:
+        return f"removed in change {item.change}"
+    if not item.reason:
+        return "retired"
+    return f"retired: {item.reason}"
 
 
 @click.command()
@@ -66,17 +99,23 @@ def restore(place: Place, files: tuple[str, ...], changes: tuple[int, ...], dry_
 @with_place
 def merge(place: Place, survivor: str, others: tuple[str, ...], body: IO[str] | None, dry_run: bool) -> None:
     """Fold memories into one, and retire the others."""
-    try:
-        text = body.read() if body else None
-    except UnicodeDecodeError:
-        raise MemkeeperError("The --body file is not UTF-8.") from None
-    if text is not None and not text.strip():
-        raise MemkeeperError("The --body file is empty.")
+    text = _read_body(body) if body else None
 
     def build(plan: Plan) -> None:
-        merging.merge(plan, resolve_all(plan.snapshot, (survivor,))[0], resolve_all(plan.snapshot, others), text)
+        [keep] = resolve_all(plan.snapshot, (survivor,))
+        merging.merge(plan, keep, resolve_all(plan.snapshot, others), text)
 
     change(place, f"merge {survivor} {' '.join(others)}", build, dry_run)
+
+
+def _read_body(body: IO[str]) -> str:
+    try:
+        text = body.read()
+    except UnicodeDecodeError:
+        raise MemkeeperError("The --body file is not UTF-8.") from None
+    if not text.strip():
+        raise MemkeeperError("The --body file is empty.")
+    return text
 
 
 @click.command()
@@ -84,23 +123,33 @@ def merge(place: Place, survivor: str, others: tuple[str, ...], body: IO[str] | 
 @dry_run_option
 @with_place
 def adopt(place: Place, old_folder: str, dry_run: bool) -> None:
-    """Copy in the memory left under a project's old path.
+    """Copy in the memory of a project's old path, or of another machine.
 
-    OLD_FOLDER is that memory folder, or the path that the project had.
+    OLD_FOLDER is that memory folder, or the path that the project had. Run it again to take later edits.
     """
     source = adopting.find_old_folder(old_folder)
-    change(place, f"adopt {source}", lambda plan: adopting.adopt(plan, source), dry_run, create=True)
+
+    def build(plan: Plan) -> None:
+        with up_to_date(place.folder) as store:
+            adopting.adopt(plan, store, source)
+
+    change(place, f"adopt {source}", build, dry_run, create=True)
 
 
 @click.command()
-@click.argument("lines", metavar="TEXT...", nargs=-1, required=True)
+@click.argument("lines", metavar="[TEXT]...", nargs=-1)
 @dry_run_option
 @with_place
 def report(place: Place, lines: tuple[str, ...], dry_run: bool) -> None:
-    """Add lines to today's report."""
+    """Show the latest report, or add lines to today's."""
+    if not lines:
+        name, text = reporting.latest(Plan(Snapshot.read(place.existing_folder())))
+        say(f"{place.folder}/{name}", "cyan", aside=True)
+        say(text.rstrip())
+        return
 
     def build(plan: Plan) -> None:
         reporting.add(plan, reporting.MAINTENANCE, [f"- {plain(line)}" for line in lines])
-        plan.steps.append(f"Added to {place.folder}/{reporting.retired_folder(plan)}/REPORT.md")
+        plan.steps.append(f"Added to {place.folder}/{reporting.todays_name(plan)}")
 
     change(place, "report", build, dry_run)

@@ -1,6 +1,7 @@
 """The one way that memkeeper changes memory: lock, check, record, write."""
 
 import contextlib
+import math
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -10,6 +11,7 @@ from memkeeper.errors import MemkeeperError
 from memkeeper.history import swap
 from memkeeper.history.checkpoint import record_outside_changes
 from memkeeper.history.store import FileChange, Record, Store
+from memkeeper.history.summaries import command_summary
 from memkeeper.history.watch import PENDING
 from memkeeper.lock import transitions
 from memkeeper.lock.record import Holder
@@ -35,7 +37,7 @@ def plan_and_apply(
     """
     with transitions.holding(folder, caller, f"memkeeper {summary}", wait):
         with history(folder) as store:
-            _finish_pending(store)
+            _complete_pending(store)
         for _ in range(_RETRIES):
             with contextlib.suppress(swap.Stale):
                 return _attempt(folder, build, caller, summary)
@@ -43,20 +45,34 @@ def plan_and_apply(
 
 
 def _attempt(folder: str, build: Callable[[Plan], object], caller: Holder, summary: str) -> tuple[Plan, Record | None]:
-    build(plan := Plan(Snapshot.read(folder)))
-    return plan, apply(plan, caller, summary) if plan.changes or plan.undoes else None
+    plan = Plan(Snapshot.read(folder))
+    build(plan)
+    if not plan.changes and not plan.undoes:
+        return plan, None
+    return plan, apply(plan, caller, summary)
 
 
 def apply(plan: Plan, caller: Holder, summary: str) -> Record:
     with transitions.holding(plan.folder, caller, f"memkeeper {summary}"), history(plan.folder) as store:
-        _finish_pending(store)
+        _complete_pending(store)
         record_outside_changes(store)
         changes = {name: _checked(plan.folder, name, change) for name, change in plan.changes.items()}
-        files = [FileChange(name=n, before=store.keep(c.before), after=store.keep(c.after)) for n, c in changes.items()]
-        fields = {"id": store.next_id(), "time": time.time(), "author": author(caller), "undoes": plan.undoes}
-        record = Record.model_validate({**fields, "summary": summary, "ours": True, "files": files})
+        files = [
+            FileChange(name=name, before=store.keep(change.before), after=store.keep(change.after))
+            for name, change in changes.items()
+        ]
+        record = Record(
+            id=store.next_id(),
+            time=time.time(),
+            author=caller.author,
+            summary=command_summary(summary, plan.steps, files),
+            ours=True,
+            undoes=plan.undoes,
+            files=files,
+        )
         store.begin(record)
-        if failure := swap.carry_out(plan.folder, changes):
+        failure = swap.carry_out(plan.folder, changes)
+        if failure:
             state.remove(store.path(PENDING))
             if isinstance(failure, OSError):
                 raise MemkeeperError(f"Could not write to {plan.folder}: {failure.strerror}.", "Nothing was changed.")
@@ -65,41 +81,49 @@ def apply(plan: Plan, caller: Holder, summary: str) -> Record:
         return record
 
 
-def author(caller: Holder) -> str:
-    return f"session {caller.session[:8]}" if caller.session else caller.user
-
-
 def _checked(folder: str, name: str, change: Change) -> Change:
     """The change as it applies now. Lines added to the end of a file since it was planned are kept."""
     current = read_content(os.path.join(folder, name))
     tail = swap.appended(current, change.before)
     if tail is None or (tail and not change.after):
         raise swap.Stale(name)
-    return Change(current, change.after and change.after._replace(data=change.after.data + tail))
+    if not change.after:
+        return Change(current, None)
+    return Change(current, change.after._replace(data=change.after.data + tail))
 
 
-def _finish_pending(store: Store) -> Record | None:
-    if record := store.pending():
+def _complete_pending(store: Store) -> Record | None:
+    record = store.pending()
+    if record:
         swap.complete(store.folder, store.changes(record))
         store.finish(record)
     return record
 
 
-def recover(folder: str, caller: Holder) -> Record | None:
+def complete_interrupted(folder: str, caller: Holder) -> Record | None:
     """Complete a command that was interrupted. While another holds the lock, that has to wait."""
     with (
         contextlib.suppress(transitions.Locked),
-        transitions.holding(folder, caller, "recovery"),
+        transitions.holding(folder, caller, "completing an interrupted command"),
         history(folder) as store,
     ):
-        return _finish_pending(store)
+        return _complete_pending(store)
     return None
 
 
+recover = complete_interrupted
+
+
+def catch_up(store: Store, author: str = "", deadline: float = math.inf) -> list[str]:
+    """Record the changes made by others. Returns the files that there was no time for."""
+    if store.pending():  # its half-made changes would be taken for someone else's
+        return []
+    return record_outside_changes(store, author, deadline)
+
+
 @contextlib.contextmanager
-def up_to_date(folder: str, changed_by: str = "") -> Iterator[Store]:
+def up_to_date(folder: str) -> Iterator[Store]:
     """The history, with changes made by others recorded."""
     with history(folder) as store:
-        if not store.pending():  # or its half-made changes would be taken for someone else's
-            record_outside_changes(store, changed_by)
+        catch_up(store)
         yield store

@@ -1,63 +1,196 @@
-"""Notice memories that vanish without being retired, and say so once."""
+"""Notice memory that is lost without being retired, and say so once."""
 
-import os
 import re
+from typing import NamedTuple
 
 from memkeeper import state
-from memkeeper.history.store import Record, Store, Stored
+from memkeeper.history.past import removals, renames
+from memkeeper.history.store import FileChange, Record, Store, Stored
 from memkeeper.history.watch import LOSSES
+from memkeeper.markdown.frontmatter import body_start
+from memkeeper.memory.document import Document
+from memkeeper.memory.listing import links_by_name
 from memkeeper.memory.snapshot import INDEX, is_live, is_retired
 from memkeeper.state.launcher import command
-from memkeeper.text import count, some
+from memkeeper.text import count, one_line, some
 
-_FEW_LINES = 3
+_FEW = 3  # memories or index lines: as many as someone drops on purpose in one go
+_GUTTED_SHARE = 0.25  # a memory is gutted when less than this is left of it,
+_GUTTED_LINES = 8  # and it lost this many lines
+_GUTTED_CHARACTERS = 300  # or this many characters
+_GUTTED_NAMED = 5
+
+Versions = dict[str, Stored]
 
 
-def note(store: Store, record: Record) -> None:
-    if any(_loss(store, record, {file.name: file.after for file in record.files if file.after})):
-        earlier = state.read_record(store.path(LOSSES)).get("changes", [])
-        state.write_record(store.path(LOSSES), {"changes": [*earlier, record.id]})
+class _Loss(NamedTuple):
+    vanished: list[str]
+    gutted: list[str]
+    index_lines: int  # how many lines MEMORY.md lost, if that is most of it
 
 
-def vanished(record: Record, present: dict[str, Stored]) -> list[str]:
+def note(store: Store, record: Record, present: Versions) -> None:
+    if any(_loss(store, record, present)):
+        state.write_record(store.path(LOSSES), {"changes": [*_noted(store), record.id]})
+
+
+def _noted(store: Store) -> list[int]:
+    return list(state.read_record(store.path(LOSSES)).get("changes", []))
+
+
+def deleted_memories(store: Store) -> set[str]:
+    """The memories that the history saw being deleted, and that `restore` can bring back."""
+    return {name for name in removals(store) if is_live(name)}
+
+
+def vanished(record: Record, present: Versions) -> list[str]:
     """Files that the change removed, unless they are back, or were only renamed or retired by hand."""
-    blobs = {stored.blob for stored in present.values()}
-    retired = {name.rpartition("/")[2] for name in present if is_retired(name)} & {
-        file.name.rpartition("/")[2] for file in record.files if not file.before
-    }
-    gone = [(file.name, file.before) for file in record.files if file.before and not file.after]
-    return [n for n, was in gone if n not in present and was.blob not in blobs and n.rpartition("/")[2] not in retired]
+    present_blobs = {stored.blob for stored in present.values()}
+    added = {_base_name(file.name) for file in record.files if not file.before}
+    retired_by_hand = {_base_name(name) for name in present if is_retired(name)} & added
+    names = []
+    for file in record.files:
+        if file.after or not file.before or file.name in present:
+            continue
+        if file.before.blob not in present_blobs and _base_name(file.name) not in retired_by_hand:
+            names.append(file.name)
+    return names
 
 
-def _loss(store: Store, record: Record, present: dict[str, Stored]) -> tuple[list[str], int]:
-    """The memories that are gone, and how many lines MEMORY.md lost if that is most of it."""
-    memories = [name for name in vanished(record, present) if is_live(name) and name != INDEX]
-    old = next((_lines(store, [file.before]) for file in record.files if file.name == INDEX), set())
-    # Lines that moved to a second index are not lost.
-    lost = len(old - _lines(store, [present.get(file.name) for file in record.files])) if old else 0
-    return memories, lost if lost > max(_FEW_LINES, len(old) / 2) else 0
+def _base_name(name: str) -> str:
+    return name.rpartition("/")[2]
 
 
-def _lines(store: Store, versions: list[Stored | None]) -> set[bytes]:
+def _is_memory(name: str) -> bool:
+    return is_live(name) and name != INDEX
+
+
+def _loss(store: Store, record: Record, present: Versions) -> _Loss:
+    gone = [name for name in vanished(record, present) if _is_memory(name)]
+    if gone:
+        renamed = {source.name for source in renames(store, record).values()}
+        gone = [name for name in gone if name not in renamed]
+    if gone and _are_few(gone, present):
+        forgotten = _unlisted_by_hand(store, record)
+        gone = [name for name in gone if name not in forgotten]
+    # Lines that moved to another file of the same change are not lost.
+    surviving: set[str] = set()
+    for file in record.files:
+        surviving |= _lines(store.text(present.get(file.name)))
+    gutted = [file.name for file in record.files if _is_gutted(store, file, present, surviving)]
+    return _Loss(gone, gutted, _index_lines_lost(store, record, surviving))
+
+
+def _are_few(gone: list[str], present: Versions) -> bool:
+    left = sum(map(_is_memory, present))
+    return len(gone) == 1 or len(gone) <= min(_FEW, left)
+
+
+def _unlisted_by_hand(store: Store, record: Record) -> set[str]:
+    """Names whose index lines were taken out with the change, just before it or since, and not by a repair.
+
+    Whoever removes both a file and its line means to forget that memory.
+    """
+    names: set[str] = set()
+    for other in store.newest_first():
+        if other.id < record.id - 1:
+            break
+        if other.ours:
+            continue
+        for file in other.files:
+            if file.before and file.after and is_live(file.name):
+                names |= _names_dropped(store, file)
+    return names
+
+
+def _names_dropped(store: Store, file: FileChange) -> set[str]:
+    before = Document(file.name, store.text(file.before), 0)
+    if not before.scan.is_index:
+        return set()
+    after = Document(file.name, store.text(file.after), 0)
+    return {name for _, name in links_by_name(before)} - {name for _, name in links_by_name(after)}
+
+
+def _is_gutted(store: Store, file: FileChange, present: Versions, surviving: set[str]) -> bool:
+    if not (file.before and file.after and _is_memory(file.name) and file.name in present):
+        return False
+    before = _body(store.text(file.before))
+    # It has to have been cut by this change, and not have grown back since.
+    left = max(len(_body(store.text(version))) for version in (file.after, present[file.name]))
+    if left >= len(before) * _GUTTED_SHARE:
+        return False
+    lines = _lines(before)
+    lost = lines - surviving
+    lost_characters = sum(map(len, lost))
+    if lost_characters * 2 <= sum(map(len, lines)):
+        return False
+    return left == 0 or len(lost) >= _GUTTED_LINES or lost_characters >= _GUTTED_CHARACTERS
+
+
+def _body(text: str) -> str:
+    return text[body_start(text) :].strip()
+
+
+def _index_lines_lost(store: Store, record: Record, surviving: set[str]) -> int:
+    index = record.file(INDEX)
+    if not index:
+        return 0
+    lines = _lines(store.text(index.before))
+    lost = len(lines - surviving)
+    if lost <= max(_FEW, len(lines) / 2):
+        return 0
+    return lost
+
+
+def _lines(text: str) -> set[str]:
     """An entry goes by its link, so that rewording it is no loss."""
-    lines = (line.strip() for stored in versions if (c := store.content(stored)) for line in c.data.split(b"\n"))
-    return {link[1] if (link := re.search(rb"\]\(([^()]+)\)", line)) else line for line in lines if line}
+    lines = set()
+    for line in text.split("\n"):
+        link = re.search(r"\]\(([^()]+)\)", line)
+        lines.add(link[1] if link else line.strip())
+    return lines - {""}
 
 
-def take_notice(store: Store) -> str:
-    """What to tell a starting session, if anything. The caller holds the history mutex."""
-    noted, present = state.read_record(store.path(LOSSES)).get("changes", []), store.manifest() or {}
-    found = {n: loss for n in noted if n in store.ids() and any(loss := _loss(store, store.record(n), present))}
-    if os.path.exists(store.path(LOSSES)):
-        os.unlink(store.path(LOSSES))
-    if not found:
-        return ""
-    names = list(dict.fromkeys(name for memories, _ in found.values() for name in memories))
-    lines = max(lost for _, lost in found.values())
-    parts = [
-        names and f"{count(len(names), 'memory', 'memories')} vanished without being retired: {some(names, 30)}.",
-        lines and f"MEMORY.md lost most of its lines ({lines:,}).",
-    ]
-    options = [word for number in found for word in ("--change", str(number))]
-    told = " ".join(part for part in parts if isinstance(part, str) and part)
-    return f"{told} To bring them back: {command('restore', *options)}"
+def take_notices(store: Store) -> list[str]:
+    """What to tell a starting session of the losses that still stand. The caller holds the history mutex."""
+    present = store.manifest() or {}
+    kept = set(store.ids())
+    losses = {number: _loss(store, store.record(number), present) for number in _noted(store) if number in kept}
+    state.remove(store.path(LOSSES))
+    return [*_vanished_notice(losses), *_gutted_notices(losses)]
+
+
+def _vanished_notice(losses: dict[int, _Loss]) -> list[str]:
+    names: dict[str, None] = {}
+    index_lines = 0
+    options = []
+    for number, loss in losses.items():
+        if loss.vanished or loss.index_lines:
+            names |= dict.fromkeys(loss.vanished)
+            index_lines = max(index_lines, loss.index_lines)
+            options += ["--change", str(number)]
+    if not options:
+        return []
+    sentences = []
+    if names:
+        memories = count(len(names), "memory", "memories")
+        sentences.append(f"{memories} vanished without being retired: {some(names, 30)}.")
+    if index_lines:
+        sentences.append(f"{INDEX} lost most of its lines ({index_lines:,}).")
+    sentences.append(f"To bring them back: {command('restore', *options)}")
+    return [" ".join(sentences)]
+
+
+def _gutted_notices(losses: dict[int, _Loss]) -> list[str]:
+    first_cut: dict[str, int] = {}
+    for number, loss in losses.items():
+        for name in loss.gutted:
+            first_cut.setdefault(name, number)
+    names = list(first_cut)
+    notices = []
+    for name in names[:_GUTTED_NAMED]:
+        remedy = command("restore", name, "--change", str(first_cut[name]))
+        notices.append(one_line(f"{name} lost most of its text. To bring back the earlier version: {remedy}"))
+    if names[_GUTTED_NAMED:]:
+        notices.append(f"So did {some(names[_GUTTED_NAMED:], 30)}. See: {command('log')}")
+    return notices

@@ -2,53 +2,83 @@
 
 import re
 import shutil
+from typing import NamedTuple
 
+from memkeeper.history.past import past_of, renames
 from memkeeper.history.store import FileChange, Record, Store, Stored
 from memkeeper.memory.snapshot import is_retired
 from memkeeper.state import folder_state
 from memkeeper.text import credentials
 
 
-def _is_copy_of(name: str, other: str) -> bool:
-    return other == name or (is_retired(other) and re.sub(r"^_retired[^/]*/|-\d+(?=\.md$)", "", other) == name)
+class Traces(NamedTuple):
+    """What there is of one file's past."""
+
+    blobs: set[str]  # its versions, and those of any file that a credential in it had spread to
+    leaked: set[str]  # those credentials
+    holders: list[str]  # the files in the folder that still hold one
 
 
-def purge(store: Store, name: str, dry_run: bool) -> tuple[int, list[str]]:
-    """Drop the file's past versions, and those of any file that a credential in it had spread to.
+def find_traces(store: Store, name: str, homes: dict[str, str]) -> Traces:
+    """`homes` has the name that each retired file had, as far as the reports say."""
+    records = list(store.newest_first())
+    present = store.manifest() or {}
+    own: list[Stored] = []
+    for copy in (name, *_retired_copies(store, records, name, homes)):
+        for step in past_of(store, copy):
+            own += [version for file in step.files for version in file.versions]
+        if copy in present:
+            own.append(present[copy])
+    leaked: set[str] = set()
+    for text in map(store.text, own):
+        leaked.update(text[start:end] for start, end, _ in credentials.find(text))
 
-    Returns how many, and the files that hold such a credential still.
-    """
-    records, manifest = list(store.newest_first()), store.manifest() or {}
-    versions = [(f.name, side) for record in records for f in record.files for side in (f.before, f.after) if side]
-    own = [stored for other, stored in (*versions, *manifest.items()) if _is_copy_of(name, other)]
-    leaked = {text[start:end] for text in (_text(store, s) for s in own) for start, end, _ in credentials.find(text)}
+    def is_tainted(version: Stored) -> bool:
+        return bool(leaked) and any(map(store.text(version).__contains__, leaked))
 
-    def is_tainted(stored: Stored) -> bool:
-        return bool(leaked) and any(map(_text(store, stored).__contains__, leaked))
-
-    doomed = {stored.blob for stored in (*own, *(stored for _, stored in versions if is_tainted(stored)))}
-    doomed -= {stored.blob for stored in manifest.values()}
-    holders = [other for other, stored in manifest.items() if is_tainted(stored)]
-    if not dry_run:
-        _erase(store, records, doomed)
-    return len(doomed), holders
-
-
-def _text(store: Store, stored: Stored) -> str:
-    content = store.content(stored)
-    return content.data.decode(errors="replace") if content else ""
-
-
-def _erase(store: Store, records: list[Record], blobs: set[str]) -> None:
+    every_version = {version.blob: version for version in present.values()}
     for record in records:
-        # By content, which also finds the file under an earlier name.
-        if hit := [file for file in record.files if _blobs(file) & blobs]:
-            record.purged += [file.name for file in hit]
-            record.files = [file for file in record.files if file not in hit]
+        every_version |= {version.blob: version for file in record.files for version in file.versions}
+    blobs = {version.blob for version in own}
+    blobs.update(blob for blob, version in every_version.items() if is_tainted(version))
+    return Traces(blobs, leaked, [other for other, version in present.items() if is_tainted(version)])
+
+
+def _retired_copies(store: Store, records: list[Record], name: str, homes: dict[str, str]) -> list[str]:
+    """A retired plan-2.md may have been plan.md or plan-2.md, so its own name counts only when nothing else tells."""
+    found = dict(homes)
+    for record in reversed(records):
+        arrivals = [file.name for file in record.files if is_retired(file.name) and not file.before]
+        sources = renames(store, record) if arrivals else {}
+        for retired in arrivals:
+            if retired in sources and not is_retired(sources[retired].name):
+                found[retired] = sources[retired].name
+        for file in record.files:
+            if is_retired(file.name) and not file.name.endswith("/REPORT.md"):
+                found.setdefault(file.name, name_before_retiring(file.name))
+    return [retired for retired, home in found.items() if home == name]
+
+
+def name_before_retiring(retired: str) -> str:
+    """Going by the path alone."""
+    return re.sub(r"_retired[^/]*/", "", retired)
+
+
+def erasable(store: Store, traces: Traces, changing: list[str]) -> set[str]:
+    """A version that is in the folder now is not of the past, unless its file is about to change."""
+    present = store.manifest() or {}
+    return traces.blobs - {version.blob for name, version in present.items() if name not in changing}
+
+
+def erase(store: Store, blobs: set[str]) -> None:
+    def is_hit(file: FileChange) -> bool:
+        return any(version.blob in blobs for version in file.versions)
+
+    for record in store.newest_first():
+        hit = [file.name for file in record.files if is_hit(file)]
+        if hit:
+            record.purged += hit
+            record.files = [file for file in record.files if not is_hit(file)]
             store.save(record)
     store.drop_unused_blobs()
     shutil.rmtree(folder_state(store.folder, "cache"), ignore_errors=True)
-
-
-def _blobs(file: FileChange) -> set[str]:
-    return {side.blob for side in (file.before, file.after) if side}

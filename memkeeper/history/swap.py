@@ -20,25 +20,29 @@ def appended(content: Content | None, base: Content | None) -> bytes | None:
     """What has been added to the end of `base` to give `content`. None if it was changed in any other way."""
     if content and base and not (content.is_link or base.is_link) and content.data.startswith(base.data):
         return content.data[len(base.data) :]
-    return b"" if same_bytes(content, base) else None
+    if same_bytes(content, base):
+        return b""
+    return None
 
 
 class Swap:
     """One file's part in a change."""
 
     def __init__(self, folder: str, number: int, name: str, change: Change) -> None:
-        self.folder, self.name = folder, name
+        self.folder = folder
+        self.name = name
         self.before, self.after = change
         self.path = os.path.normpath(os.path.join(folder, name))
         # Beside the file, since a rename cannot cross file systems.
-        self.new, self.old = (
-            os.path.join(os.path.dirname(self.path), f".memkeeper-{number}.{e}") for e in ("new", "old")
-        )
+        scratch = os.path.join(os.path.dirname(self.path), f".memkeeper-{number}")
+        self.new = f"{scratch}.new"
+        self.old = f"{scratch}.old"
 
     def is_due(self) -> bool:
         """After a crash: whether the file is still as it was, rather than done or changed by someone else."""
         current = read_content(self.path)
-        since_before, since_after = appended(current, self.before), appended(current, self.after)
+        since_before = appended(current, self.before)
+        since_after = appended(current, self.after)
         if since_before is None or (since_before and not self.after):
             return False
         return since_after is None or len(since_before) <= len(since_after)
@@ -66,12 +70,13 @@ class Swap:
         else:
             os.unlink(self.path)
 
-    def rescue(self, after_crash: bool) -> None:
+    def keep_late_writes(self, after_crash: bool) -> None:
         """Carry over what another process wrote to the displaced file."""
         displaced = read_content(self.old)
         if not displaced or (os.path.lexists(self.path) and os.path.samefile(self.old, self.path)):
             return
-        tail, current = appended(displaced, self.before), read_content(self.path)
+        tail = appended(displaced, self.before)
+        current = read_content(self.path)
         if tail is None or (tail and not current):  # rewritten at the last moment: their version stands
             state.replace(self.old, self.path)
         elif tail and current and not (after_crash and tail in current.data):
@@ -90,8 +95,13 @@ class Swap:
 
 def _swaps(folder: str, changes: dict[str, Change]) -> list[Swap]:
     """New files, then edits, then removals: at no moment does a link point at a file that is yet to come."""
-    ordered = sorted(changes.items(), key=lambda item: (not item[1].after, bool(item[1].before), item[0]))
-    return [Swap(folder, number, name, change) for number, (name, change) in enumerate(ordered)]
+
+    def turn(name: str) -> tuple[bool, bool, str]:
+        is_removal = changes[name].after is None
+        exists_already = changes[name].before is not None
+        return is_removal, exists_already, name
+
+    return [Swap(folder, number, name, changes[name]) for number, name in enumerate(sorted(changes, key=turn))]
 
 
 def _run(swaps: list[Swap], done: list[Swap]) -> None:
@@ -109,7 +119,7 @@ def _run(swaps: list[Swap], done: list[Swap]) -> None:
 
 def _clean_up(swaps: list[Swap], after_crash: bool) -> None:
     for swap in swaps:
-        swap.rescue(after_crash)
+        swap.keep_late_writes(after_crash)
         swap.tidy()
 
 

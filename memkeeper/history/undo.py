@@ -1,54 +1,80 @@
 """Reverse a recorded change. An undo is one more change, so it can be undone too."""
 
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 from memkeeper.errors import Refused
 from memkeeper.history.store import Record, Store
-from memkeeper.memory.plan import Content, Plan, same_bytes
-from memkeeper.memory.snapshot import is_retired
+from memkeeper.memory.plan import Change, Content, Plan, same_bytes
+from memkeeper.memory.snapshot import is_live, is_retired
+from memkeeper.text import count
 
 
-def undone(records: list[Record]) -> set[int]:
-    """Which of these, given newest first, stand reversed."""
+def undone(newest_first: list[Record]) -> set[int]:
+    """Which of these changes stand reversed."""
     found: set[int] = set()
-    for record in records:
+    for record in newest_first:
         if record.undoes and record.id not in found:
             found.add(record.undoes)
     return found
 
 
-def plan_undo(plan: Plan, store: Store, number: int | None) -> Record:
+def change_to_undo(store: Store, number: int | None) -> Record:
+    """That change, or with no number the latest that still stands."""
     records = list(store.newest_first())
     reversed_already = undone(records)
-    standing = (record for record in records if not record.undoes and record.id not in reversed_already)
-    record = store.record(number) if number is not None else next(standing, None)
-    if not record:
-        raise Refused("There is nothing to undo.")
-    if record.id in reversed_already:
-        raise Refused(f"Change {record.id} has been undone already.")
-    for name, (before, after) in store.changes(record).items():
+    if number in reversed_already:
+        raise Refused(f"Change {number} has been undone already.")
+    if number is not None:
+        return store.record(number)
+    for record in records:
+        if not record.undoes and record.id not in reversed_already:
+            return record
+    raise Refused("There is nothing to undo.")
+
+
+def plan_undo(plan: Plan, store: Store, record: Record) -> None:
+    for name, change in store.changes(record).items():
         current = plan.content(name)
-        if same_bytes(current, after):
-            later_mode = before and after and current and current.mode != after.mode
-            plan.put(name, before._replace(mode=current.mode) if before and current and later_mode else before)
-        elif not same_bytes(current, before):
-            plan.put(name, _keeping_later_work(record, name, before, after, current))
+        if same_bytes(current, change.after):
+            plan.put(name, _keeping_later_mode(change, current))
+        elif not same_bytes(current, change.before):
+            plan.put(name, _keeping_later_work(record, name, change, current))
     plan.undoes = record.id
     plan.steps.append(f"Undid change {record.id}: {record.summary}")
     plan.steps += [f"Left {name} as it is: its past was purged" for name in record.purged]
-    return record
 
 
-def _keeping_later_work(
-    record: Record, name: str, before: Content | None, after: Content | None, current: Content | None
-) -> Content:
+def removed_by(plan: Plan) -> list[str]:
+    """The memory that a plan takes out of the folder: whole files, and lines of others."""
+    arriving = {after.data for before, after in plan.changes.values() if after and not before}
+    files = []
+    lines = []
+    for name, (before, after) in plan.changes.items():
+        if not before or not is_live(name):
+            continue
+        if after:
+            lost = set(before.data.splitlines()) - set(after.data.splitlines()) - {b""}
+            if lost:
+                lines.append(f"{count(len(lost), 'line')} of {name}")
+        elif before.data not in arriving:
+            files.append(name)
+    return [*files, *lines]
+
+
+def _keeping_later_mode(change: Change, current: Content | None) -> Content | None:
+    if change.before and change.after and current and current.mode != change.after.mode:
+        return change.before._replace(mode=current.mode)
+    return change.before
+
+
+def _keeping_later_work(record: Record, name: str, change: Change, current: Content | None) -> Content:
+    before, after = change
     if after and current and is_retired(name) and name.endswith("/REPORT.md"):
-        # Every command of the day adds to it, so take out this change's lines and leave the headings.
-        added = set(after.data.split(b"\n")) - set(before.data.split(b"\n") if before else ())
-        kept = (line for line in current.data.split(b"\n") if line not in added or line[:1] in (b"#", b"", b"\r"))
-        return current._replace(data=b"\n".join(kept))
+        added = set(_lines(after)) - set(_lines(before))
+        return _without_report_lines(current, added)
     if before and after and current and not (before.is_link or after.is_link or current.is_link):
-        merged = _merged(*(side.data.split(b"\n") for side in (after, before, current)))
+        merged = _merged(_lines(after), _lines(before), _lines(current))
         if merged is not None:
             return current._replace(data=b"\n".join(merged))
     raise Refused(
@@ -57,20 +83,41 @@ def _keeping_later_work(
     )
 
 
+def _lines(content: Content | None) -> list[bytes]:
+    if not content:
+        return []
+    return content.data.split(b"\n")
+
+
+def _without_report_lines(report: Content, added: set[bytes]) -> Content:
+    """Every command of the day adds to the report, so its headings and blank lines stay."""
+    kept = [line for line in _lines(report) if line not in added or line.startswith(b"#") or not line.strip()]
+    return report._replace(data=b"\n".join(kept))
+
+
+class _Edit(NamedTuple):
+    start: int
+    end: int
+    lines: list[bytes]
+
+
+def _edits(base: list[bytes], edited: list[bytes]) -> list[_Edit]:
+    opcodes = SequenceMatcher(None, base, edited).get_opcodes()
+    return [_Edit(start, end, edited[first:last]) for kind, start, end, first, last in opcodes if kind != "equal"]
+
+
 def _merged(base: list[bytes], ours: list[bytes], theirs: list[bytes]) -> list[bytes] | None:
     """Both sides' edits to `base`, or None where they overlap."""
-    edits = [
-        (start, end, side[new_start:new_end])
-        for side in (ours, theirs)
-        for kind, start, end, new_start, new_end in SequenceMatcher(None, base, side).get_opcodes()
-        if kind != "equal"
-    ]
+    edits = sorted([*_edits(base, ours), *_edits(base, theirs)], key=lambda edit: (edit.start, edit.end))
     merged: list[bytes] = []
-    position, previous = 0, None
-    for edit in sorted(edits, key=lambda edit: edit[:2]):
-        if edit != previous:
-            if edit[0] < position:
-                return None
-            merged += base[position : edit[0]] + edit[2]
-            position, previous = edit[1], edit
+    position = 0
+    previous = None
+    for edit in edits:
+        if edit == previous:
+            continue
+        if edit.start < position:
+            return None
+        merged += base[position : edit.start] + edit.lines
+        position = edit.end
+        previous = edit
     return merged + base[position:]

@@ -8,6 +8,7 @@ import sys
 import time
 from typing import NamedTuple
 
+from memkeeper.state import sessions
 from memkeeper.text import duration, one_line
 
 LOCK = ".lock"
@@ -26,21 +27,48 @@ class Holder(NamedTuple):
     host: str = ""
     namespace: str = ""
     user: str = ""
+    whereabouts: str = ""  # a session's folder, branch and start, by which a person can tell it
 
     def __str__(self) -> str:
+        return one_line(self._name(), 400)
+
+    def _name(self) -> str:
+        process = f"process {self.pid} on {self.host}"
+        if self.session and self.pid:
+            return self._with_details(f"Claude Code session {self.session}", process)
         if self.session:
-            process = f" (process {self.pid} on {self.host})" if self.pid else ""
-            return one_line(f"Claude Code session {self.session}{process}", 200)
+            return self._with_details(f"Claude Code session {self.session}")
         if self.pid:
-            return one_line(f"a memkeeper command (process {self.pid} on {self.host})", 200)
-        return one_line(f"{self.user} at a terminal on {self.host}", 200) if self.user else "an unknown session"
+            return f"a memkeeper command ({process})"
+        if self.user:
+            return f"{self.user} at a terminal on {self.host}"
+        return "an unknown session"
+
+    @property
+    def author(self) -> str:
+        """The shorter name that the history keeps."""
+        if not self.session:
+            return self.user
+        return one_line(self._with_details(f"session {self.session[:8]}"), 400)
+
+    def _with_details(self, name: str, process: str = "") -> str:
+        details = ", ".join(filter(None, (self.whereabouts, process)))
+        if not details:
+            return name
+        return f"{name} ({details})"
+
+    @property
+    def machine(self) -> tuple[str, str]:
+        return self.host, self.namespace
 
     def is_alive(self) -> bool | None:
         """None when it cannot be told: a process id means nothing on another host or in a container."""
-        if not self.started or (self.host, self.namespace) != _here():
+        if not self.started or self.machine != _here():
             return None
         started = _start_time(self.pid)
-        return None if started is None else started > 0 and abs(started - self.started) < 1
+        if started is None:
+            return None
+        return started > 0 and abs(started - self.started) < 1
 
 
 class Lock(NamedTuple):
@@ -60,7 +88,9 @@ class Lock(NamedTuple):
             return f"it expired {duration(now - self.expires)} ago"
         if self.renewed > now + _CLOCK_SKEW:
             return "its renewal time is in the future"
-        return "its holder is no longer running" if self.holder.is_alive() is False else ""
+        if self.holder.is_alive() is False:
+            return "its holder is no longer running"
+        return ""
 
     def belongs_to(self, caller: Holder) -> bool:
         holder = self.holder
@@ -68,8 +98,9 @@ class Lock(NamedTuple):
             # One session can be resumed twice at once, and that is two writers.
             return not caller.pid or holder.pid == caller.pid or not holder.is_alive()
         if holder.pid:  # /clear and /branch give the same client a new session id
-            return (holder.pid, holder.host, holder.namespace) == (caller.pid, caller.host, caller.namespace)
-        return not (holder.session or caller.session or caller.pid) and holder[3:] == caller[3:]
+            return holder.pid == caller.pid and holder.machine == caller.machine
+        both_are_people = not (holder.session or caller.session or caller.pid)
+        return both_are_people and holder.user == caller.user and holder.machine == caller.machine
 
     def describe(self, now: float) -> str:
         until = time.strftime("%H:%M", time.localtime(self.expires))
@@ -80,16 +111,25 @@ class Lock(NamedTuple):
 def current_caller(session: str = "") -> Holder:
     """The session that runs this process, or else the person."""
     session = session or os.environ.get("CLAUDE_CODE_SESSION_ID", "")
+    if not session:
+        return _holder(pid=0)
     pid = os.environ.get("CLAUDE_PID", "")
-    return _holder(session, int(pid) if session and pid.isdecimal() else 0)
+    client = _holder(int(pid) if pid.isdecimal() else 0)
+    return client._replace(session=session, whereabouts=sessions.whereabouts(session))
+
+
+def session_author(session: str) -> str:
+    return Holder(session, whereabouts=sessions.whereabouts(session)).author
 
 
 def this_process() -> Holder:
-    return _holder("", os.getpid())
+    return _holder(os.getpid())
 
 
-def _holder(session: str, pid: int) -> Holder:
-    return Holder(session, pid, (pid and _start_time(pid)) or 0, *_here(), _login_name())
+def _holder(pid: int) -> Holder:
+    host, namespace = _here()
+    started = _start_time(pid) if pid else None
+    return Holder(pid=pid, started=started or 0, host=host, namespace=namespace, user=_login_name())
 
 
 def _login_name() -> str:
@@ -104,8 +144,9 @@ def _login_name() -> str:
 
 
 def _here() -> tuple[str, str]:
-    namespace = "/proc/self/ns/pid"
-    return socket.gethostname(), os.readlink(namespace) if os.path.islink(namespace) else ""
+    namespace_link = "/proc/self/ns/pid"
+    namespace = os.readlink(namespace_link) if os.path.islink(namespace_link) else ""
+    return socket.gethostname(), namespace
 
 
 def _start_time(pid: int) -> float | None:
@@ -116,8 +157,10 @@ def _start_time(pid: int) -> float | None:
         process = psutil.Process(pid)
         if process.status() == psutil.STATUS_ZOMBIE:
             return 0
-        # Linux derives the start from the boot time, which shifts whenever the clock is set.
-        return process.create_time() - (psutil.boot_time() if psutil.LINUX else 0) or 0.001
+        started: float = process.create_time()
+        if psutil.LINUX:  # it derives the start from the boot time, which shifts whenever the clock is set
+            started -= psutil.boot_time()
+        return started or 0.001
     except (psutil.NoSuchProcess, ValueError, OverflowError):
         return 0
     except psutil.AccessDenied:
@@ -141,15 +184,25 @@ def read_lock(folder: str) -> Lock | None:
                 return _decode(file.read(65536))
         except (OSError, ValueError, KeyError, TypeError, OverflowError, RecursionError):
             continue
-    return Lock(Holder(), "explicit", "", modified, LIFETIMES["explicit"]) if os.path.isdir(path) else None
+    if not os.path.isdir(path):
+        return None
+    return Lock(Holder(), "explicit", "", modified, LIFETIMES["explicit"])
 
 
 def _decode(data: bytes) -> Lock:
     record = json.loads(data)
     who = record["holder"]
-    names = (str(who[key]) for key in ("host", "namespace", "user"))
-    holder = Holder(str(who["session"]), int(who["pid"]), float(who["started"]), *names)
-    renewed, lifetime = float(record["renewed"]), min(float(record["lifetime"]), LIFETIMES["explicit"])
+    holder = Holder(
+        session=str(who["session"]),
+        pid=int(who["pid"]),
+        started=float(who["started"]),
+        host=str(who["host"]),
+        namespace=str(who["namespace"]),
+        user=str(who["user"]),
+        whereabouts=str(who.get("whereabouts", "")),
+    )
+    renewed = float(record["renewed"])
+    lifetime = min(float(record["lifetime"]), LIFETIMES["explicit"])
     if not math.isfinite(renewed + lifetime):
         raise ValueError("not a time")
     return Lock(holder, str(record["kind"]), str(record["reason"]), renewed, lifetime)
@@ -157,4 +210,6 @@ def _decode(data: bytes) -> Lock:
 
 def live_lock(folder: str, now: float) -> Lock | None:
     lock = read_lock(folder)
-    return lock if lock and not lock.why_abandoned(now) else None
+    if not lock or lock.why_abandoned(now):
+        return None
+    return lock

@@ -40,7 +40,8 @@ def acquire(folder: str, caller: Holder, reason: str = "", kind: str = "explicit
             return _take(folder, caller, reason, kind)
         except Locked as error:
             # A command waits only for another command, which will be done in a moment.
-            if time.monotonic() >= deadline or kind == "command" != error.lock.kind:
+            worth_waiting = kind != "command" or error.lock.kind == "command"
+            if not worth_waiting or time.monotonic() >= deadline:
                 raise
             time.sleep(0.05)
 
@@ -51,7 +52,9 @@ def _take(folder: str, caller: Holder, reason: str, kind: str) -> Lock:
         if held and not held.belongs_to(caller):
             raise Locked(held)
         if held and held.kind == "explicit":  # a lease never weakens it
-            kind, reason = held.kind, (kind == "explicit" and reason) or held.reason
+            if kind != "explicit" or not reason:
+                reason = held.reason
+            kind = "explicit"
         lock = Lock(caller, kind, reason, time.time(), LIFETIMES[kind])
         _write(folder, lock)
         return lock

@@ -1,15 +1,17 @@
 """A change to a memory folder, as data. `history.apply` carries it out."""
 
+import itertools
 import os
 import stat
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from memkeeper.claude.folders import is_inside
 from memkeeper.errors import Refused
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import GRAPH, Snapshot, is_live
+from memkeeper.state import state_path
 from memkeeper.text.diffs import unified_diff
 
 Splice = tuple[int, int, str]  # start, end, and the text to put there
@@ -41,13 +43,22 @@ def read_content(path: str) -> Content | None:
 
 
 def same_bytes(one: Content | None, other: Content | None) -> bool:
-    return (one and (one.data, one.is_link)) == (other and (other.data, other.is_link))
+    if not one or not other:
+        return one is other
+    return one.data == other.data and one.is_link == other.is_link
+
+
+def _splice_order(splice: Splice) -> tuple[int, bool, int]:
+    """At one place, what only inserts comes first, and then what replaces the most."""
+    start, end, _ = splice
+    return start, start != end, -end
 
 
 def spliced(text: str, splices: Iterable[Splice]) -> str:
     """Of two splices that overlap, the first is made."""
-    pieces, position = [], 0
-    for start, end, new in sorted(splices, key=lambda splice: (splice[0], splice[0] != splice[1], -splice[1])):
+    pieces = []
+    position = 0
+    for start, end, new in sorted(splices, key=_splice_order):
         if start >= position:
             pieces += [text[position:start], new]
             position = end
@@ -60,6 +71,7 @@ class Plan:
         self.now = now or time.time()
         self.changes: dict[str, Change] = {}  # by name in the folder, or by absolute path outside it
         self.steps: list[str] = []  # what it does, for the person
+        self.retired: dict[str, str] = {}  # where each memory that it retires goes
         self.undoes: int | None = None
         self._snapshot = snapshot
         self._unseen: set[str] = set()
@@ -81,8 +93,10 @@ class Plan:
         if not self.content(name):
             return False
         content = self.content(self._followed(name))
+        if not content or not is_live(name):
+            return True
         try:
-            return Document(name, content.data.decode(), content.mtime_ns / 1e9) if content and is_live(name) else True
+            return Document(name, content.data.decode(), content.mtime_ns / 1e9)
         except UnicodeDecodeError:
             return True
 
@@ -91,13 +105,23 @@ class Plan:
             return self.changes[name].after
         return read_content(os.path.join(self.folder, name))
 
+    def text(self, name: str) -> str:
+        """For reading only: bytes that are not UTF-8 are replaced. Empty when there is no such file."""
+        content = self.content(name)
+        if not content:
+            return ""
+        return content.data.decode(errors="replace")
+
     def _followed(self, name: str) -> str:
         """The file that a name leads to. An absolute path, if that is outside the folder."""
-        path, content = os.path.join(self.folder, name), self.changes.get(name, Change(None, None)).after
-        if content and content.is_link:
-            path = os.path.join(os.path.dirname(path), os.fsdecode(content.data))
+        path = os.path.join(self.folder, name)
+        planned = self.changes[name].after if name in self.changes else None
+        if planned and planned.is_link:
+            path = os.path.join(os.path.dirname(path), os.fsdecode(planned.data))
         real = os.path.realpath(path)
-        return os.path.relpath(real, self.folder).replace(os.sep, "/") if is_inside(real, self.folder) else real
+        if not is_inside(real, self.folder):
+            return real
+        return os.path.relpath(real, self.folder).replace(os.sep, "/")
 
     def can_edit(self, name: str) -> bool:
         return not os.path.isabs(self._followed(name))
@@ -117,7 +141,8 @@ class Plan:
 
     def _as_snapshotted(self, name: str) -> Content | None:
         """Edits were worked out from the snapshot's text, so that is what has to be there still."""
-        content, document = self.content(name), self._snapshot.documents.get(name)
+        content = self.content(name)
+        document = self._snapshot.documents.get(name)
         if not document or (content and content.is_link):
             return content
         return (content or Content(b"", 0o644, 0))._replace(data=document.text.encode())
@@ -137,12 +162,18 @@ class Plan:
 
     def _write(self, name: str, text: str, keep_mtime: bool) -> None:
         old = self.content(name)
-        new_mode = os.stat(self.folder).st_mode & 0o666 if os.path.isdir(self.folder) else 0o644
+        mode = old.mode if old else self._mode_for_new_files()
         mtime_ns = old.mtime_ns if old and keep_mtime else time.time_ns()
-        self.put(name, Content(text.encode(errors="replace"), old.mode if old else new_mode, mtime_ns))
+        self.put(name, Content(text.encode(errors="replace"), mode, mtime_ns))
+
+    def _mode_for_new_files(self) -> int:
+        if not os.path.isdir(self.folder):
+            return 0o644
+        return os.stat(self.folder).st_mode & 0o666
 
     def edit(self, document: Document, splices: Iterable[Splice]) -> None:
-        if (text := spliced(document.text, splices)) != document.text:
+        text = spliced(document.text, splices)
+        if text != document.text:
             self.write(document.name, text)
 
     def move(self, source: str, target: str) -> None:
@@ -151,9 +182,15 @@ class Plan:
 
     def free_name(self, name: str) -> str:
         """The name itself, or with -2, -3 and so on, so that nothing is overwritten."""
-        stem, extension = os.path.splitext(name)
-        options = (f"{stem}-{number}{extension}" if number > 1 else name for number in range(1, 10**6))
-        return next(option for option in options if not self.content(option))
+        if not self.content(name):
+            return name
+        return next(option for option in numbered(name) if not self.content(option))
+
+
+def numbered(name: str) -> Iterator[str]:
+    """plan-2.md, plan-3.md and so on."""
+    stem, extension = os.path.splitext(name)
+    return (f"{stem}-{number}{extension}" for number in itertools.count(2))
 
 
 def diff(changes: dict[str, Change]) -> str:
@@ -162,6 +199,15 @@ def diff(changes: dict[str, Change]) -> str:
     moves = {gone.pop(data): name for name, data in arrived.items() if data in gone}
     shown = [f"moved {source} -> {target}\n" for source, target in moves.items()]
     for name in sorted(changes.keys() - moves.keys() - set(moves.values())):
-        before, after = (side and side.data.decode(errors="replace") for side in changes[name])
-        shown.append(unified_diff(name, before, after))
+        if is_inside(name, os.path.realpath(state_path("folders"))):
+            shown.append(f"noted in {name}\n")  # our own records hold hashes, which tell a reader nothing
+            continue
+        before, after = changes[name]
+        shown.append(unified_diff(name, _shown_text(before), _shown_text(after)))
     return "".join(shown)
+
+
+def _shown_text(content: Content | None) -> str | None:
+    if not content:
+        return None
+    return content.data.decode(errors="replace")

@@ -5,60 +5,93 @@ from collections.abc import Iterator
 
 from memkeeper.errors import Refused
 from memkeeper.markdown.frontmatter import body_start
+from memkeeper.markdown.records import Link
 from memkeeper.memory.document import Document
-from memkeeper.memory.entries import link_target, plain
+from memkeeper.memory.entries import plain
 from memkeeper.memory.listing import list_memories, stands_alone
-from memkeeper.memory.plan import Plan, Splice, spliced
+from memkeeper.memory.plan import Plan, Splice
 from memkeeper.memory.snapshot import Snapshot
+from memkeeper.repair.links import repointed, text_at
 from memkeeper.repair.retire import retire
 
 
 def merge(plan: Plan, keep: str, others: list[str], body: str | None) -> None:
-    snapshot = plan.snapshot
-    memories = {memory.name for memory in snapshot.memories}
-    if keep in others:
-        raise Refused(f"{keep} cannot be merged into itself.")
-    if wrong := [name for name in (keep, *others) if name not in memories]:
-        raise Refused(f"{wrong[0]} is an index or an entity, and only memories can be merged.")
-    plan.write(keep, _merged_text(snapshot, keep, others, body))
-    snapshot, renames = plan.snapshot, dict.fromkeys(others, keep)
-    for document in snapshot.documents.values():
-        if document.name not in others:
-            plan.edit(document, repointed(snapshot, document, renames))
+    before = plan.snapshot
+    _check(before, keep, others)
+    survivor = before.documents[keep]
+    if body is None:
+        plan.write(keep, _with_text_of(before, survivor, others))
+    else:
+        plan.write(keep, _with_body(survivor, body))
+    after = plan.snapshot
+    leaving = set(others)
+    for document in after.documents.values():
+        if document.name not in leaving:
+            plan.edit(document, _mended_links(before, after, document, keep, leaving))
     plan.steps.append(f"Merged {', '.join(others)} into {keep}")
     retire(plan, others, "Merged", keep)
     list_memories(plan, {keep})
 
 
-def _merged_text(snapshot: Snapshot, keep: str, others: list[str], body: str | None) -> str:
-    survivor = snapshot.documents[keep]
-    newline, header = survivor.newline, survivor.text[: body_start(survivor.text)]
-    if body is not None:
-        given = re.sub(r"\r?\n", newline, body.removeprefix("\ufeff").strip("\r\n") + "\n")
-        return given if body_start(given) else header + newline * (len(header) > 1) + given
+def _check(snapshot: Snapshot, keep: str, others: list[str]) -> None:
+    if keep in others:
+        raise Refused(f"{keep} cannot be merged into itself.")
+    memories = {memory.name for memory in snapshot.memories}
+    for name in (keep, *others):
+        if name not in memories:
+            raise Refused(f"{name} is an index or an entity, and only memories can be merged.")
+
+
+def _with_body(survivor: Document, body: str) -> str:
+    given = _with_newline(body.removeprefix("\ufeff").strip("\r\n") + "\n", survivor.newline)
+    brings_frontmatter = body_start(given) > 0
+    if brings_frontmatter:
+        return given
+    header = survivor.text[: body_start(survivor.text)]
+    if header.removeprefix("\ufeff"):
+        header += survivor.newline
+    return header + given
+
+
+def _with_text_of(snapshot: Snapshot, survivor: Document, others: list[str]) -> str:
     text = survivor.text
-    for other in map(snapshot.documents.__getitem__, others):
-        moved = spliced(other.text, repointed(snapshot, other, {}, keep))
-        parts = [part.strip("\r\n") for part in (other.value("description"), moved[body_start(moved) :])]
-        said = _paragraphs(text[len(header) :]) | _paragraphs(survivor.value("description"))
-        if new := [re.sub(r"\r?\n", newline, part) for part in parts if not _paragraphs(part) <= said]:
+    newline = survivor.newline
+    said = _paragraphs(survivor.body) | _paragraphs(survivor.value("description"))
+    for name in others:
+        other = snapshot.documents[name]
+        moved = text_at(survivor.name, snapshot, other, {})
+        parts = [other.value("description"), moved[body_start(moved) :]]
+        new = [_with_newline(part.strip("\r\n"), newline) for part in parts if not _paragraphs(part) <= said]
+        if new:
             text = (newline * 2).join([text.rstrip("\r\n"), f"## From {plain(other.stem)}", *new]) + newline
+            said = said.union(*map(_paragraphs, new))
     return text
+
+
+def _with_newline(text: str, newline: str) -> str:
+    return re.sub(r"\r?\n", newline, text)
 
 
 def _paragraphs(text: str) -> set[str]:
     return {" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", text)} - {""}
 
 
-def repointed(snapshot: Snapshot, document: Document, renames: dict[str, str], home: str = "") -> Iterator[Splice]:
-    """Point links at the new names. With `home`, also rewrite them for a file of that name."""
-    moves_folder = home and home.rpartition("/")[0] != document.name.rpartition("/")[0]
-    for link, target in zip(document.scan.links, snapshot.targets(document), strict=True):
-        # The entry of a merged memory is left for `retire` to take out.
-        if not home and stands_alone(snapshot, document, link, set(renames)):
-            continue
-        end = link.target_start + len(link.target.partition("#")[0])
-        if link.wiki and target in renames:
-            yield link.target_start, end, renames[target].removesuffix(".md")
-        elif not link.wiki and (target in renames or (moves_folder and target in snapshot.documents)):
-            yield link.target_start, end, link_target(home or document.name, renames.get(target, target))
+def _mended_links(
+    before: Snapshot, after: Snapshot, document: Document, keep: str, leaving: set[str]
+) -> Iterator[Splice]:
+    for link, target in after.pointers(document):
+        # New frontmatter can give the survivor another `name` than the one that a [[link]] used.
+        lost_its_name = link.wiki and not target and before.names.resolve(link.target) == keep
+        if document.name == keep and (target == keep or target in leaving or lost_its_name):
+            yield from _as_text(document, link, keep)
+        elif lost_its_name or (target in leaving and not stands_alone(after, document, link, leaving)):
+            yield from repointed(document, link, keep, document.name)
+
+
+def _as_text(survivor: Document, link: Link, keep: str) -> Iterator[Splice]:
+    """A link between merged memories would send the reader to the file at hand. One to a heading is still of use."""
+    is_definition = survivor.text.startswith(f"[{link.label}]:", link.start)
+    if "#" in link.target or is_definition:
+        yield from repointed(survivor, link, keep, keep)
+    else:
+        yield link.start, link.end, link.label or link.target

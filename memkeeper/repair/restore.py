@@ -1,134 +1,169 @@
-"""Bring back a retired memory, with its index entry and the links to it."""
+"""Find what can be brought back, in the retired folders and in the history, and choose where to take it from."""
 
 import os
 import re
-from typing import Any
+from typing import NamedTuple
 
-from memkeeper.errors import Refused
-from memkeeper.markdown.frontmatter import body_start
-from memkeeper.memory.listing import appending, list_memories
-from memkeeper.memory.names import fold
+from memkeeper.errors import MemkeeperError, Refused
+from memkeeper.history.past import past_of, removals
+from memkeeper.history.purge import name_before_retiring
+from memkeeper.history.store import Record, Store
+from memkeeper.memory.lookup import resolve
 from memkeeper.memory.plan import Plan
-from memkeeper.memory.snapshot import is_live
+from memkeeper.memory.snapshot import is_retired
 from memkeeper.repair import report
-from memkeeper.repair.retire import CONTEXT, MARK, unlink
+from memkeeper.repair.restore_recorded import restore_change, restore_version
+from memkeeper.repair.restore_retired import find_retired, homes, is_called, restore_retired
 from memkeeper.text import some
 
-Record = dict[str, Any]
-_KEYS = {
-    "file": ("memory", "stored"),
-    "entry": ("memory", "file", "text", "above", "below", "heading"),
-    "link": ("memory", "file", "was", "now", "context"),
-}
+
+class Restorable(NamedTuple):
+    file: str
+    date: str  # when it was retired or removed; empty for a retired folder with no date in its name
+    retired_to: str | None
+    change: int | None  # the change that removed it
+    reason: str
 
 
-def _records(plan: Plan) -> list[Record]:
-    """People edit reports, so only records that are whole and name a place in the folder count."""
-    records = (record for record in report.records(plan) if record.get("kind") in ("file", "entry", "link"))
-    whole = (record for record in records if all(isinstance(record.get(key), str) for key in _KEYS[record["kind"]]))
-    return [record for record in whole if is_live(record["memory"]) and not os.path.isabs(record["memory"])]
+def restorable(plan: Plan, store: Store) -> list[Restorable]:
+    """The latest first."""
+    reasons = report.reasons(plan)
+    found = []
+    for stored, home in homes(plan).items():
+        date = "".join(re.findall(r"_retired-(\d{4}-\d\d-\d\d)", stored)[:1])
+        found.append(Restorable(home, date, stored, None, reasons.get(stored, "")))
+    for name, record in _removed_files(store).items():
+        found.append(Restorable(name, record.date, None, record.id, ""))
+    return sorted(found, key=lambda item: item.date, reverse=True)
 
 
-def _homes(plan: Plan) -> dict[str, str]:
-    """Each retired file, oldest first, with the name it had."""
-    recorded = {record["stored"]: record["memory"] for record in _records(plan) if record["kind"] == "file"}
-    return {name: recorded.get(name) or re.sub(r"_retired[^/]*/", "", name) for name in plan.snapshot.retired}
+def _removed_files(store: Store) -> dict[str, Record]:
+    return {name: record for name, record in removals(store).items() if _is_for_people(name)}
 
 
-def find_retired(plan: Plan, written: str) -> str:
-    """The latest retired file that the name can mean, or nothing."""
-    homes, key = _homes(plan), written.replace(os.sep, "/")
-    if exact := [stored for stored in homes if key == stored or key.endswith("/" + stored)]:
-        return exact[0]
-    found = [
-        s for s, home in homes.items() if fold(key) in map(fold, (home, *(n.rpartition("/")[2] for n in (s, home))))
-    ]
-    found = found or [stored for stored in homes if fold(key) == fold(_declared_name(plan, stored))]
-    if len({homes[stored] for stored in found}) > 1:
-        raise Refused(f"{written} can mean several retired files: {some(found)}.", "Give one of those paths.")
-    return max(found, key=lambda stored: (stored.partition("/")[0], len(stored), stored), default="")
+def _is_for_people(name: str) -> bool:
+    return not os.path.isabs(name) and not report.is_report(name)
 
 
-def _declared_name(plan: Plan, stored: str) -> str:
-    content = plan.content(stored)
-    declared = re.search(r"(?m)^name:(.*)", content.data[:2000].decode(errors="replace") if content else "")
-    return declared[1] if declared else "/"
+def restore(plan: Plan, store: Store, files: tuple[str, ...], numbers: tuple[int, ...]) -> None:
+    """A file that one of the changes touched goes back to how the earliest of those found it.
+
+    Any other file comes back as it last was, and any other change gives back all that it removed.
+    """
+    records = {number: store.record(number) for number in numbers}
+    unused = set(numbers)
+    whole_files = []
+    for written in files:
+        used = _restore_as_found(plan, store, written, records) if numbers else set()
+        unused -= used
+        if not used:
+            whole_files.append(written)
+    for number in sorted(unused, reverse=True):
+        restore_change(plan, store, records[number])
+    for written in whole_files:
+        _restore_file(plan, store, written)
 
 
-def restore(plan: Plan, stored: str) -> None:
-    name, records = _homes(plan)[stored], _records(plan)
-    if plan.content(name):
-        raise Refused(f"{name} exists already, so {stored} was left where it is.", "Retire or rename that one first.")
-    plan.move(stored, name)
-    if name in plan.snapshot.documents:
-        _reconnect(plan, name, stored, records)
-    report.add(plan, report.RESTORED, [f"- {report.quoted(stored)}", *_unlink_retired(plan)])
-    plan.steps.insert(0, f"Restored {name} from {stored}")
+def _restore_as_found(plan: Plan, store: Store, written: str, records: dict[int, Record]) -> set[int]:
+    """Returns which of the changes touched the file."""
+    name = locate(plan, store, written)
+    steps = [step for step in past_of(store, name) if step.record.id in records]
+    # A change that added the file found none, and stands for the version that it added.
+    versions = {step.record.id: step.replaced or step.file.after for step in steps}
+    for number, record in records.items():
+        namesake = record.file(name)  # an earlier file of that name, whose place this one took
+        if namesake:
+            versions.setdefault(number, namesake.versions[0])
+    earliest = min(versions, default=0)
+    version = versions.get(earliest)
+    if not version:
+        if name in plan.snapshot.documents:
+            raise Refused(f"No version of {name} is kept with that change.", f"See: memkeeper log {name}")
+        return set()
+    if is_retired(name) and not report.is_report(name):
+        name = _out_of_retirement(plan, store, name)
+    restore_version(plan, store, name, version, earliest)
+    return set(versions)
 
 
-def _reconnect(plan: Plan, name: str, stored: str, records: list[Record]) -> None:
-    retirements = [n for n, record in enumerate(records) if record["kind"] == "file" and record["stored"] == stored]
-    for place, record in enumerate(records):
-        # Links to it since it was retired, and its own links to memories that have come back meanwhile.
-        concerned = record.get("file") == name or (record["memory"] == name and retirements and place > retirements[-1])
-        if concerned and {record["memory"], record.get("file")} <= plan.snapshot.documents.keys():
-            (_put_entry_back if record["kind"] == "entry" else _put_link_back)(plan, record)
-    if not retirements:
-        _relink_by_name(plan, name)
-    list_memories(plan, {name})
-
-
-def _put_entry_back(plan: Plan, record: Record) -> None:
-    index = plan.snapshot.documents[record["file"]]
-    if any(target == record["memory"] and index.is_entry(link) for link, target in plan.snapshot.pointers(index)):
+def _restore_file(plan: Plan, store: Store, written: str) -> None:
+    stored = find_retired(plan, written)
+    if stored:
+        restore_retired(plan, stored)
         return
-    lines = record["text"].rstrip("\r\n").replace("\r\n", "\n").split("\n")
-    place = _entry_place(index.text, record)
-    text = "".join(line + index.newline for line in lines)
-    plan.edit(index, [appending(index, lines) if place is None else (place, place, text)])
+    removed = _removed_files(store)
+    name = _named_among(store, list(removed), written)
+    if not name:
+        hint = "`memkeeper restore` lists them. For an earlier version of a memory, see `memkeeper log FILE`."
+        raise Refused(f"No retired or vanished memory is called {written}.", hint)
+    if is_retired(name):
+        _out_of_retirement(plan, store, name)
+    elif not plan.content(name):
+        _restore_last_version(plan, store, name)
 
 
-def _entry_place(text: str, record: Record) -> int | None:
-    """After the line it followed, else before the one it preceded, else under its heading."""
-    if not record["above"]:
-        return body_start(text)
-    above, below, heading = (re.escape(record[key]) for key in ("above", "below", "heading"))
-    for pattern in (above, below and rf"(?={below}\r?$)", heading and rf"{heading}[ \t]*\r?\n(?:\r?\n(?!#))?"):
-        if found := pattern and re.search(rf"(?m)^\ufeff?{pattern}", text):
-            return found.end()
-    return None
+def _restore_last_version(plan: Plan, store: Store, name: str) -> None:
+    last = next(past_of(store, name))
+    restore_version(plan, store, name, last.file.versions[-1], last.record.id)
 
 
-def _put_link_back(plan: Plan, record: Record) -> None:
-    document = plan.snapshot.documents[record["file"]]
-
-    def likeness(start: int) -> int:
-        lead = document.text[max(0, start - CONTEXT) : start]
-        return max(size for size in range(len(lead) + 1) if record["context"].endswith(lead[len(lead) - size :]))
-
-    starts = [match.start() for match in re.finditer(re.escape(record["now"]), document.text)]
-    if starts and plan.can_edit(document.name):
-        start = max(starts, key=likeness)
-        plan.edit(document, [(start, start + len(record["now"]), record["was"])])
-
-
-def _relink_by_name(plan: Plan, name: str) -> None:
-    """A folder made by hand has no records, so go by the text: "name (retired)"."""
-    memory = plan.snapshot.documents[name]
-    spellings = "|".join(re.escape(spelling) for spelling in (memory.stem, memory.value("name")) if spelling)
-    pattern = re.compile(rf"(?<![\w-])(`?)({spellings})(?:\.md)?\1{re.escape(MARK)}")
-    for document in plan.snapshot.documents.values():
-        if plan.can_edit(document.name):
-            plan.edit(document, [(*match.span(), f"[[{match[2]}]]") for match in pattern.finditer(document.text)])
+def _out_of_retirement(plan: Plan, store: Store, stored: str) -> str:
+    """Returns its name. The retired folder may have been deleted since, report and all."""
+    if plan.content(stored):
+        return restore_retired(plan, stored)
+    home = _home_in_history(store, stored)
+    if not plan.content(home):
+        last = next(past_of(store, stored))
+        plan.put(stored, store.content(last.file.versions[-1]))
+        return restore_retired(plan, stored, home)
+    raise Refused(f"{home} exists already, so nothing was changed.", "Retire or rename that one first.")
 
 
-def _unlink_retired(plan: Plan) -> list[str]:
-    """What came back may point at memories that are still retired."""
-    homes = {home for home in _homes(plan).values() if home not in plan.snapshot.documents}
-    if not homes:
-        return []
-    spellings = {fold(home.rpartition("/")[2]): home for home in homes}
-    spellings |= {fold(_declared_name(plan, stored)): home for stored, home in _homes(plan).items() if home in homes}
-    snapshot = plan.snapshot
-    touched = [document for document in snapshot.documents.values() if document.name in plan.changes]
-    return [line for document in touched for _, line in unlink(plan, snapshot, document, homes, spellings)]
+def _home_in_history(store: Store, name: str) -> str:
+    if not is_retired(name):
+        return name
+    for step in past_of(store, name):
+        if step.source and not is_retired(step.source.name):
+            return step.source.name
+    return name_before_retiring(name)
+
+
+def _named_among(store: Store, latest_first: list[str], written: str) -> str:
+    key = written.replace(os.sep, "/")
+    for exact in (key, f"{key}.md"):
+        if exact in latest_first:
+            return exact
+    # Retiring adds at most a number to a name, which saves following every file back.
+    stem = key.rpartition("/")[2]
+    likely = [name for name in latest_first if is_called(name, key) or is_called(_unnumbered(name), stem)]
+    home_of = {name: _home_in_history(store, name) for name in likely}
+    found = [name for name, home in home_of.items() if is_called(home, key)]
+    if len({home_of[name] for name in found}) > 1:
+        raise Refused(f"{written} can mean several files: {some(found)}.", "Give one of those names.")
+    return next(iter(found), "")
+
+
+def _unnumbered(name: str) -> str:
+    return re.sub(r"-\d+\.md$", ".md", name)
+
+
+def locate(plan: Plan, store: Store, written: str) -> str:
+    """The latest name of the file that FILE means, be it in use, retired or only in the history by now."""
+    recorded = [file.name for record in store.newest_first() for file in record.files]
+    recorded = list(dict.fromkeys([*recorded, *(store.manifest() or {})]))
+    try:
+        live = resolve(plan.snapshot, written)
+    except MemkeeperError:
+        gone = [name for name in recorded if name not in plan.snapshot.documents and not os.path.isabs(name)]
+        removed = list(_removed_files(store))
+        name = (
+            find_retired(plan, written) or _named_among(store, removed, written) or _named_among(store, gone, written)
+        )
+        if not name:
+            raise
+        return name
+    # A file of that very name, though gone, is meant rather than one that only has it in its frontmatter.
+    exact = written.removesuffix(".md") + ".md"
+    if not is_called(live, written) and exact in _removed_files(store):
+        return exact
+    return live

@@ -1,0 +1,129 @@
+"""Follow one file back through the history, across renames and retirements."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memkeeper.history.store import FileChange, Record, Store, Stored
+from memkeeper.history.summaries import verb
+from memkeeper.markdown.frontmatter import body_start
+from memkeeper.memory.snapshot import is_retired
+
+_ALIKE = 0.7  # the share of their words that two texts have in common, for one to be the other renamed and edited
+_FEWEST_WORDS = 5
+_MOST_COMPARED = 20  # in a larger upheaval, only a file that kept its bytes counts as renamed
+
+
+class Step(NamedTuple):
+    """What one change did to one file."""
+
+    record: Record
+    file: FileChange
+    source: FileChange | None  # the file that it came from, when it was renamed
+
+    @property
+    def files(self) -> list[FileChange]:
+        if self.source:
+            return [self.source, self.file]
+        return [self.file]
+
+    @property
+    def replaced(self) -> Stored | None:
+        """The version that the change found."""
+        return (self.source or self.file).before
+
+    def describe(self, store: Store) -> str:
+        """Such as "edited cart.md, +2 -1 lines, by fix"."""
+        description = self._action()
+        if self.replaced and self.file.after and self.replaced.blob != self.file.after.blob:
+            before = Counter(store.text(self.replaced).splitlines())
+            after = Counter(store.text(self.file.after).splitlines())
+            description += f", +{(after - before).total()} -{(before - after).total()} lines"
+        if self.record.ours:
+            command = re.split("[ :]", self.record.summary)[0]
+            description += f", by {command}"
+        return description
+
+    def _action(self) -> str:
+        if not self.source:
+            return f"{verb(self.file)} {self.file.name}"
+        if is_retired(self.file.name) and not is_retired(self.source.name):
+            return f"retired {self.source.name}"
+        if is_retired(self.source.name) and not is_retired(self.file.name):
+            return f"restored {self.file.name}"
+        return f"renamed {self.source.name} to {self.file.name}"
+
+
+def past_of(store: Store, name: str) -> Iterator[Step]:
+    """Newest first."""
+    for record in store.newest_first():
+        file = record.file(name)
+        if not file:
+            continue
+        source = None
+        if not file.before:
+            source = renames(store, record).get(name)
+        yield Step(record, file, source)
+        if source:
+            name = source.name
+
+
+def renames(store: Store, record: Record) -> dict[str, FileChange]:
+    """By the name of each file that the change added: the file that it removed and that this one was."""
+    added = [file for file in record.files if not file.before]
+    removed = [file for file in record.files if not file.after]
+    found = _by_bytes(added, removed)
+    sources = {source.name for source in found.values()}
+    added = [file for file in added if file.name not in found]
+    removed = [file for file in removed if file.name not in sources]
+    if added and removed and max(len(added), len(removed)) <= _MOST_COMPARED:
+        found |= _by_words(store, added, removed)
+    return found
+
+
+def _by_bytes(added: list[FileChange], removed: list[FileChange]) -> dict[str, FileChange]:
+    removed_by_blob: dict[str, list[FileChange]] = {}
+    for file in removed:
+        for version in file.versions:
+            removed_by_blob.setdefault(version.blob, []).append(file)
+    found = {}
+    for file in added:
+        if file.after and removed_by_blob.get(file.after.blob):
+            found[file.name] = removed_by_blob[file.after.blob].pop(0)
+    return found
+
+
+def _by_words(store: Store, added: list[FileChange], removed: list[FileChange]) -> dict[str, FileChange]:
+    old_words = {file.name: _words(store.text(file.before)) for file in removed}
+    found = {}
+    for file in added:
+        words = _words(store.text(file.after))
+        alike = [old for old in removed if _are_alike(words, old_words[old.name])]
+        if len(alike) == 1:
+            found[file.name] = alike[0]
+    return found
+
+
+def _words(text: str) -> set[str]:
+    """Of the body alone: frontmatter is much the same in every memory."""
+    return set(re.findall(r"\w+", text[body_start(text) :]))
+
+
+def _are_alike(one: set[str], other: set[str]) -> bool:
+    shared = len(one & other)
+    return shared >= _FEWEST_WORDS and shared >= _ALIKE * max(len(one), len(other))
+
+
+def removals(store: Store) -> dict[str, Record]:
+    """Each file that is gone and was not renamed, with the change that removed it. The latest comes first."""
+    settled = set(store.manifest() or {})
+    found: dict[str, Record] = {}
+    for record in store.newest_first():
+        removed = [file.name for file in record.files if not file.after and file.name not in settled]
+        if not removed:
+            continue
+        renamed = {source.name for source in renames(store, record).values()}
+        found |= {name: record for name in removed if name not in renamed}
+        settled.update(removed)
+    return found

@@ -1,0 +1,37 @@
+"""Write a handoff or a decision record. They are the project's: no memory lock applies, and no undo."""
+
+import os
+
+from memkeeper.claude.folders import is_inside
+from memkeeper.errors import Refused
+from memkeeper.memory.plan import read_content
+from memkeeper.state import write_atomically
+from memkeeper.text.diffs import unified_diff
+
+Texts = dict[str, str | None]  # by path; None removes the file
+
+
+def check_inside(root: str, texts: Texts) -> None:
+    for path in texts:
+        if not is_inside(os.path.realpath(path), root):
+            raise Refused(f"{path} leads out of the project, so nothing was changed.")
+
+
+def diff(texts: Texts) -> str:
+    diffs = []
+    for path, text in texts.items():
+        old = read_content(os.path.realpath(path))
+        old_text = old.data.decode(errors="replace") if old else None
+        diffs.append(unified_diff(path, old_text, text))
+    return "".join(diffs)
+
+
+def write(texts: Texts) -> None:
+    for path, text in texts.items():
+        if text is None:
+            os.unlink(path)
+            continue
+        real = os.path.realpath(path)
+        old = read_content(real)
+        os.makedirs(os.path.dirname(real), exist_ok=True)
+        write_atomically(real, text.encode(errors="replace"), old.mode if old else 0o644)
