@@ -22,6 +22,7 @@ from memkeeper.text import DAY, count, duration, one_line, printable, units
 _MARGIN = 500
 _CHARACTERS_READ = 200_000
 _CHARACTERS_CHECKED = 20_000
+_COPY_SECONDS = 1
 _DRIFT_SECONDS = 2.5
 _OTHERS_MATTER_FOR = 7 * DAY
 
@@ -50,8 +51,8 @@ def _client_after_clear(event: Event) -> str:
     from memkeeper.handoff.watch import keep_copies
 
     # The checkpoint runs beside this hook, and may not yet have seen another session's write.
-    with contextlib.suppress(MemkeeperError, OSError):
-        keep_copies(event)
+    with contextlib.suppress(MemkeeperError, OSError, OutOfTime):
+        within(_COPY_SECONDS, lambda: keep_copies(event))
     return current_writer(event.session).client
 
 

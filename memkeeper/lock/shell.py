@@ -307,6 +307,9 @@ class Bash(Shell):
             self.variables.update(dict.fromkeys(names, unknown()))
             if len(names) == 1:
                 self.variables[names[0]] = piped()[:1]
+        elif name in ("mapfile", "readarray"):
+            names = Arguments(words, "-d -n -O -s -u").operands or ["MAPFILE"]
+            self.variables[names[0]] = as_variable(piped())
         elif name == "unset":
             self.variables.update(dict.fromkeys(words, unknown()))
         else:
