@@ -1,12 +1,9 @@
 """The kept copies of a repository's handoffs. They lie outside its checkouts, any of which may be removed."""
 
 import contextlib
-import glob
-import hashlib
 import os
 import time
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
 
 from memkeeper import state
 from memkeeper.claude.folders import project_root
@@ -20,18 +17,20 @@ _INDEX = "index.json"
 _MUTEX_SECONDS = 1
 
 
-@dataclass
 class Copy:
-    number: int
-    file: str  # holds its text
-    checkout: str
-    written: float
-    checksum: str = ""
-    branch: str = ""
-    session: str = ""
-    client: str = ""  # the process that ran the session; /clear changes the session and not this
-    status: str = OPEN
-    place: str = ""  # the file in the checkout that held it when last seen, if any
+    """Not a dataclass, whose import would add a third to the handoff hook's time."""
+
+    def __init__(self, number: int, file: str, checkout: str, written: float, **details: str) -> None:
+        self.number = number
+        self.file = file  # holds its text
+        self.checkout = checkout
+        self.written = written
+        self.checksum = details.get("checksum", "")
+        self.branch = details.get("branch", "")
+        self.session = details.get("session", "")
+        self.client = details.get("client", "")  # the process that ran the session, which /clear does not change
+        self.status = details.get("status", OPEN)
+        self.place = details.get("place", "")  # the file in the checkout that held it when last seen, if any
 
     def read(self) -> bytes:
         try:
@@ -39,10 +38,6 @@ class Copy:
                 return file.read()
         except FileNotFoundError:
             return b""
-
-
-def checksum(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
 
 
 class Copies:
@@ -83,17 +78,20 @@ class Copies:
         """List the texts that were kept for a checkout without an index, as by an earlier version."""
         listed = {os.path.basename(copy.file) for copy in self.all}
         folder = state.folder_state(root, "handoffs")
-        for name in sorted(glob.glob("*.md", root_dir=folder)):
-            if name not in listed:
-                found = Copy(len(self.all) + 1, os.path.join(folder, name), root, 0, status=DONE)
-                found.written = os.path.getmtime(found.file)
-                if folder != self._folder:
-                    state.write_atomically(self._beside_index(name), found.read())
-                    found.file = self._beside_index(name)
-                self.all.append(found)
+        if not os.path.isdir(folder):
+            return
+        for name in sorted(os.listdir(folder)):
+            if not name.endswith(".md") or name in listed:
+                continue
+            path = os.path.join(folder, name)
+            found = Copy(len(self.all) + 1, path, root, os.path.getmtime(path), status=DONE)
+            if folder != self._folder:
+                state.write_atomically(self._beside_index(name), found.read())
+                found.file = self._beside_index(name)
+            self.all.append(found)
 
     def save(self) -> None:
-        rows = [{**asdict(copy), "file": os.path.basename(copy.file)} for copy in self.all]
+        rows = [{**vars(copy), "file": os.path.basename(copy.file)} for copy in self.all]
         if rows != self._saved:
             state.write_record(self._beside_index(_INDEX), {"copies": rows})
             self._saved = rows

@@ -16,7 +16,6 @@ from memkeeper.handoff.shorten import shorten
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import read_document
 from memkeeper.repo.git import Git
-from memkeeper.state.launcher import command
 from memkeeper.text import DAY, count, duration, one_line, printable, units
 
 _MARGIN = 500
@@ -151,6 +150,8 @@ def _line_for_person(handoff: Handoff) -> str:
 
 
 def _mention_others(handoff: Handoff) -> str:
+    from memkeeper.state.launcher import command
+
     return f"This checkout has {count(handoff.others, 'other handoff')}: {command('handoff', 'list')}"
 
 

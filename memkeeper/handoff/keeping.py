@@ -5,6 +5,7 @@ change goes to the session with the claim. Without one it goes to the session wh
 unless it is only an edit of what was there.
 """
 
+import hashlib
 import os
 import time
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from typing import Any, NamedTuple
 from memkeeper import state
 from memkeeper.claude.events import Event
 from memkeeper.claude.folders import is_inside
-from memkeeper.handoff.copies import DONE, OPEN, REPLACED, Copies, Copy, changing, checksum
+from memkeeper.handoff.copies import DONE, OPEN, REPLACED, Copies, Copy, changing
 from memkeeper.handoff.outline import filled_in_lines
 from memkeeper.handoff.watch import seen_path, signatures
 from memkeeper.lock.record import current_caller
@@ -110,7 +111,7 @@ def _copy_file(copies: Copies, root: str, path: str, claimant: Writer, suspect: 
     with open(path, "rb") as file:
         content = file.read()
     previous = copies.held_by(path)
-    if previous and previous.checksum == checksum(content):
+    if previous and previous.checksum == _checksum(content):
         return
     if previous:
         previous.place = ""
@@ -122,7 +123,7 @@ def _copy_file(copies: Copies, root: str, path: str, claimant: Writer, suspect: 
         writer = suspect if claimant == NOBODY else claimant
         copy = _start_copy(copies, root, content, writer)
     state.write_atomically(copy.file, content)
-    copy.checksum = checksum(content)
+    copy.checksum = _checksum(content)
     copy.place = path
     copy.written = os.path.getmtime(path)
     copy.branch = current_branch(Git(root, _GIT_SECONDS))
@@ -152,7 +153,7 @@ def _start_copy(copies: Copies, root: str, content: bytes, writer: Writer) -> Co
 
 def _put_away_twin(copies: Copies, root: str, content: bytes) -> Copy | None:
     """A committed handoff comes back with every switch to its branch."""
-    wanted = checksum(content)
+    wanted = _checksum(content)
     for copy in copies.all:
         if copy.checksum == wanted and copy.checkout == root and copy.status != OPEN and not copy.place:
             return copy
@@ -163,6 +164,10 @@ def _wrote(writer: Writer, copy: Copy) -> bool:
     if writer.client:
         return writer.client == copy.client
     return writer.session == copy.session
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 def _lines(content: bytes) -> set[str]:
