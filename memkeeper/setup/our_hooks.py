@@ -4,10 +4,10 @@ The plugin comes through here before every tool call, so this imports only what 
 """
 
 import os
-import sys
 
 from memkeeper.claude.folders import project_root
 from memkeeper.claude.settings import only_managed_hooks_run, read_managed, read_settings
+from memkeeper.hook import run
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -70,6 +70,6 @@ def run_for_plugin(name: str) -> None:
     launch = os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd()
     for settings in hook_sources(launch):
         if any(hook_name(handler) == name for _, _, _, handler in handlers(settings)):
-            sys.stdin.buffer.read()  # or the client's write could fail
+            run(lambda event: None)  # takes the client's payload, and keeps the attendance that an old hook does not
             return
     __import__(f"memkeeper.hooks.{name}", fromlist=["main"]).main()
