@@ -22,9 +22,7 @@ def run(answer: "Callable[[Event], Reply | None]") -> None:
         return
     try:
         if event.name in _ATTENDANCE_EVENTS:
-            from memkeeper.state import attendance
-
-            attendance.note(event.session)
+            _attend(event.session)
         reply = answer(event)
     except Exception as error:
         reply = _report(event, error)
@@ -32,6 +30,16 @@ def run(answer: "Callable[[Event], Reply | None]") -> None:
         sys.stdout.buffer.write(json.dumps(reply, ensure_ascii=False).encode(errors="replace"))
         sys.stdout.flush()
     os._exit(0)  # tearing the interpreter down would take a tenth of the guard's time
+
+
+def _attend(session: str) -> None:
+    """After a session's first hook this is one look at the disk, which spares each Stop an import."""
+    from memkeeper.state import state_path
+
+    if not os.path.exists(state_path("sessions", session)):
+        from memkeeper.state import attendance
+
+        attendance.note(session)
 
 
 def _report(event: Event, error: Exception) -> Reply | None:

@@ -8,12 +8,9 @@ _KEPT = 200
 
 
 def note(session: str) -> None:
-    """After a session's first hook, this is one look at the disk."""
     if not session.replace("-", "").isalnum():  # it becomes a file name
         return
     path = state_path("sessions", session)
-    if os.path.exists(path):
-        return
     try:
         make_private_dir(os.path.dirname(path))
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
