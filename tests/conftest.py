@@ -32,7 +32,7 @@ def pytest_make_parametrize_id(val):
 
 class PosixOnlyModule(pytest.Module):
     def collect(self):
-        pytest.skip("imports a module that only POSIX has")
+        pytest.skip("imports a module that needs POSIX")
 
 
 def pytest_pycollect_makemodule(module_path, parent):

@@ -53,8 +53,9 @@ def why_unavailable():
 
 
 def test_cron_starts_maintain_and_status_shows_the_result(world):
-    if why_unavailable():
-        pytest.skip(why_unavailable())
+    reason = why_unavailable()
+    if reason:
+        pytest.skip(reason)
     world.remember("orphan", listed=False)
     write(world.root / "empty", "")
     write(world.root / "passwd", f"root:x:0:0::{world.home}:/bin/sh\n")

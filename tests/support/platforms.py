@@ -18,11 +18,12 @@ NEEDS = [
     (r"fsdecode\(b", LINUX, "file names that are not UTF-8"),
     (r"mkfifo", POSIX, "named pipes"),
     (r"openpty", POSIX, "a pseudo-terminal"),
-    (r"signal\.SIG|os\.kill|os\.fork|\"fork\"", POSIX, "fork and signals"),
-    (r"\bchmod\(|os\.gete?uid", POSIX, "POSIX file modes and users"),
+    (r"signal\.SIG|os\.kill|os\.fork", POSIX, "fork and signals"),
+    (r"\bchmod\(|st_mode &|os\.gete?uid", POSIX, "POSIX file modes and users"),
     (r"/bin/sh\b|\[\"(?:ba)?sh\",|venv/bin", POSIX, "a POSIX shell and layout"),
+    (r"memkeeper-hook|settings\.example", POSIX, "the shell form of the hook commands"),
 ]
-POSIX_IMPORT = re.compile(r"(?m)^import (pty|fcntl|termios|resource|pwd)$")
+POSIX_IMPORT = re.compile(r"(?m)^(?:import|from) (?:pty|fcntl|termios|resource|pwd|support\.races)\b")
 
 
 def why_not_here(source, platform=sys.platform):

@@ -18,7 +18,7 @@ PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 PYTHON_VERSION = "3.11"
 FOR_WINDOWS = ["--platform", "win_amd64", "--python-version", PYTHON_VERSION, "--only-binary", ":all:"]
 # pip reads markers as the host does, so it would leave out colorama. install.py builds with setuptools.
-PACKAGES = ["pydantic==2.7.0", "colorama", "setuptools", "pytest", "hypothesis"]
+PACKAGES = ["pydantic==2.7.0", "colorama", "setuptools", "pytest", "hypothesis", "rdflib"]
 
 
 def run(*command):

@@ -1,5 +1,6 @@
 """What a person on Windows does, through install.py and the .cmd launcher. Runs on Windows, or under Wine."""
 
+import ctypes
 import json
 import os
 import shutil
@@ -180,6 +181,8 @@ def test_the_scheduled_task_runs_maintain(pc):
 
 @pytest.mark.skipif("WINEPREFIX" not in os.environ, reason="only a scratch Wine prefix has a scheduler of its own")
 def test_schtasks_takes_the_task(pc):
+    # Start Wine's desktop process now. Started by schtasks, it would inherit that pipe and never close it.
+    ctypes.windll.user32.GetDesktopWindow()
     assert "Scheduled with schtasks" in pc.run("schedule", "add", "--every", "month")
     assert "no longer has the job" not in pc.run("schedule", "status")
     pc.start([jobs.windows_program("schtasks"), "/Delete", "/F", "/TN", jobs.LABEL])
