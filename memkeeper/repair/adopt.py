@@ -153,7 +153,9 @@ class _Placer:
 
     def _adopted_before(self, name: str) -> _Placement | None:
         their_hash = blob_of(self.contents[name].data)
-        adopted = self.last.get(name) or self.last_by_hash.get(their_hash)
+        adopted = self.last.get(name)
+        if not adopted and not is_retired(name):
+            adopted = self.last_by_hash.get(their_hash)
         if not adopted:
             return None
         ours = self.plan.content(adopted.home)

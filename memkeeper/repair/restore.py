@@ -71,7 +71,7 @@ def _restore_as_found(plan: Plan, store: Store, written: str, records: dict[int,
     # A change that added the file found none, and stands for the version that it added.
     versions = {step.record.id: step.replaced or step.file.after for step in steps}
     for number, record in records.items():
-        namesake = record.file(name)  # an earlier file of that name, whose place this one took
+        namesake = record.file(written.removesuffix(".md") + ".md")  # another file that had the name then
         if namesake:
             versions.setdefault(number, namesake.versions[0])
     earliest = min(versions, default=0)
@@ -87,12 +87,7 @@ def _restore_as_found(plan: Plan, store: Store, written: str, records: dict[int,
 
 
 def _restore_file(plan: Plan, store: Store, written: str) -> None:
-    stored = find_retired(plan, written)
-    if stored:
-        restore_retired(plan, stored)
-        return
-    removed = _removed_files(store)
-    name = _named_among(store, list(removed), written)
+    name = _out_of_use(plan, store, written)
     if not name:
         hint = "`memkeeper restore` lists them. For an earlier version of a memory, see `memkeeper log FILE`."
         raise Refused(f"No retired or vanished memory is called {written}.", hint)
@@ -149,21 +144,35 @@ def _unnumbered(name: str) -> str:
 
 def locate(plan: Plan, store: Store, written: str) -> str:
     """The latest name of the file that FILE means, be it in use, retired or only in the history by now."""
-    recorded = [file.name for record in store.newest_first() for file in record.files]
-    recorded = list(dict.fromkeys([*recorded, *(store.manifest() or {})]))
     try:
-        live = resolve(plan.snapshot, written)
+        in_use = resolve(plan.snapshot, written)
     except MemkeeperError:
-        gone = [name for name in recorded if name not in plan.snapshot.documents and not os.path.isabs(name)]
-        removed = list(_removed_files(store))
-        name = (
-            find_retired(plan, written) or _named_among(store, removed, written) or _named_among(store, gone, written)
-        )
+        name = _out_of_use(plan, store, written) or _named_among(store, _former_names(plan, store), written)
         if not name:
             raise
         return name
-    # A file of that very name, though gone, is meant rather than one that only has it in its frontmatter.
     exact = written.removesuffix(".md") + ".md"
-    if not is_called(live, written) and exact in _removed_files(store):
-        return exact
-    return live
+    if in_use == exact:
+        return in_use
+    # A file of that very name is meant, though it is gone, rather than one that has it in its frontmatter.
+    gone = [*homes(plan).values(), *(_home_in_history(store, name) for name in _removed_files(store))]
+    if exact in gone:
+        return _out_of_use(plan, store, written)
+    return in_use
+
+
+def _out_of_use(plan: Plan, store: Store, written: str) -> str:
+    """A memory may have been retired, saved anew and then deleted. Here the one that left last is meant."""
+    removed = _removed_files(store)
+    stored = find_retired(plan, written)
+    if not stored:
+        return _named_among(store, list(removed), written)
+    home = homes(plan)[stored]
+    if home in removed and not is_retired(written):
+        return home
+    return stored
+
+
+def _former_names(plan: Plan, store: Store) -> list[str]:
+    names = dict.fromkeys(file.name for record in store.newest_first() for file in record.files)
+    return [name for name in names if name not in plan.snapshot.documents and not os.path.isabs(name)]

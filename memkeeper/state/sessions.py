@@ -14,7 +14,7 @@ _BRANCH_MARK = "ref: refs/heads/"
 
 
 def _record_path(session: str) -> str:
-    return state.state_path("sessions", f"{state.path_key(session)}.json")
+    return state.state_path("whereabouts", f"{state.path_key(session)}.json")
 
 
 def note_start(event: Event) -> None:
@@ -28,7 +28,7 @@ def note_start(event: Event) -> None:
 def note_end(event: Event) -> None:
     with contextlib.suppress(OSError):  # another session may be tidying up too
         state.remove(_record_path(event.session))
-        for entry in os.scandir(state.state_path("sessions")):
+        for entry in os.scandir(state.state_path("whereabouts")):
             if entry.stat().st_mtime < time.time() - _KEEP_SECONDS:
                 os.unlink(entry.path)
 

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from support.planted import plant
+from support.planted import TOKEN, plant
 from support.world import contents, memory_text, write
 
 
@@ -205,3 +205,72 @@ def test_an_unreadable_index_is_named(world):
     write(world.index, b"- [A](a.md) \x97 rule\n")
     assert "not UTF-8" in world.run("retire", "a", "--reason", "x", status=1)
     assert "not UTF-8" in world.run("index")
+
+
+def test_merge_leaves_no_link_to_itself_and_mends_every_other(world):
+    survivor = world.remember("keep", "Unlike [[other]], see [why](sub/other.md#why).")
+    world.remember("sub/other", "As [the rule](../keep.md) says: [chart](chart.png), [docs](../../docs/), [x](/etc).")
+    write(world.memory / "sub/chart.png", "")
+    fan = world.remember("fan", "See [sub/other.md](sub/other.md).\n\n[ref]: sub/other.md")
+    write(world.index, world.index.read_text() + "\nStart with `sub/other.md`.\n")
+    world.run("merge", "keep", "other")
+    assert "Unlike other, see [why](keep.md#why)." in survivor.read_text()
+    assert "As the rule says: [chart](sub/chart.png), [docs](../docs/), [x](/etc)." in survivor.read_text()
+    assert "See [keep.md](keep.md).\n\n[ref]: keep.md" in fan.read_text()
+    assert "Start with `keep.md`." in world.index.read_text()
+
+
+def test_merge_mends_links_to_a_name_that_the_new_body_drops(world):
+    write(world.remember("keep"), memory_text("Deploy Rules", "Old."))
+    world.remember("other")
+    fan = world.remember("fan", "See [[Deploy Rules]] and [[unknown]].")
+    world.run("merge", "keep", "other", "--body", "-", input=memory_text("Shipping", "New."))
+    assert "See [[keep]] and [[unknown]]." in fan.read_text()
+
+
+@pytest.mark.parametrize(
+    ("line", "is_told"),
+    [
+        ("Before scheduling, read `memory/who.md`.", True),
+        ("See who.md.", True),
+        ("See [[Who]].", True),
+        ("See ~/.claude/projects/-shop/memory/who.md", True),
+        (r"See memory\who.md", True),
+        ("See docs/who.md, guess-who.md and who.mdx.", False),
+        ("Ask who knows.", False),
+    ],
+)
+def test_retire_tells_of_an_instruction_file_that_names_the_memory(world, line, is_told):
+    instructions = write(world.project / "CLAUDE.md", f"# Shop\n{line}\n")
+    world.remember("who")
+    printed = world.run("retire", "who", "--reason", "old")
+    assert (f"{instructions}:2 still names who.md" in printed) == is_told
+    assert instructions.read_text() == f"# Shop\n{line}\n"
+
+
+def test_merge_tells_too_unless_the_project_has_such_a_file(world):
+    write(world.project / "CLAUDE.md", "Read who.md and notes.md.\n")
+    write(world.project / "notes.md", "")
+    for name in ("keep", "who", "notes"):
+        world.remember(name)
+    printed = world.run("merge", "keep", "who", "notes")
+    assert "still names who.md" in printed and "still names notes.md" not in printed
+
+
+def test_thousands_of_links_leave_and_come_back(world):
+    for name in "ab":
+        world.remember(name, name)
+    path = world.remember("fan", "".join(f"- Item {n}: [here](a.md) or [here](b.md)\n" for n in range(1500)))
+    before = path.read_text()
+    world.run("retire", "a", "b", "--reason", "done")
+    world.run("restore", "b")
+    assert path.read_text() == before.replace("[here](a.md)", "here (retired)")
+    world.run("restore", "a")
+    assert path.read_text() == before
+
+
+def test_a_credential_before_a_link_stays_out_of_the_report(world):
+    world.remember("old")
+    world.remember("ci", f"Use {TOKEN} as in [[old]].")
+    world.run("retire", "old", "--reason", "done")
+    assert TOKEN[-10:] not in (retired(world) / "REPORT.md").read_text()
