@@ -255,3 +255,13 @@ def test_an_edited_line_of_the_index_replaces_its_earlier_wording(desk, laptop):
     desk.adopt(laptop)
     lines = ["- Ours stays.", "- Carts expire after a week.", "- Tax is rounded up.", "- Something quite new."]
     assert desk.index.read_bytes().decode() == "".join(f"{line}\r\n" for line in lines)
+
+
+def test_an_edited_entry_replaces_only_the_entry_of_the_same_memory(desk, laptop):
+    for name in ("a", "b"):
+        laptop.save(name, name)
+    desk.adopt(laptop)
+    first_line = desk.index.read_text().splitlines()[0]
+    write(laptop.index, "- [b](b.md) - reworded\n")
+    desk.adopt(laptop)
+    assert desk.index.read_text().splitlines() == [first_line, "- [b](b.md) - reworded"]
