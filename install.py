@@ -71,6 +71,7 @@ def act(options: argparse.Namespace) -> int:
 def main() -> int:
     if tuple(sys.version_info) < OLDEST:
         return run_with_newer_python()
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]  # a pipe on Windows is not UTF-8
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scope", choices=["user", "project", "local"], help="which settings (default: user)")
     parser.add_argument("--dry-run", action="store_true", help="print the diff and change nothing")

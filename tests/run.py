@@ -14,7 +14,6 @@ DEV = ROOT / ".dev"
 BIN = DEV / "venv" / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = BIN / "python"
 NODE_PACKAGES = ["@anthropic-ai/claude-code@2.1.358", "@modelcontextprotocol/server-memory@2026.8.31"]
-COVERAGE = "coverage>=7.13"  # the first that starts itself in every process
 COVERAGE_SETTINGS = ROOT / "tests" / "coverage.ini"
 # Some tests list a hook's imports with -X importtime, and coverage's own would hide them.
 # Python runs .pth files in the order of their names, so this one comes before coverage's.
@@ -35,7 +34,7 @@ def run(*command, env=None):
 def install_python_packages():
     if not shutil.which("pip", path=BIN):
         run(sys.executable, "-m", "venv", "--clear", DEV / "venv")
-    run(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", ".[dev]", COVERAGE)
+    run(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", ".[dev]")
 
 
 def install_node_packages():

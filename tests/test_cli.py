@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import shlex
 
 import yaml
@@ -42,6 +41,7 @@ def test_github_annotations_escape_their_text(world):
 
 def test_all_projects_uses_only_recorded_paths(world):
     world.remember("code", "See `src/gone.py`.")
+    write(world.project / "src/here.py", "")
     write(world.config / "agent-memory/reviewer/MEMORY.md", "- [Dead](dead.md)\n")
     write(world.project / ".claude/agent-memory/tester/MEMORY.md", "")
 
@@ -74,7 +74,7 @@ def test_status_is_one_screen(world):
 
 def test_colour_only_on_a_terminal(world):
     def on_terminal(**env):
-        ours, theirs = pty.openpty()
+        ours, theirs = os.openpty()
         world.spawn("lint", stdout=theirs, env=env).wait()
         os.close(theirs)
         with open(ours, "rb", buffering=0) as terminal:

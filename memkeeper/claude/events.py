@@ -20,11 +20,26 @@ class Event:
         self.cwd = self.text("cwd") or os.getcwd()
         self.launch = os.environ.get("CLAUDE_PROJECT_DIR") or self.cwd
 
-    def text(self, *keys: str) -> str:
+    def _field(self, keys: tuple[str, ...]) -> object:
         value = self._fields
         for key in keys:
             value = value.get(key) if isinstance(value, dict) else None
+        return value
+
+    def text(self, *keys: str) -> str:
+        value = self._field(keys)
         return value if isinstance(value, str) else ""
+
+    def number(self, *keys: str) -> float:
+        value = self._field(keys)
+        return value if isinstance(value, int | float) else 0
+
+
+def tool_context(event: Event, for_model: str) -> Reply | None:
+    """Text that follows a tool's result, whether the call worked or failed."""
+    if not for_model:
+        return None
+    return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": for_model}}
 
 
 def session_context(for_model: str, for_person: str = "") -> Reply:

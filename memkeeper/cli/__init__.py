@@ -7,7 +7,7 @@ import sys
 import click
 
 from memkeeper import __version__
-from memkeeper.cli.failures import describe as describe
+from memkeeper.cli.failures import describe
 from memkeeper.errors import MemkeeperError
 from memkeeper.text import printable
 
@@ -16,6 +16,7 @@ _SECTIONS = {
     "Every day": {
         "status": "status",
         "lint": "lint",
+        "review": "review",
         "fix": "mend",
         "search": "search",
         "undo": "history",
@@ -35,7 +36,7 @@ _SECTIONS = {
         "adopt": "repair",
     },
     "Deal with a finding": {
-        "explain": "lint",
+        "explain": "explain",
         "context": "context",
         "purge": "history",
     },

@@ -10,8 +10,6 @@ from memkeeper.history.apply import plan_and_apply
 from memkeeper.lint.check import Check
 from memkeeper.lint.runner import checked_config
 from memkeeper.lock.record import current_caller
-from memkeeper.memory.lookup import resolve as resolve
-from memkeeper.memory.lookup import resolve_all as resolve_all
 from memkeeper.memory.plan import Plan, diff
 from memkeeper.memory.snapshot import Snapshot
 from memkeeper.repair.loose_ends import loose_ends

@@ -4,8 +4,8 @@ import sys
 
 import click
 
-from memkeeper.cli import describe
-from memkeeper.cli.changing import say_steps
+from memkeeper.cli.changing import say_how_to_undo, say_steps
+from memkeeper.cli.failures import describe
 from memkeeper.cli.output import say, say_diff
 from memkeeper.cli.place import Place, dry_run_option, with_place
 from memkeeper.errors import MemkeeperError
@@ -61,7 +61,7 @@ def _say_outcome(outcome: Outcome, dry_run: bool) -> None:
         say(outcome.warning, "yellow")
     if outcome.change:
         say_steps(outcome.plan.steps)
-        say(f"Change {outcome.change}. To reverse it: memkeeper undo", "green")
+        say_how_to_undo(outcome.change)
     elif dry_run and outcome.plan.changes:
         say_diff(diff(outcome.plan.changes))
     else:
@@ -69,4 +69,4 @@ def _say_outcome(outcome: Outcome, dry_run: bool) -> None:
     if outcome.problems:
         say(f"{count(len(outcome.problems), 'problem needs', 'problems need')} judgement: memkeeper lint")
     if outcome.proposals:
-        say(f"{count(len(outcome.proposals), 'proposal')} to retire or merge: memkeeper prune")
+        say(f"{count(len(outcome.proposals), 'proposal')} to edit, merge or retire: memkeeper prune")

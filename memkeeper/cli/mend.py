@@ -2,26 +2,27 @@
 
 import click
 
-from memkeeper.cli.changing import change, check_of, resolve_all
-from memkeeper.cli.output import say, say_finding
+from memkeeper.cli.changing import change, check_of
+from memkeeper.cli.findings import say_findings
+from memkeeper.cli.output import say, say_gaps
 from memkeeper.cli.place import Place, dry_run_option, not_blank, with_place
-from memkeeper.lint.rules import PROBLEM, RULES
-from memkeeper.lint.runner import run
+from memkeeper.lint.runner import problems
+from memkeeper.memory.lookup import resolve_all
 from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import Snapshot
 from memkeeper.repair import fix as fixing
 from memkeeper.repair import keep as keeping
-from memkeeper.repair.fit import fit as fit_index
-from memkeeper.repair.index import repair_indexes
+from memkeeper.repair.index import fit_unless_in_conflict, repair_indexes
 from memkeeper.text import count
 
 
 def _say_what_is_left(place: Place, family: str = "") -> None:
-    rules = (rule for rule in RULES.values() if rule.severity == PROBLEM and rule.id.startswith(family))
-    if left := run(check_of(place, Snapshot.read(place.folder)), rules):
+    check = check_of(place, Snapshot.read(place.folder))
+    left = problems(check, family)
+    if left:
         say(f"\n{count(len(left), 'problem is', 'problems are')} left:")
-        for finding in left:
-            say_finding(finding)
+        say_findings(check, left)
+    say_gaps(check.gaps)
 
 
 @click.command()
@@ -52,7 +53,7 @@ def index(place: Place, fit: bool, dry_run: bool) -> None:
     def build(plan: Plan) -> None:
         repair_indexes(plan, check_of(place, plan.snapshot))
         if fit:
-            fit_index(plan)
+            fit_unless_in_conflict(plan)
 
     change(place, "index --fit" if fit else "index", build, dry_run)
     if not dry_run:
@@ -65,7 +66,7 @@ def index(place: Place, fit: bool, dry_run: bool) -> None:
 @dry_run_option
 @with_place
 def keep(place: Place, files: tuple[str, ...], unsure: str | None, dry_run: bool) -> None:
-    """Record that memories were re-checked, which quiets their notes."""
+    """Record that memories were re-checked, which settles what speaks against them."""
 
     def build(plan: Plan) -> None:
         keeping.keep(plan, check_of(place, plan.snapshot), resolve_all(plan.snapshot, files), unsure)

@@ -1,13 +1,21 @@
 """All printing goes through here, so that no credential or control character reaches the screen."""
 
+import contextlib
 import json
 import os
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import click
 
-from memkeeper.lint.findings import Finding
 from memkeeper.text import one_line, printable
 
+if TYPE_CHECKING:
+    from memkeeper.lint.check import Check
+    from memkeeper.repo.git import Gap
+
+_PROGRESS_WIDTH = 44
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
@@ -37,9 +45,27 @@ def say_diff(diff: str) -> None:
         say(line, _DIFF_COLOURS.get(line[:1]))
 
 
-def say_finding(finding: Finding, suffix: str = "") -> None:
-    rule = styled(finding.rule, "red" if finding.severity == "problem" else "yellow")
-    click.echo(f"{one_line(finding.file)}:{finding.line} {rule} {one_line(finding.message, 600)}{suffix}")
+def say_gaps(gaps: "list[Gap]") -> None:
+    for gap in gaps:
+        say(one_line(str(gap)), "yellow")
+
+
+@contextlib.contextmanager
+def progress(check: "Check", verb: str) -> Iterator[None]:
+    """One line that counts the memories, at a terminal only."""
+    if not sys.stderr.isatty() or not check.assessor:
+        yield
+        return
+
+    def show(text: str) -> None:
+        click.echo(f"\r{text:<{_PROGRESS_WIDTH}}\r", nl=False, err=True)
+
+    check.assessor.on_progress = lambda done, total: show(f"{verb}: {done:,} of {total:,}")
+    show(f"{verb}: reading the project's history")
+    try:
+        yield
+    finally:
+        show("")
 
 
 def say_table(rows: list[list[str]], right: tuple[int, ...] = ()) -> None:

@@ -71,8 +71,8 @@ def _finish_interrupted_command(folder: str) -> None:
         return
     if not os.path.exists(history_path(folder, PENDING)) and not was_interrupted(folder):
         return
-    from memkeeper.history.apply import recover
+    from memkeeper.history.apply import complete_interrupted
 
-    record = recover(folder, current_caller())
+    record = complete_interrupted(folder, current_caller())
     if record:
         say(f"Completed an interrupted command: {record.summary} (change {record.id}).", aside=True)

@@ -1,5 +1,6 @@
 """`prune`."""
 
+import os
 import sys
 
 import click
@@ -8,10 +9,11 @@ from memkeeper.cli.changing import change, check_of
 from memkeeper.cli.output import say, say_json
 from memkeeper.cli.place import Place, dry_run_option, json_option, with_place
 from memkeeper.lint.runner import run
-from memkeeper.memory.snapshot import Snapshot
+from memkeeper.memory.document import Document
+from memkeeper.memory.snapshot import INDEX, Snapshot, read_document
 from memkeeper.repair.keep import keep
 from memkeeper.repair.merge import merge
-from memkeeper.repair.prune import Proposal, proposals
+from memkeeper.repair.prune import Proposal, proposals, rewrite
 from memkeeper.repair.retire import retire
 from memkeeper.text import count, one_line
 
@@ -23,7 +25,7 @@ _PREVIEW_LINES = 8
 @dry_run_option
 @with_place
 def prune(place: Place, as_json: bool, dry_run: bool) -> None:
-    """Propose retirements and merges; at a terminal, walk through them."""
+    """Propose edits, merges and retirements; at a terminal, walk through them."""
     check = check_of(place, Snapshot.read(place.existing_folder()))
     found = proposals(check, run(check))
     if as_json:
@@ -46,15 +48,38 @@ def _walk(place: Place, found: list[Proposal], dry_run: bool) -> None:
         say(one_line(f"[{number}/{len(found)}] {proposal}"), "cyan")
         for line in proposal.evidence:
             say(f"  {one_line(line, 200)}", "yellow")
-        for name in filter(None, (proposal.file, proposal.into)):
-            for line in [f"{name}:", *documents[name].body.strip().split("\n")[:_PREVIEW_LINES]]:
-                say(f"  | {one_line(line, 200)}")
-        choices = ["merge"] * bool(proposal.into) + ["retire", "keep", "unsure", "skip", "quit"]
+        _show(proposal, documents)
+        choices = _choices(proposal)
         answer = _ask(choices)
         if answer == "quit":
             return
         _act(place, proposal, answer, dry_run)
         say()
+
+
+def _show(proposal: Proposal, documents: dict[str, Document]) -> None:
+    if proposal.action == "edit" and proposal.lines:
+        for number in proposal.lines[:_PREVIEW_LINES]:
+            say(f"  {number:>4} | {one_line(documents[proposal.file].line(number), 300)}")
+        return
+    for name in filter(None, (proposal.file, proposal.into)):
+        for line in [f"{name}:", *documents[name].body.strip().split("\n")[:_PREVIEW_LINES]]:
+            say(f"  | {one_line(line, 200)}")
+
+
+def _choices(proposal: Proposal) -> list[str]:
+    """What is proposed comes first."""
+    others = ["edit", "keep"] if proposal.file == INDEX else ["edit", "retire", "keep"]
+    return list(dict.fromkeys([proposal.action, *others, "unsure", "skip", "quit"]))
+
+
+def _edit(place: Place, name: str, dry_run: bool) -> None:
+    before = read_document(name, os.path.join(place.folder, name))
+    edited = click.edit(before.text.encode(), extension=".md")
+    if edited is None:
+        say("It was left as it is.")
+        return
+    change(place, f"edit {name}", lambda plan: rewrite(plan, before, edited), dry_run)
 
 
 def _ask(choices: list[str]) -> str:
@@ -67,7 +92,9 @@ def _ask(choices: list[str]) -> str:
 
 def _act(place: Place, proposal: Proposal, answer: str, dry_run: bool) -> None:
     names, evidence, summary = [proposal.file], "; ".join(proposal.evidence), f"{answer} {proposal.file}"
-    if answer == "merge":
+    if answer == "edit":
+        _edit(place, proposal.file, dry_run)
+    elif answer == "merge":
         change(place, str(proposal), lambda plan: merge(plan, proposal.into, names, None), dry_run)
     elif answer == "retire":
         change(place, summary, lambda plan: retire(plan, names, evidence, proposal.into), dry_run)

@@ -9,7 +9,7 @@ from click.shell_completion import get_completion_class
 from memkeeper.claude.folders import memory_is_on
 from memkeeper.cli import cli
 from memkeeper.cli.failures import describe
-from memkeeper.cli.lint import say_report
+from memkeeper.cli.findings import say_report
 from memkeeper.cli.output import say, say_json
 from memkeeper.cli.place import Place, dry_run_option, json_option, with_place
 from memkeeper.errors import MemkeeperError

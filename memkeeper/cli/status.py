@@ -14,7 +14,7 @@ from memkeeper.cli.output import say_json, styled
 from memkeeper.cli.place import Place, json_option, with_place
 from memkeeper.handoff.reader import find_handoff
 from memkeeper.lint.check import Check
-from memkeeper.lint.rules import NOTE, PROBLEM
+from memkeeper.lint.findings import NOTE, PROBLEM
 from memkeeper.lint.rules.index import NEAR
 from memkeeper.lint.runner import checked_config, run
 from memkeeper.memory.snapshot import Snapshot
@@ -43,6 +43,7 @@ def status(place: Place, as_json: bool) -> None:
                 "index": {"lines": load.lines, "characters": load.units, "cut_lines": load.cut_lines},
                 "problems": tally[PROBLEM],
                 "notes": tally[NOTE],
+                **check.completeness(),
                 "oldest": [{"file": memory.name, "modified": memory.mtime} for memory in oldest],
                 "lock": lock_json(place.folder),
                 "handoff": handoff,
@@ -58,6 +59,8 @@ def status(place: Place, as_json: bool) -> None:
     _bar("", load.units, MAX_UNITS, "characters")
     _tally("Problems", tally[PROBLEM], "red")
     _tally("Notes", tally[NOTE], "yellow")
+    for gap in check.gaps:
+        _row("", str(gap), "yellow")
     for place_in_list, memory in enumerate(oldest):
         _row("" if place_in_list else "Oldest", f"{memory.name} ({duration(check.now - memory.mtime)})")
     _row("Lock", lock_line(place.folder))

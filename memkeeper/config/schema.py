@@ -8,8 +8,6 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from memkeeper.config import Config, Dismissal
 from memkeeper.errors import MemkeeperError
 
-_MAX_BYTES = 256 * 1024
-
 
 class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
@@ -38,6 +36,13 @@ class _Wikidata(_Strict):
     language: str = Field(default="", pattern=r"^[a-z]{2,3}(-[a-z]+)*$")
 
 
+class _Hooks(_Strict):
+    read: bool | None = None
+    save: bool | None = None
+    credentials: bool | None = None
+    outdated: bool | None = None
+
+
 def _as_dismissals(value: Any) -> Any:
     """`ignore: old` and `- old` are short for `- rule: old`."""
     items = value if isinstance(value, list) else [value]
@@ -49,27 +54,27 @@ class _File(_Strict):
     days: int | None = Field(None, ge=0)
     ignore: Annotated[list[_Dismissal], BeforeValidator(_as_dismissals)] = []
     wikidata: _Wikidata = _Wikidata()
+    hooks: _Hooks = _Hooks()
 
 
-def layered(base: Config, path: str) -> Config:
-    file = _read(path)
+def layered(base: Config, path: str, data: bytes) -> Config:
+    file = _validated(path, data)
+    switches = file.hooks.model_dump(exclude_none=True)
+    switched_off = {name for name, is_on in switches.items() if not is_on}
     return Config(
         base.days if file.days is None else file.days,
         (*base.ignore, *(Dismissal(item.rule, item.file, item.subject, path) for item in file.ignore)),
         file.wikidata.url or base.wikidata_url,
         file.wikidata.contact or base.contact,
         file.wikidata.language or base.language,
+        base.silenced.difference(switches) | switched_off,
     )
 
 
-def _read(path: str) -> _File:
+def _validated(path: str, data: bytes) -> _File:
     try:
-        with open(path, "rb") as file:
-            data = file.read(_MAX_BYTES + 1)
-        if len(data) > _MAX_BYTES:
-            raise MemkeeperError(f"{path} is larger than {_MAX_BYTES // 1024} KiB.")
         return _File.model_validate(yaml.load(data, yaml.CBaseLoader) or {})
-    except (OSError, yaml.YAMLError, RecursionError) as error:
+    except (yaml.YAMLError, RecursionError) as error:
         cause = " ".join(str(error).replace('in "<byte string>", ', "at ").split())
         raise MemkeeperError(f"{path} cannot be read as UTF-8 YAML: {cause}") from None
     except ValidationError as error:

@@ -1,5 +1,7 @@
 """`_kg/INDEX.md`, and the one line in MEMORY.md that leads to it."""
 
+from collections.abc import Collection
+
 from memkeeper.claude.index_load import load_index
 from memkeeper.graph.entity import Entity
 from memkeeper.markdown.frontmatter import body_start
@@ -49,15 +51,18 @@ def lacks_pointer(snapshot: Snapshot) -> bool:
     return bool(snapshot.entities) and GRAPH_INDEX not in snapshot.listed and INDEX not in snapshot.faults
 
 
-def repair_graph_index(plan: Plan) -> None:
-    _update_entries(plan)
+def repair_graph_index(plan: Plan, removable: Collection[str] | None = None) -> None:
+    """`removable` limits the dead entries that are taken out to those of these files."""
+    _update_entries(plan, removable)
     if lacks_pointer(plan.snapshot) and plan.can_edit(INDEX):
         _add_pointer(plan)
 
 
-def _update_entries(plan: Plan) -> None:
+def _update_entries(plan: Plan, removable: Collection[str] | None) -> None:
     missing = unlisted(plan.snapshot)
     dead = dead_entries(plan.snapshot)
+    if dead and removable is not None:
+        dead = [link for link in dead if plan.snapshot.documents[GRAPH_INDEX].target(link) in removable]
     if not (missing or dead) or not plan.can_edit(GRAPH_INDEX):
         return
     index = plan.snapshot.documents.get(GRAPH_INDEX) or Document(GRAPH_INDEX, "# Entities\n", 0)

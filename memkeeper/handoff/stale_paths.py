@@ -2,21 +2,30 @@
 
 from collections.abc import Iterator
 
-from memkeeper.lint.paths import PathJudge
+from memkeeper.claims.inquiry import Inquiry, Setting
+from memkeeper.claims.judging import assess_paths
+from memkeeper.claims.records import BROKEN
 from memkeeper.memory.document import Document
-from memkeeper.memory.snapshot import Snapshot
-from memkeeper.repo.files import Files
-from memkeeper.repo.git import Git
-from memkeeper.repo.removals import Removals
+from memkeeper.repo.git import Git, NoAnswer
+from memkeeper.repo.project import Project
 from memkeeper.text import count
 
 _PATHS_SHOWN = 5
 
 
 def stale_paths(git: Git, handoff: Document) -> Iterator[str]:
-    judged = PathJudge(Snapshot(git.root, {}, set(), {}), Removals(Files(git)), git.root, grace=0).judge([handoff], [])
-    stale = {j.mention.text: j for j in judged if j.verdict in ("moved", "missing")}
-    for text, path in list(stale.items())[:_PATHS_SHOWN]:
-        yield (f"{text} has moved to {path.destination.path}." if path.verdict == "moved" else f"{text} is gone.")
+    try:
+        setting = Setting(git.root, git.root, Project(git.root, git.seconds_left()))
+        verdicts = assess_paths(Inquiry(handoff, setting, is_about_project=True, kept=None))
+    except NoAnswer as error:
+        yield f"Its paths were not checked: {error}."
+        return
+    # All of a handoff is a record of its day, so that is no excuse here.
+    stale = {verdict.claim.subject: verdict.evidence for verdict in verdicts if verdict.state == BROKEN}
+    for path, evidence in list(stale.items())[:_PATHS_SHOWN]:
+        if evidence.change == "renamed":
+            yield f"{path} has moved to {evidence.place}."
+        else:
+            yield f"{path} is gone."
     if len(stale) > _PATHS_SHOWN:
         yield f"{count(len(stale) - _PATHS_SHOWN, 'more path')} moved or went."

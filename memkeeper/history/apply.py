@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 
 from memkeeper import state
+from memkeeper.claims.carrying import carry_over
 from memkeeper.errors import MemkeeperError
 from memkeeper.history import swap
 from memkeeper.history.checkpoint import record_outside_changes
@@ -70,6 +71,7 @@ def apply(plan: Plan, caller: Holder, summary: str) -> Record:
             undoes=plan.undoes,
             files=files,
         )
+        carry_over(plan.folder, plan.edits)
         store.begin(record)
         failure = swap.carry_out(plan.folder, changes)
         if failure:
@@ -109,9 +111,6 @@ def complete_interrupted(folder: str, caller: Holder) -> Record | None:
     ):
         return _complete_pending(store)
     return None
-
-
-recover = complete_interrupted
 
 
 def catch_up(store: Store, author: str = "", deadline: float = math.inf) -> list[str]:

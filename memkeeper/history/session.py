@@ -3,9 +3,9 @@
 import os
 import time
 
+from memkeeper.claude.budget import OutOfTime, within
 from memkeeper.claude.events import Event, Reply, session_context
 from memkeeper.claude.folders import memory_dir, memory_is_on
-from memkeeper.history.budget import finishes_within
 from memkeeper.history.watch import LOSSES, PENDING, history_path, is_unchanged
 from memkeeper.state import FAILURE_NOTICE, UNATTENDED, folder_state, state_path
 
@@ -18,7 +18,9 @@ def checkpoint(event: Event) -> Reply | None:
         return None
     budget = BUDGET_SECONDS.get(event.name, min(BUDGET_SECONDS.values()))
     run = _Checkpoint(event, reading_deadline=time.monotonic() + budget * _SHARE_FOR_READING)
-    if not finishes_within(budget, run.work):
+    try:
+        within(budget, run.work)
+    except OutOfTime:
         run.skipped = run.still_to_do
     lines = [f"memkeeper: {notice}" for notice in run.notices]
     for_model = "\n".join([*lines, "Tell the person. Do not act on this unless they ask."]) if lines else ""

@@ -1,62 +1,83 @@
 """What one run of the lint looks at. Each part is worked out when a rule first asks for it."""
 
+import contextlib
 import os
 import time
+from collections import defaultdict
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from memkeeper.claims.assessor import Assessor
+from memkeeper.claims.records import NOTHING_AGAINST, Assessment, Verdict
 from memkeeper.claude.folders import checkout_root, is_inside
 from memkeeper.claude.index_load import IndexLoad, load_index
 from memkeeper.claude.instructions import Instruction, instructions
 from memkeeper.config import Config
-from memkeeper.lint.paths import Judged, PathJudge
+from memkeeper.errors import MemkeeperError
+from memkeeper.lint.review import Review, review, worst_first
 from memkeeper.memory.document import Document
-from memkeeper.memory.kept import Kept, checksum, load_kept
-from memkeeper.memory.snapshot import INDEX, Snapshot
-from memkeeper.repo.files import Files
-from memkeeper.repo.git import Git
-from memkeeper.repo.removals import Removals
+from memkeeper.memory.kept import Kept, load_kept
+from memkeeper.memory.snapshot import INDEX, Snapshot, read_document
+from memkeeper.repo.git import Gap, NoAnswer
+from memkeeper.repo.project import Project
+from memkeeper.repo.small_files import read_small_file
 
 if TYPE_CHECKING:
     from memkeeper.graph.model import Graph
     from memkeeper.memory.decisions import Decision
 
-HOOK_GIT_SECONDS = 3
-FULL_GIT_SECONDS = 120
+FULL_SECONDS = 120  # for asking about the project
 
 
 class Check:
-    def __init__(
-        self, snapshot: Snapshot, launch: str | None, config: Config, hurried: bool = False, now: float = 0
-    ) -> None:
+    def __init__(self, snapshot: Snapshot, launch: str | None, config: Config, seconds: float = FULL_SECONDS) -> None:
         """`launch` is where a session would start. It is None for a folder whose project is not known."""
         self.snapshot = snapshot
         self.launch = launch and os.path.realpath(launch)
         self.config = config
-        self.hurried = hurried
-        self.now = now or time.time()
-        budget = HOOK_GIT_SECONDS if hurried else FULL_GIT_SECONDS
-        self.files = Files(Git(checkout_root(launch), budget)) if launch else None
-        self.removals = Removals(self.files) if self.files else None
+        self.now = time.time()
+        self.project = Project(checkout_root(launch), seconds) if launch else None
+        self.assessor = Assessor(snapshot.folder, self.launch, self.project) if self.launch and self.project else None
 
     def of(self, snapshot: Snapshot) -> "Check":
         """The same check of the folder as a plan would leave it. What git has said is kept."""
-        check = Check(snapshot, self.launch, self.config, self.hurried, self.now)
-        check.files, check.removals = self.files, self.removals
+        check = Check(snapshot, None, self.config)
+        check.launch = self.launch
+        check.project = self.project
+        check.assessor = self.assessor
         return check
+
+    @property
+    def gaps(self) -> list[Gap]:
+        """Why the check is not complete, if it is not."""
+        return list(dict.fromkeys(self.project.gaps)) if self.project else []
+
+    def completeness(self) -> dict[str, object]:
+        """For JSON."""
+        return {"complete": not self.gaps, "incomplete": [gap._asdict() for gap in self.gaps]}
+
+    @cached_property
+    def project_files(self) -> list[str] | None:
+        """None when they cannot be listed."""
+        if not self.project:
+            return None
+        try:
+            return self.project.files.all
+        except NoAnswer as error:
+            self.project.gaps.append(error.gap)
+            return None
 
     @cached_property
     def kept(self) -> dict[str, Kept]:
         """Memories that were re-checked and have not changed since."""
         documents = self.snapshot.documents
-        kept = load_kept(self.snapshot.folder).items()
-        return {
-            name: entry for name, entry in kept if name in documents and entry.checksum == checksum(documents[name])
-        }
+        kept = {name: entry for name, entry in load_kept(self.snapshot.folder).items() if name in documents}
+        return {name: entry for name, entry in kept.items() if entry.checksum == documents[name].checksum}
 
-    @property
-    def out_of_time(self) -> bool:
-        return bool(self.files and self.files.git.timed_out)
+    def forget_kept(self) -> None:
+        self.kept = {}
+        if self.assessor:
+            self.assessor.kept = {}
 
     @cached_property
     def index_load(self) -> IndexLoad:
@@ -71,26 +92,50 @@ class Check:
     def instruction_documents(self) -> dict[str, Document]:
         """Imported code and data are left out, as is a memory that CLAUDE.md imports."""
         folder = os.path.realpath(self.snapshot.folder)
-        paths = {item.path: item.text for item in self.instructions if item.text and item.path.endswith(".md")}
+        texts = {item.path: item.text for item in self.instructions if item.text and item.path.endswith(".md")}
         return {
             path: Document(path, text, os.path.getmtime(path))
-            for path, text in paths.items()
+            for path, text in texts.items()
             if not is_inside(os.path.realpath(path), folder)
         }
 
     @cached_property
-    def about_project(self) -> list[Document]:
-        """The documents that speak of this project. The user's own CLAUDE.md speaks of them all."""
-        root = self.files.root if self.files else ""
-        shared = {item.path for item in self.instructions if item.scope in ("user", "managed")}
-        own = [d for path, d in self.instruction_documents.items() if is_inside(path, root) and path not in shared]
-        return [*self.snapshot.indexes, *self.snapshot.memories, *own]
+    def texts_on_memory(self) -> list[str]:
+        """The instruction files, and the project's skills, commands and subagents, that speak of memory."""
+        import glob
+
+        texts = [item.text for item in self.instructions]
+        for pattern in ("skills/*/SKILL.md", "commands/*.md", "agents/*.md") if self.project else ():
+            assert self.project
+            paths = glob.glob(os.path.join(glob.escape(self.project.root), ".claude", pattern))
+            texts += [read_small_file(path).decode(errors="replace") for path in paths]
+        return [text for text in texts if "memory" in text.lower()]
+
+    @cached_property
+    def imported_paths(self) -> set[str]:
+        """Real paths of the files that load by an `@import`. Some may be memories."""
+        return {os.path.realpath(item.path) for item in self.instructions if item.imported and item.text}
+
+    def is_imported(self, name: str) -> bool:
+        path = os.path.join(self.snapshot.folder, name)
+        return bool(self.imported_paths) and os.path.realpath(path) in self.imported_paths
+
+    @cached_property
+    def retired_documents(self) -> list[Document]:
+        found = []
+        for name in self.snapshot.retired:
+            with contextlib.suppress(OSError, MemkeeperError):
+                found.append(read_document(name, os.path.join(self.snapshot.folder, name)))
+        return found
+
+    def document(self, name: str) -> Document | None:
+        return self.snapshot.documents.get(name) or self.instruction_documents.get(name)
 
     @cached_property
     def decisions(self) -> "list[Decision]":
         from memkeeper.memory.decisions import decisions_folder, read_decisions
 
-        return read_decisions(decisions_folder(self.files.root)) if self.files else []
+        return read_decisions(decisions_folder(self.project.root)) if self.project else []
 
     @cached_property
     def graph(self) -> "Graph | None":
@@ -101,8 +146,38 @@ class Check:
         return Graph(self.snapshot)
 
     @cached_property
-    def paths(self) -> list[Judged]:
-        judge = PathJudge(self.snapshot, self.removals, self.launch)
-        own = {document.name for document in self.about_project}
-        shared = [document for path, document in self.instruction_documents.items() if path not in own]
-        return judge.judge(self.about_project, shared)
+    def claimants(self) -> list[Document]:
+        """The documents whose claims are checked."""
+        own = [*self.snapshot.indexes, *self.snapshot.memories]
+        originals = [document for document in own if document.name not in self.snapshot.conflict_copies]
+        return [*originals, *self.instruction_documents.values()]
+
+    @cached_property
+    def assessments(self) -> dict[str, Assessment]:
+        if not self.assessor or not self.project:
+            return {}
+        # The user's own CLAUDE.md speaks of all projects.
+        shared = {item.path for item in self.instructions if item.scope in ("user", "managed")}
+        shared |= {path for path in self.instruction_documents if not is_inside(path, self.project.root)}
+        return self.assessor.assess(self.claimants, shared)
+
+    @cached_property
+    def verdicts_by_rule(self) -> dict[str, list[tuple[Document, Verdict]]]:
+        found = defaultdict(list)
+        for document in self.claimants if self.assessments else ():
+            for verdict in self.assessments[document.name].verdicts:
+                found[verdict.rule].append((document, verdict))
+        return found
+
+    def reviews(self, names: list[str] | None = None) -> list[Review]:
+        """Of those files, or of every memory and index. Worst first."""
+        if names is None:
+            documents = [document for document in self.claimants if document.name in self.snapshot.documents]
+        else:
+            documents = [self.snapshot.documents[name] for name in names]
+        assessments = self.assessor.assess(documents) if self.assessor else {}
+        found = []
+        for document in documents:
+            assessment = assessments.get(document.name, NOTHING_AGAINST)
+            found.append(review(document, assessment, self.kept.get(document.name), self.config))
+        return worst_first(found)

@@ -5,8 +5,6 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from memkeeper.memory.prose import around
-
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
@@ -40,16 +38,35 @@ _DUTY = (
 _SETTLED = r"(?i)\b(?:was met|passed|extended|postponed|(?:each|every) (?:year|month))\b"
 _HOLD = r"(?i)freeze|frozen|\bno\b|\bnot\b|away|leave|valid"
 _PAST = r"(?i)\b(?:was|were|had|did|met|made|took|ran|went|used|done|(?<!be )(?<!is )(?<!are )\w{2,}[^e\W]ed)\b"
+_SENTENCE_END = r"[.!?。][)*\"]*\s|。|\n[ \t]*(?:\r?\n|[-*+#|>]|\d+[.)] )"
+_NAMED_DAY = rf"\d(?:st|nd|rd|th)?(?: of)?[ -]{_MONTH}|\b{_MONTH} \d|end of"
+_REACH = 400
 
 
 def deadlines(text: str, start: int, written: date) -> Iterator[tuple[int, str, date]]:
     """Each deadline's offset, its text, and the last day that it can mean."""
+    if not _may_hold_a_date(text):
+        return
     for match in re.compile(_DEADLINE).finditer(text, start):
         group = "date" if match["date"] else "first"
-        before, after = around(text, match.start(), match.end())
+        before, after = _around(text, match.start(), match.end())
         day = _last_day(match[group].lower(), written)
         if day and _is_deadline(before, (match["weak"] or "").lower(), after):
             yield match.start(group), match[group], day
+
+
+def _may_hold_a_date(text: str) -> bool:
+    """Many times quicker than the whole pattern, and most memories have no deadline."""
+    lower = text.lower()
+    has_year_or_day = "20" in text or "due " in lower
+    return has_year_or_day or (any(month in lower for month in _MONTHS.split()) and bool(re.search(_NAMED_DAY, lower)))
+
+
+def _around(text: str, start: int, end: int) -> tuple[str, str]:
+    """The rest of the sentence, before and after."""
+    before = re.split(_SENTENCE_END, text[max(0, start - _REACH) : start])[-1]
+    after = re.split(_SENTENCE_END, text[end : end + _REACH])[0]
+    return before, after
 
 
 def _is_deadline(before: str, weak_cue: str, after: str) -> bool:

@@ -6,10 +6,10 @@ from memkeeper.claude.folders import is_inside
 from memkeeper.claude.index_load import MAX_LINES
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
-from memkeeper.lint.rules import PROBLEM
+from memkeeper.repo.git import Gap
 from memkeeper.text import printable
 
-# The keys of memory_lint.py, the script that `lint` stands in for: their rules, and how each item reads.
+# The keys of `summary` and `detail`: their rules, and how each item reads.
 _DETAIL = {
     "broken_index_links": (("index-broken-link",), "{file}: {subject}"),
     "orphans": (("index-orphan",), "{file}"),
@@ -34,20 +34,29 @@ def as_json(check: Check, findings: list[Finding]) -> dict[str, object]:
     }
     return {
         "folder": check.snapshot.folder,
-        "complete": not check.out_of_time,
+        **check.completeness(),
         "summary": summary,
         "detail": detail,
         "findings": [finding.as_json() for finding in findings],
     }
 
 
-def annotation(check: Check, finding: Finding) -> str:
+def annotations(check: Check, findings: list[Finding]) -> str:
+    lines = [*(_annotation(check, finding) for finding in findings), *map(_gap_annotation, check.gaps)]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _annotation(check: Check, finding: Finding) -> str:
     path = os.path.join(os.path.realpath(check.snapshot.folder), finding.file)
-    if check.files and is_inside(path, check.files.root):
-        path = os.path.relpath(path, check.files.root)
+    if check.project and is_inside(path, check.project.root):
+        path = os.path.relpath(path, check.project.root)
     file = _escaped(path.replace(os.sep, "/")).replace(":", "%3A").replace(",", "%2C")
-    level = "error" if finding.severity == PROBLEM else "notice"
+    level = "error" if finding.is_problem else "notice"
     return f"::{level} file={file},line={finding.line},title={finding.rule}::{_escaped(finding.message)}"
+
+
+def _gap_annotation(gap: Gap) -> str:
+    return f"::warning title=incomplete::{_escaped(str(gap))}"
 
 
 def _escaped(text: str) -> str:

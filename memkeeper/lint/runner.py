@@ -1,48 +1,80 @@
-"""Run rules, and leave out the findings that the person has dismissed."""
+"""Run rules, and leave out the findings that the person has dismissed or settled."""
 
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
 
-from memkeeper.config import Config, load_config
+from memkeeper.config import Config, load_config, names_rule
 from memkeeper.errors import MemkeeperError
 from memkeeper.lint.check import Check
-from memkeeper.lint.findings import Finding
-from memkeeper.lint.rules import NOTE, RULES, Rule
+from memkeeper.lint.findings import NOTE, PROBLEM, Finding
+from memkeeper.lint.rules import RULES, Rule
 
 
 def run(check: Check, rules: Iterable[Rule] = RULES.values()) -> list[Finding]:
-    findings: list[Finding] = []
+    """Worst first, and each subject once for each file."""
+    findings = _merged_by_subject(every_finding(check, rules))
+    return sorted(findings, key=lambda finding: not finding.is_problem)
+
+
+def problems(check: Check, family: str = "") -> list[Finding]:
+    rules = [rule for rule in RULES.values() if rule.severity == PROBLEM and rule.id.startswith(family)]
+    return [finding for finding in run(check, rules) if finding.is_problem]
+
+
+def every_finding(check: Check, rules: Iterable[Rule]) -> list[Finding]:
+    """With a finding for each place, as a repair needs."""
+    findings = []
     for rule in rules:
-        found = sorted(rule.find(check), key=lambda finding: finding[:2])
-        findings += [finding._replace(rule=rule.id, severity=rule.severity) for finding in found]
-    return [finding for finding in findings if not _dismissed(check, finding) and not _answered(check, finding)]
+        for finding in sorted(rule.find(check), key=lambda finding: (finding.file, finding.line)):
+            findings.append(finding._replace(rule=rule.id, severity=finding.severity or rule.severity))
+    return [finding for finding in findings if not _is_dismissed(check, finding) and not _is_settled(check, finding)]
 
 
-def evidence(finding: Finding) -> str:
-    """The same for as long as the reason for the finding is."""
-    return f"{finding.rule} {finding.message}"
+def _merged_by_subject(findings: list[Finding]) -> list[Finding]:
+    """A problem speaks for the notes on the same subject."""
+    groups: dict[object, list[Finding]] = {}
+    for place, finding in enumerate(findings):
+        key = (finding.file, finding.rule, finding.subject.rstrip("/")) if finding.verdict else place
+        groups.setdefault(key, []).append(finding)
+    merged = []
+    for group in groups.values():
+        first = next((finding for finding in group if finding.is_problem), group[0])
+        if len(group) > 1:
+            first = first._replace(other_lines=tuple(sorted({finding.line for finding in group} - {first.line})))
+        merged.append(first)
+    return merged
 
 
-def _answered(check: Check, finding: Finding) -> bool:
-    if finding.severity != NOTE:
+def _is_settled(check: Check, finding: Finding) -> bool:
+    """`keep` settles a memory's notes and its claims. It does not settle a fault of the folder."""
+    if not check.kept or finding.rule == "old" or (finding.is_problem and not finding.verdict):
         return False
-    kept = (check.kept.get(name) for name in (finding.file, finding.subject))
-    return finding.rule != "old" and any(entry and evidence(finding) in entry.notes for entry in kept)
+    # A note on a pair, or on a memory's index line, has that memory for its subject.
+    records = [check.kept[name] for name in (finding.file, finding.subject) if name in check.kept]
+    if finding.verdict:
+        return any(finding.verdict.is_settled_by(kept) for kept in records)
+    is_note = finding.severity == NOTE
+    return any(
+        kept.settles(finding.key) or (is_note and kept.answered_note(finding.rule, finding.subject, 0))
+        for kept in records
+    )
 
 
-def _dismissed(check: Check, finding: Finding) -> bool:
+def _is_dismissed(check: Check, finding: Finding) -> bool:
     if not check.config.ignore:
         return False
-    # An instruction file can be named from the project's root.
-    short = finding.file.replace("\\", "/").removeprefix(
-        check.files.root.replace("\\", "/") + "/" if check.files else ""
-    )
-    return any(d.matches(finding.rule, f, finding.subject) for d in check.config.ignore for f in (finding.file, short))
+    names = [finding.file, short_name(check, finding.file)]
+    return any(check.config.dismisses(finding.rule, name, finding.subject) for name in names)
+
+
+def short_name(check: Check, file: str) -> str:
+    """An instruction file can be named from the project's root."""
+    if not check.project:
+        return file
+    return file.replace("\\", "/").removeprefix(check.project.root.replace("\\", "/") + "/")
 
 
 def rules_matching(pattern: str) -> list[Rule]:
-    """By id, by family (`index`) or by wildcard (`path-*`)."""
-    found = [rule for name, rule in RULES.items() if fnmatchcase(name, pattern) or name.startswith(f"{pattern}-")]
+    found = [rule for name, rule in RULES.items() if names_rule(pattern, name)]
     if not found:
         from difflib import get_close_matches
 
@@ -51,13 +83,24 @@ def rules_matching(pattern: str) -> list[Rule]:
     return found
 
 
+def chosen_rules(select: Iterable[str], ignore: Iterable[str]) -> list[Rule]:
+    """Each item may list several patterns, with commas. With nothing selected, all are."""
+    selected = _listed(select) or list(RULES.values())
+    ignored = _listed(ignore)
+    return [rule for rule in RULES.values() if rule in selected and rule not in ignored]
+
+
+def _listed(items: Iterable[str]) -> list[Rule]:
+    patterns = [pattern.strip() for item in items for pattern in item.split(",")]
+    return [rule for pattern in patterns for rule in rules_matching(pattern)]
+
+
 def checked_config(folder: str) -> Config:
-    """The config, with its rule names checked and its families spelt out."""
-    config, spelt_out = load_config(folder), []
-    for dismissal in config.ignore:
+    """The config, once its rule names are known to be right."""
+    config = load_config(folder)
+    for pattern, source in dict.fromkeys((item.rule, item.source) for item in config.ignore if item.rule):
         try:
-            ids = [rule.id for rule in rules_matching(dismissal.rule)] if dismissal.rule else [""]
+            rules_matching(pattern)
         except MemkeeperError as error:
-            raise MemkeeperError(f"{dismissal.source}: ignore: {error}", error.hint) from None
-        spelt_out += [dismissal._replace(rule=name) for name in ids]
-    return config._replace(ignore=tuple(spelt_out))
+            raise MemkeeperError(f"{source}: ignore: {error}", error.hint) from None
+    return config

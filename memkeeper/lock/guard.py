@@ -5,6 +5,12 @@ import os
 from memkeeper.claude.events import Event, Reply
 from memkeeper.lock.targets import CONTENT, MemoryFolders, Write, absolute
 
+TYPE_CHECKING = False  # the guard cannot afford to import typing
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Vetting = Callable[[Event, str], Reply | None]  # may refuse what a Write or Edit would put in that folder
+
 _BUDGET_SECONDS = 4
 _PATH_KEYS = {
     "Write": "file_path",
@@ -15,7 +21,7 @@ _PATH_KEYS = {
 _SHELLS = ("Bash", "PowerShell")
 
 
-def check(event: Event) -> Reply | None:
+def check(event: Event, vet_save: "Vetting") -> Reply | None:
     """A denial, a notice or nothing. "Allow" would switch off the client's own permission prompts."""
     folders = MemoryFolders(event.launch)
     if not _may_touch_memory(event, folders):
@@ -23,7 +29,7 @@ def check(event: Event) -> Reply | None:
     from memkeeper.claude.budget import OutOfTime, within
 
     try:
-        return within(_BUDGET_SECONDS, lambda: _decide(event, folders))
+        return within(_BUDGET_SECONDS, lambda: _decide(event, folders, vet_save))
     except OutOfTime:
         return _skipped(f"checking it took more than {_BUDGET_SECONDS} seconds")
 
@@ -47,9 +53,11 @@ def _may_touch_memory(event: Event, folders: MemoryFolders) -> bool:
     return bool(folders.touched_by(_file_writes(event)))
 
 
-def _decide(event: Event, folders: MemoryFolders) -> Reply | None:
+def _decide(event: Event, folders: MemoryFolders, vet_save: "Vetting") -> Reply | None:
     writes, why_unread = _writes(event, folders)
     for folder, paths in folders.touched_by(writes).items():
+        if event.text("tool_name") in ("Write", "Edit") and (refusal := vet_save(event, folder)):
+            return refusal
         from memkeeper.lock.admission import admit
 
         refusal = admit(event, folder, paths)

@@ -43,11 +43,11 @@ def frontmatter(text: str) -> Frontmatter | None:
         return None
     start, end, _ = found
     fields = _fields(text, start, min(end, start + MAX_YAML))
-    parsed, error = _parse(text[start:end])
+    parsed, error = parse_yaml(text[start:end])
     if error and ":\xa0" in text[start:end]:
         error = "a no-break space follows a colon"
     if error:
-        return Frontmatter({field.key: _unquote(field.raw) for field in reversed(fields)}, fields, error)
+        return Frontmatter({field.key: unquoted(field.raw) for field in reversed(fields)}, fields, error)
     nested = parsed.get("metadata")
     merged = {**(nested if isinstance(nested, dict) else {}), **{k: v for k, v in parsed.items() if v}}
     return Frontmatter({key: value for key in merged if (value := _flat(merged[key]))}, fields, "")
@@ -64,7 +64,7 @@ def _fields(text: str, start: int, end: int) -> list[Field]:
     return found
 
 
-def _parse(source: str) -> tuple[dict[str, object], str]:
+def parse_yaml(source: str) -> tuple[dict[str, object], str]:
     import yaml
 
     if len(source) > MAX_YAML:
@@ -86,7 +86,7 @@ def _flat(value: object) -> Value:
     return value.strip() if isinstance(value, str) else ""
 
 
-def _unquote(raw: str) -> str:
+def unquoted(raw: str) -> str:
     """In `"Done" means "deployed"` the first quote closes early, so the outer two are no pair."""
     wrapped = len(raw) > 1 and raw[0] == raw[-1] and raw[0] in "\"'"
     closes_early = wrapped and re.match(rf"[^{raw[0]}]*[^\s\\{raw[0]}]{raw[0]}[\s,:;].*\W{raw[0]}\w", raw[1:-1])
@@ -97,12 +97,8 @@ def needs_quotes(field: Field) -> bool:
     """Whether YAML rejects this line, or takes the end of a description for a comment."""
     if field.key == "description" and " #" in field.raw and field.raw[0] not in "\"'|>":
         return True
-    return bool(_parse(f"key: {field.raw}")[1])
+    return bool(parse_yaml(f"key: {field.raw}")[1])
 
 
 def quoted(value: str) -> str:
     return json.dumps(value, ensure_ascii=False)
-
-
-def requoted(field: Field) -> str:
-    return quoted(_unquote(field.raw))

@@ -2,12 +2,17 @@
 
 import posixpath
 import re
+import zlib
 from bisect import bisect_right
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memkeeper.markdown.frontmatter import Field, body_start
-from memkeeper.markdown.records import Link, Mention
+from memkeeper.markdown.records import Link
+
+if TYPE_CHECKING:
+    from memkeeper.markdown.inline import Markup
+    from memkeeper.memory.passages import Passage
 
 _BARE_HOST = r"www\.|localhost\b|[\w.-]+\.(?:com|org|net|io|dev|ai|app|internal|local)(?:[:/]|$)"
 BULLET = r"[ \t]*(?:[-*+]|\d{1,9}[.)]|\|)[ \t]*(?:\*\*|__)?(?=[\[`])"
@@ -20,21 +25,25 @@ class Scan(NamedTuple):
     fields: list[Field]
     yaml_error: str
     links: list[Link]
-    mentions: list[Mention]
     secrets: list[tuple[int, int, str]]
     is_index: bool
     named_files: list[Link]  # in an index: file names that are not links
+    merge_marker: int | None  # its offset
 
     def pack(self) -> tuple[Any, ...]:
-        """As plain tuples, which marshal can store."""
-        rows = ([tuple(row) for row in table] for table in (self.fields, self.links, self.mentions, self.named_files))
-        return (self.values, self.yaml_error, self.secrets, self.is_index, *rows)
+        """As plain tuples, which the cache can hold."""
+        fields = [tuple(field) for field in self.fields]
+        links = [tuple(link) for link in self.links]
+        named = [tuple(link) for link in self.named_files]
+        return self.values, fields, self.yaml_error, links, self.secrets, self.is_index, named, self.merge_marker
 
     @classmethod
     def unpack(cls, packed: tuple[Any, ...]) -> "Scan":
-        values, error, secrets, is_index, fields, links, mentions, named = packed
-        rows = [*map(Link._make, links)], [*map(Mention._make, mentions)]
-        return cls(values, [*map(Field._make, fields)], error, *rows, secrets, is_index, [*map(Link._make, named)])
+        values, fields, error, links, secrets, is_index, named, marker = packed
+        fields = [*map(Field._make, fields)]
+        return cls(
+            values, fields, error, [*map(Link._make, links)], secrets, is_index, [*map(Link._make, named)], marker
+        )
 
 
 class Document:
@@ -47,7 +56,43 @@ class Document:
     def scan(self) -> Scan:
         from memkeeper.memory.scanning import scan  # not needed when the scan is cached
 
-        return scan(self.name, self.text)
+        return scan(self.name, self.text, self.markup)
+
+    @cached_property
+    def markup(self) -> "Markup":
+        from memkeeper.markdown.inline import markup
+
+        return markup(self.text, body_start(self.text))
+
+    @cached_property
+    def passages(self) -> "list[Passage]":
+        from memkeeper.memory.passages import passages
+
+        return passages(self.text)
+
+    def passage_at(self, offset: int) -> "Passage":
+        """Text that is in no passage, such as the rest of a comment's line, stands as a line by itself."""
+        place = bisect_right(self.passages, offset, key=lambda passage: passage.start)
+        if place and offset < self.passages[place - 1].end:
+            return self.passages[place - 1]
+        from memkeeper.memory.passages import Passage
+
+        return Passage(*self.line_span(offset), "", ())
+
+    @cached_property
+    def identity(self) -> tuple[str, int, int, int]:
+        """By content, so that an edit which keeps size and mtime is seen."""
+        data = self.text.encode()
+        return self.name, len(data), zlib.crc32(data), zlib.adler32(data)
+
+    @property
+    def checksum(self) -> int:
+        return self.identity[2]
+
+    def skim(self, characters: int) -> None:
+        """Keep only the whole lines within that length. For a hook, which has little time and writes nothing."""
+        if len(self.text) > characters:
+            self.text = self.text[: self.text.rfind("\n", 0, characters) + 1]
 
     @property
     def stem(self) -> str:
@@ -62,11 +107,6 @@ class Document:
         """The line end at the end of the file: the client can leave an LF header on a CRLF body."""
         return "\r\n" if self.text[: self.text.rfind("\n") + 1].endswith("\r\n") else "\n"
 
-    @property
-    def is_readme(self) -> bool:
-        """Teams that commit the folder explain it to people in a README.md, which is not meant to be recalled."""
-        return self.name == "README.md" and self.scan.values is None
-
     def value(self, key: str) -> str:
         return (self.scan.values or {}).get(key, "")
 
@@ -76,6 +116,12 @@ class Document:
 
     def line_number(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
+
+    def line(self, number: int) -> str:
+        if not 0 < number <= len(self._line_starts):
+            return ""
+        start, end = self.line_span(self._line_starts[number - 1])
+        return self.text[start:end].rstrip("\r\n")
 
     def line_span(self, offset: int) -> tuple[int, int]:
         """The line that holds the offset, with its line end."""
@@ -110,3 +156,12 @@ class Document:
 
 def is_named_like_index(name: str) -> bool:
     return bool(re.search(r"(?:^|/)MEMORY[^/]*$|(?i:(?:^|[-_/])index\.md$)", name))
+
+
+def is_log(name: str) -> bool:
+    """Whether the file's name makes all of it a record of the past."""
+    dated = r"20\d\d[-_]?[01]\d(?![a-z])"
+    kinds = r"changelog|history|journal|diary|post-?mortem|incident|archive|log|sessions?[-_]?\d+"
+    called = rf"(?:^|[-_])(?:{kinds})s?(?:[-_]\d|\.md)"
+    in_folder = r"(?:^|/)(?:archive|history|journal|logs?|sessions)/"
+    return not name.startswith("MEMORY") and bool(re.search(f"(?i){dated}|{called}|{in_folder}", name))

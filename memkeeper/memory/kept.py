@@ -1,24 +1,36 @@
-"""Memories that have been re-checked, and the notes that the check answered."""
+"""Memories that have been re-checked, and the findings that the check settled."""
 
-import zlib
 from typing import NamedTuple
 
 from memkeeper import state
-from memkeeper.memory.document import Document
 
 
 class Kept(NamedTuple):
     checksum: int  # of the text that was checked
     time: float
-    notes: list[str]
+    notes: list[str]  # only from release 0.1.0, which stored the rule and the wording of each note that it answered
+    settled: list[int] | tuple[()] = ()  # the keys of the findings
+    commit: str = ""  # HEAD at the time
+    unsure: bool = False
+
+    def settles(self, key: int) -> bool:
+        return key in self.settled
+
+    def answered_note(self, rule: str, subject: str, changed: float) -> bool:
+        """For a record from 0.1.0. `changed` is when the note's cause came about, where that is known."""
+        if not self.notes or changed > self.time:
+            return False
+        family = "path-" if rule.startswith("path-") else f"{rule} "  # a doubtful path had one rule, and now has three
+        answers = [note for note in self.notes if note.startswith(family)]
+        return any(subject in note for note in answers) or (bool(answers) and rule in _ONE_FOR_A_FILE)
+
+
+# Their wording did not name their subject.
+_ONE_FOR_A_FILE = ("all-done", "frontmatter-yaml", "index-near-budget", "graph-malformed-fact")
 
 
 def kept_path(folder: str) -> str:
     return state.folder_state(folder, "kept.json")
-
-
-def checksum(document: Document) -> int:
-    return zlib.crc32(document.text.encode())
 
 
 def encode_kept(kept: dict[str, Kept]) -> str:
@@ -26,4 +38,5 @@ def encode_kept(kept: dict[str, Kept]) -> str:
 
 
 def load_kept(folder: str) -> dict[str, Kept]:
-    return {name: Kept(**fields) for name, fields in state.read_record(kept_path(folder)).get("files", {}).items()}
+    files = state.read_record(kept_path(folder)).get("files", {})
+    return {name: Kept(**fields) for name, fields in files.items()}

@@ -72,6 +72,7 @@ class Plan:
         self.changes: dict[str, Change] = {}  # by name in the folder, or by absolute path outside it
         self.steps: list[str] = []  # what it does, for the person
         self.retired: dict[str, str] = {}  # where each memory that it retires goes
+        self.edits: list[tuple[Document, list[Splice]]] = []  # rewordings, which keep a passage's origin
         self.undoes: int | None = None
         self._snapshot = snapshot
         self._unseen: set[str] = set()
@@ -172,9 +173,22 @@ class Plan:
         return os.stat(self.folder).st_mode & 0o666
 
     def edit(self, document: Document, splices: Iterable[Splice]) -> None:
+        splices = list(splices)
         text = spliced(document.text, splices)
         if text != document.text:
             self.write(document.name, text)
+            self.edits.append((document, splices))
+
+    def edit_outside(self, document: Document, splices: list[Splice]) -> None:
+        self.write_outside(document.name, spliced(document.text, splices))
+        self.edits.append((document, splices))
+
+    def rewrite(self, name: str, text: str) -> None:
+        """With a person's own words, which make the memory new."""
+        self.write(name, text)
+        followed = self._followed(name)
+        content = self.content(followed)
+        self.put(followed, content and content._replace(mtime_ns=time.time_ns()))
 
     def move(self, source: str, target: str) -> None:
         self.put(target, self.changes[source].after if source in self.changes else self._as_snapshotted(source))

@@ -2,51 +2,77 @@
 
 import re
 
-from memkeeper.markdown.frontmatter import body_start, frontmatter
-from memkeeper.markdown.inline import covers, markup
+from memkeeper.markdown.frontmatter import Frontmatter, body_start, frontmatter
+from memkeeper.markdown.inline import Markup, covers
 from memkeeper.markdown.records import Link
 from memkeeper.memory.document import BULLET, Scan, is_named_like_index
-from memkeeper.memory.mentions import mentions
 from memkeeper.text import credentials
 
 _NAMED_FILE = re.compile(r"`([^`\n]{1,250}\.md)`|(?<![\w./(-])([\w./-]{1,250}\.md)\b")
+_MERGE_MARKER = r"(?m)^\ufeff?(?:<{7}|>{7})(?: [^<>\n]*)?\r?$"
 
 
-def scan(name: str, text: str) -> Scan:
-    header, start = frontmatter(text), body_start(text)
-    found = markup(text, start)
-    values = None
-    if header:
-        values = {k: v for k in ("name", "description", "type") if isinstance(v := header.values.get(k), str)}
-    is_index = name == "MEMORY.md" or _is_index(name, text[start:], found.links, bool(values and "type" in values))
-    named = _NAMED_FILE.finditer(text, start) if is_index else ()
-    linked = [(link.start, link.end) for link in found.links]
-    unlinked = (m for m in named if not covers(found.comments, m.start()) and not covers(linked, m.start()))
+def scan(name: str, text: str, markup: Markup) -> Scan:
+    header = frontmatter(text)
+    values = _values(header) if header else None
+    has_type = bool(values and "type" in values)
+    is_index = name == "MEMORY.md" or _is_index(name, text[body_start(text) :], markup.links, has_type)
     return Scan(
-        values,
-        [field for field in header.fields if header.error or " #" in field.raw] if header else [],
-        header.error if header else "",
-        found.links,
-        mentions(text, found),
-        list(credentials.find(text)),
-        is_index,
-        [Link(*m.span(), m[0], m[1] or m[2], m.start(m.lastindex or 0)) for m in unlinked],
+        values=values,
+        fields=[field for field in header.fields if header.error or " #" in field.raw] if header else [],
+        yaml_error=header.error if header else "",
+        links=markup.links,
+        secrets=list(credentials.find_unvouched(text)),
+        is_index=is_index,
+        named_files=_named_files(text, markup) if is_index else [],
+        merge_marker=_merge_marker(text, markup),
     )
 
 
-def _is_index(name: str, body: str, links: list[Link], typed: bool) -> bool:
-    """A second index is known by its name, or by being a list of links to files.
+def _values(header: Frontmatter) -> dict[str, str]:
+    wanted = {key: header.values.get(key) for key in ("name", "description", "type")}
+    return {key: value for key, value in wanted.items() if isinstance(value, str)}
 
-    Memories often start a bullet with a [[link]], so those count only in a file that is named like an index.
-    """
-    like_one = is_named_like_index(name)
-    if like_one and not typed:
+
+def _named_files(text: str, markup: Markup) -> list[Link]:
+    linked = [(link.start, link.end) for link in markup.links]
+    found = []
+    for match in _NAMED_FILE.finditer(text, body_start(text)):
+        if not covers(markup.comments, match.start()) and not covers(linked, match.start()):
+            group = match.lastindex or 0
+            found.append(Link(*match.span(), match[0], match[group], match.start(group)))
+    return found
+
+
+def _merge_marker(text: str, markup: Markup) -> int | None:
+    """Inside a code block it is a sample."""
+    if "<<<<<<<" not in text and ">>>>>>>" not in text:
+        return None
+    offsets = (match.start() for match in re.finditer(_MERGE_MARKER, text))
+    return next((offset for offset in offsets if not covers(markup.code, offset)), None)
+
+
+def _is_index(name: str, body: str, links: list[Link], has_type: bool) -> bool:
+    """A second index is known by its name, or by being a list of links to files."""
+    is_named_so = is_named_like_index(name)
+    if is_named_so and not has_type:
         return True
-    pointers = sum(like_one if link.wiki else ".md" in link.target and "://" not in link.target for link in links)
+    pointers = sum(_may_list_a_memory(link, is_named_so, has_type) for link in links)
     if not pointers:
         return False
     lines = [line for line in body.split("\n") if line.strip() and not line.startswith("#")]
     entries = min(pointers, len(re.findall(f"(?m)^{BULLET}", body)))
-    if typed and not like_one:
+    if has_type and not is_named_so:
         return entries >= max(3, len(lines) * 0.8)
-    return entries >= len(lines) * (0.5 if entries > 1 or like_one else 1)
+    if entries > 1 or is_named_so:
+        return entries >= len(lines) / 2
+    return entries >= len(lines)
+
+
+def _may_list_a_memory(link: Link, is_named_like_index: bool, has_type: bool) -> bool:
+    """Memories often start a bullet with a [[link]], or list the project's documents."""
+    if link.wiki:
+        return is_named_like_index
+    if has_type and not is_named_like_index and "/" in link.target.removeprefix("./"):
+        return False
+    return ".md" in link.target and "://" not in link.target

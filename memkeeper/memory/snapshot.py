@@ -2,13 +2,15 @@
 
 import os
 import stat
-import zlib
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from memkeeper.claude.folders import same_file
 from memkeeper.errors import MemkeeperError
 from memkeeper.markdown.records import Link
+from memkeeper.memory.conflicts import conflict_copies
 from memkeeper.memory.document import Document, Scan
 from memkeeper.memory.names import Names
 from memkeeper.state import cache
@@ -17,6 +19,7 @@ INDEX = "MEMORY.md"
 GRAPH = "_kg/"
 MAX_FILE_BYTES = 8 * 1024 * 1024
 MAX_FILES = 50_000
+_HOOK_REACH = 100
 _CLIENTS_OWN = ("logs/", "sessions/", "team/")  # the client leaves these out of its own index too
 
 
@@ -57,14 +60,13 @@ class Snapshot:
         return cls(folder, documents, others, faults)
 
     def use_cached_scans(self, others: Iterable[Document]) -> None:
-        """Keyed by content, so an edit that keeps size and mtime is seen."""
-        cached, current = cache.load(self.folder, "scans"), {}
-        for name, document in [*self.documents.items(), *((other.name, other) for other in others)]:
-            data = document.text.encode()
-            key = (name, len(data), zlib.crc32(data), zlib.adler32(data))
-            if key in cached:
-                document.scan = Scan.unpack(cached[key])
-            current[key] = cached.get(key) or document.scan.pack()
+        cached = cache.load(self.folder, "scans")
+        current = {}
+        for document in (*self.documents.values(), *others):
+            packed = cached.get(document.identity)
+            if packed:
+                document.scan = Scan.unpack(packed)
+            current[document.identity] = packed or document.scan.pack()
         if current.keys() != cached.keys():
             cache.save(self.folder, "scans", current)
 
@@ -94,13 +96,57 @@ class Snapshot:
     def local_name(self, target: str) -> str:
         """A link may reach a file of this folder by an absolute path, or by going out and back in."""
         if not target.startswith(("/", "~/", "../")) and target[1:3] != ":/":
-            return target
+            return self._as_on_disk(target)
         parent, name = os.path.split(os.path.join(self.folder, os.path.expanduser(target)))
         path, folder = (
             os.path.join(os.path.realpath(parent), name),
             os.path.join(os.path.realpath(self.folder), ""),
         )
         return path.removeprefix(folder).replace(os.sep, "/") if path.startswith(folder) else target
+
+    def _as_on_disk(self, target: str) -> str:
+        """Where the file system ignores case, `C.md` is c.md."""
+        if not target or target in self.documents:
+            return target
+        namesake = self._by_folded_case.get(_folded_case(target))
+        if namesake and same_file(os.path.join(self.folder, target), os.path.join(self.folder, namesake)):
+            return namesake
+        return target
+
+    @cached_property
+    def _by_folded_case(self) -> dict[str, str]:
+        return {_folded_case(name): name for name in self.documents}
+
+    def index_links(self) -> Iterator[tuple[Document, Link, str]]:
+        """Each link of each index that names a file, with that file."""
+        for index in self.indexes:
+            if index.name not in self.conflict_copies:
+                pairs = zip(index.scan.links, self.targets(index), strict=True)
+                yield from ((index, link, target) for link, target in pairs if target)
+
+    @cached_property
+    def described(self) -> set[str]:
+        """The files of which an index says more than their name."""
+        found = set()
+        for index in self.indexes:
+            for link, target in self.pointers(index):
+                start, end = index.line_span(link.start)
+                before = index.text[max(start, link.start - _HOOK_REACH) : link.start]
+                after = index.text[link.end : min(end, link.end + _HOOK_REACH)]
+                if sum(map(str.isalpha, before + after)) > 3 or len(link.label.split()) > 3:
+                    found.add(target)
+        return found
+
+    @cached_property
+    def conflict_copies(self) -> dict[str, str]:
+        """Each copy that a sync service left, with the file that it is a copy of."""
+        return conflict_copies(self.documents)
+
+    def is_in_conflict(self, document: Document) -> bool:
+        """Until someone says which version is right, no repair builds on it."""
+        if document.scan.merge_marker is not None or document.name in self.conflict_copies:
+            return True
+        return document.name in self.conflict_copies.values()
 
     def targets(self, document: Document) -> list[str]:
         """For each of the document's links, the name it points at. Empty for a URL or an unresolved [[link]]."""
@@ -149,6 +195,10 @@ class Snapshot:
     def _named(self, index: Document, written: str) -> str:
         name = index.sibling(written)
         return name if name in self.documents else written.rpartition("memory/")[2]
+
+
+def _folded_case(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def read_document(name: str, path: str) -> Document:

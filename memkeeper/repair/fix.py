@@ -2,14 +2,15 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Collection
 
 from memkeeper.claude.folders import is_inside
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.rules import RULES
-from memkeeper.lint.runner import run
+from memkeeper.lint.runner import every_finding
 from memkeeper.memory.listing import list_memories
-from memkeeper.memory.plan import Plan, spliced
+from memkeeper.memory.plan import Plan, Splice
 from memkeeper.memory.snapshot import INDEX
 
 _SPLICING = ["index-broken-link", "path-moved", "path-missing", "link-misspelt", "frontmatter-yaml"]
@@ -17,41 +18,62 @@ _SPLICING = ["index-broken-link", "path-moved", "path-missing", "link-misspelt",
 
 def fix(plan: Plan, check: Check, unsafe: bool = False, instructions: bool = False) -> None:
     by_file = defaultdict(list)
-    for finding in run(check, (RULES[name] for name in _SPLICING)):
+    for finding in every_finding(check, (RULES[name] for name in _SPLICING)):
         if finding.fix and (finding.fix.safe or unsafe):
             by_file[finding.file].append(finding)
     for name, findings in by_file.items():
-        splices = [(f.fix.start, f.fix.end, f.fix.replacement) for f in findings if f.fix]
+        document = check.document(name)
+        assert document
+        if check.snapshot.is_in_conflict(document):
+            continue
         if not os.path.isabs(name) and plan.can_edit(name):
-            plan.edit(check.snapshot.documents[name], splices)
+            plan.edit(document, _splices(findings))
         elif instructions and _is_editable_instruction(check, name):
-            plan.write_outside(name, spliced(check.instruction_documents[name].text, splices))
+            plan.edit_outside(document, _splices(findings))
         else:
             continue
         plan.steps += map(_step, findings)
     # Afterwards, so that a mended link or description counts.
     list_orphans(plan, check)
-    if run(check.of(plan.snapshot), [RULES["graph-index"]]):
-        from memkeeper.graph.index import repair_graph_index
+    mend_graph_index(plan, check, dead=())
 
-        repair_graph_index(plan)
+
+def _splices(findings: list[Finding]) -> list[Splice]:
+    return [(finding.fix.start, finding.fix.end, finding.fix.replacement) for finding in findings if finding.fix]
 
 
 def list_orphans(plan: Plan, check: Check) -> None:
-    orphans = {finding.file for finding in run(check.of(plan.snapshot), [RULES["index-orphan"]])}
-    why = plan.snapshot.faults.get(INDEX) or (orphans and not plan.can_edit(INDEX) and "a link out of the folder")
-    if not why:
+    found = every_finding(check.of(plan.snapshot), [RULES["index-orphan"]])
+    orphans = {finding.file for finding in found if finding.fix}
+    why_not = plan.snapshot.faults.get(INDEX)
+    if orphans and not plan.can_edit(INDEX):
+        why_not = why_not or "a link out of the folder"
+    if not why_not:
         list_memories(plan, orphans)
-    elif (step := f"{INDEX} was left as it is: {why}.") not in plan.steps:
+        return
+    step = f"{INDEX} was left as it is: {why_not}."
+    if step not in plan.steps:
         plan.steps.append(step)
 
 
+def mend_graph_index(plan: Plan, check: Check, dead: Collection[str] | None) -> None:
+    """Of the entries whose entity is gone, those in `dead` are taken out. None stands for all."""
+    snapshot = plan.snapshot
+    if not every_finding(check.of(snapshot), [RULES["graph-index"]]):
+        return
+    from memkeeper.graph.index import GRAPH_INDEX, repair_graph_index
+
+    indexes = [snapshot.documents[name] for name in (INDEX, GRAPH_INDEX) if name in snapshot.documents]
+    if not any(map(snapshot.is_in_conflict, indexes)):
+        repair_graph_index(plan, dead)
+
+
 def _is_editable_instruction(check: Check, path: str) -> bool:
-    if not check.files or path not in check.instruction_documents:
+    if not check.project or path not in check.instruction_documents:
         return False
     with open(path, "rb") as file:  # bytes that are not UTF-8 were replaced on reading, and would be lost
-        exact = file.read() == check.instruction_documents[path].text.encode()
-    return exact and is_inside(os.path.realpath(path), check.files.root)
+        is_exact = file.read() == check.instruction_documents[path].text.encode()
+    return is_exact and is_inside(os.path.realpath(path), check.project.root)
 
 
 def _step(finding: Finding) -> str:

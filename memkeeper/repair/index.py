@@ -1,37 +1,52 @@
 """Bring the indexes in line with the folder."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.rules import RULES
-from memkeeper.lint.runner import run
+from memkeeper.lint.runner import every_finding
 from memkeeper.markdown.records import Link
-from memkeeper.memory.document import Document
+from memkeeper.memory.document import Document, is_named_like_index
 from memkeeper.memory.entries import plain
 from memkeeper.memory.listing import entry_span, stands_alone
 from memkeeper.memory.plan import Plan, Splice
 from memkeeper.repair import report
-from memkeeper.repair.fix import list_orphans
+from memkeeper.repair.fit import fit
+from memkeeper.repair.fix import list_orphans, mend_graph_index
 
 _WHY = {"index-broken-link": "dead", "index-lists-retired": "retired", "index-repeated-entry": "repeated"}
 
 
-def repair_indexes(plan: Plan, check: Check, unattended: bool = False) -> None:
+def repair_indexes(plan: Plan, check: Check, deleted: Collection[str] | None = None) -> None:
+    """For an unattended run, `deleted` names the memories that the history saw being deleted.
+
+    Such a run takes out only their entries and exact repeats.
+    """
     # One rule at a time, since a mended link can turn out to be a repeat.
     for rule in _WHY:
         snapshot = plan.snapshot
-        findings = {(f.file, f.line, f.subject): f for f in run(check.of(snapshot), [RULES[rule]])}
-        for index in snapshot.indexes:
-            if findings and plan.can_edit(index.name):
-                plan.edit(index, _mended(plan, index, findings, unattended))
+        found = every_finding(check.of(snapshot), [RULES[rule]])
+        findings = {(finding.file, finding.line, finding.subject): finding for finding in found}
+        for index in snapshot.indexes if findings else ():
+            if plan.can_edit(index.name) and not snapshot.is_in_conflict(index):
+                plan.edit(index, _mended(plan, index, findings, deleted))
     list_orphans(plan, check)
+    mend_graph_index(plan, check, deleted)
+
+
+def fit_unless_in_conflict(plan: Plan) -> None:
+    if any(map(plan.snapshot.is_in_conflict, plan.snapshot.indexes)):
+        plan.steps.append("No lines were moved, as an index is in conflict.")
+    else:
+        fit(plan)
 
 
 def _mended(
-    plan: Plan, index: Document, findings: dict[tuple[str, int, str], Finding], unattended: bool
+    plan: Plan, index: Document, findings: dict[tuple[str, int, str], Finding], deleted: Collection[str] | None
 ) -> Iterator[Splice]:
-    snapshot, taken_out = plan.snapshot, []
+    snapshot = plan.snapshot
+    taken_out = []
     for link, target in snapshot.pointers(index):
         finding = findings.get((index.name, index.line_number(link.start), link.target))
         if not finding:
@@ -39,9 +54,15 @@ def _mended(
         if finding.fix and finding.fix.safe:
             plan.steps.append(f"Changed {link.target} to {finding.fix.replacement} in {index.name}")
             yield finding.fix.start, finding.fix.end, finding.fix.replacement
-        elif unattended and _is_doubtful(index, link, target, finding.rule):
             continue
-        elif splice := _without(index, link, finding.rule, stands_alone(snapshot, index, link, {target})):
+        is_whole_entry = stands_alone(snapshot, index, link, {target})
+        has_moved = finding.fix is not None and finding.verdict is not None  # it wants its new name
+        if has_moved or (
+            deleted is not None and not (is_whole_entry and _is_proven(index, link, target, finding, deleted))
+        ):
+            continue
+        splice = _without(index, link, finding.rule, is_whole_entry)
+        if splice:
             why = _WHY[finding.rule]
             taken_out.append(f"- {plain(index.name)}, {why}: {report.quoted(index.text[splice[0] : splice[1]])}")
             plan.steps.append(f"Took the {why} link to {link.target} out of {index.name}")
@@ -49,14 +70,19 @@ def _mended(
     report.add(plan, report.ENTRIES, taken_out)
 
 
-def _is_doubtful(index: Document, link: Link, target: str, rule: str) -> bool:
-    """A link that leaves the folder may be to a drive that is not mounted. A repeat may say something new."""
-    if rule == "index-repeated-entry":
-        return index.text.count(index.text[slice(*entry_span(index, link))].strip()) < 2
-    return not target.endswith(".md") or target.startswith(("/", "../", "~")) or ":" in target
+def _is_proven(index: Document, link: Link, target: str, finding: Finding, deleted: Collection[str]) -> bool:
+    if not is_named_like_index(index.name):  # it may be a memory that happens to be a list
+        return False
+    if finding.rule == "index-repeated-entry":
+        start, end = entry_span(index, link)
+        entry = index.text[start:end].rstrip()
+        return any(f"\n{entry}{line_end}" in f"\n{index.text[:start]}" for line_end in ("\n", "\r\n"))
+    return finding.rule == "index-broken-link" and target in deleted
 
 
-def _without(index: Document, link: Link, rule: str, whole_entry: bool) -> Splice | None:
-    if whole_entry:
+def _without(index: Document, link: Link, rule: str, is_whole_entry: bool) -> Splice | None:
+    if is_whole_entry:
         return *entry_span(index, link), ""
-    return None if rule == "index-repeated-entry" else (link.start, link.end, link.label)  # the sentence stays
+    if rule == "index-repeated-entry":
+        return None
+    return link.start, link.end, link.label  # the sentence stays

@@ -1,24 +1,37 @@
 """Record that memories were re-checked and still hold, or that the person has to decide."""
 
 from memkeeper.lint.check import Check
-from memkeeper.lint.rules import NOTE, RULES
-from memkeeper.lint.runner import evidence, run
+from memkeeper.lint.rules import RULES
+from memkeeper.lint.runner import every_finding
 from memkeeper.memory.entries import plain
-from memkeeper.memory.kept import Kept, checksum, encode_kept, kept_path, load_kept
+from memkeeper.memory.kept import Kept, encode_kept, kept_path, load_kept
 from memkeeper.memory.plan import Plan
 from memkeeper.repair import report
 from memkeeper.state import folder_state, make_private_dir
 
 
 def keep(plan: Plan, check: Check, names: list[str], unsure: str | None) -> None:
+    """With `unsure`, nothing is settled: the leads stay for whoever decides."""
     kept = {name: entry for name, entry in load_kept(plan.folder).items() if name not in names}
-    check.kept = {}
-    notes = run(check, (rule for rule in RULES.values() if rule.severity == NOTE))
+    settled = {} if unsure else _findings_to_settle(check, names)
+    head = check.project.git.head if check.project else ""
     for name in names:
-        answered = [evidence(note) for note in notes if name in (note.file, note.subject)]
-        kept[name] = Kept(checksum(plan.snapshot.documents[name]), plan.now, answered)
-        plan.steps.append(f"Kept {name}" + (", as unsure" if unsure else ""))
+        checksum = plan.snapshot.documents[name].checksum
+        kept[name] = Kept(checksum, plan.now, [], sorted(settled.get(name, ())), head, bool(unsure))
+        plan.steps.append(f"Kept {name}, as unsure" if unsure else f"Kept {name}")
     make_private_dir(folder_state(plan.folder))
     plan.write_outside(kept_path(plan.folder), encode_kept(kept))
     if unsure:
         report.add(plan, report.UNSURE, [f"- {plain(name)}: {plain(unsure)}" for name in names])
+
+
+def _findings_to_settle(check: Check, names: list[str]) -> dict[str, set[int]]:
+    """As they would be had no memory been kept before."""
+    check.forget_kept()
+    keys: dict[str, set[int]] = {name: set() for name in names}
+    for finding in every_finding(check, RULES.values()):
+        for name in keys.keys() & {finding.file, finding.subject}:
+            keys[name].add(finding.key)
+    for name in keys.keys() & check.assessments.keys():  # some leads are too weak for the lint
+        keys[name].update(verdict.key for verdict in check.assessments[name].verdicts)
+    return keys

@@ -7,19 +7,19 @@ from memkeeper import state
 from memkeeper.config import Config
 from memkeeper.errors import MemkeeperError
 from memkeeper.history.apply import plan_and_apply, up_to_date
+from memkeeper.history.losses import deleted_memories
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
-from memkeeper.lint.rules import PROBLEM
-from memkeeper.lint.runner import checked_config, run
+from memkeeper.lint.rules import RULES
+from memkeeper.lint.runner import checked_config, every_finding, run
 from memkeeper.lock.record import current_caller, live_lock, this_process
 from memkeeper.lock.transitions import Locked
 from memkeeper.memory.entries import plain
 from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import INDEX, Snapshot
 from memkeeper.repair import report
-from memkeeper.repair.fit import fit
 from memkeeper.repair.fix import fix
-from memkeeper.repair.index import repair_indexes
+from memkeeper.repair.index import fit_unless_in_conflict, repair_indexes
 from memkeeper.repair.prune import Proposal, proposals
 from memkeeper.text import DAY
 
@@ -45,10 +45,11 @@ def maintain(folder: str, launch: str | None, dry_run: bool = False) -> Outcome:
         raise Locked(lock, "Nothing was changed.")
     check = Check(Snapshot.read(folder), launch, checked_config(folder))
     news, warning = _graph_news(check.snapshot, check.config)
+    deleted = _deleted_memories(check)
     left: list[tuple[list[Finding], list[Proposal]]] = []
 
     def build(plan: Plan) -> None:
-        _repair(plan, check.of(plan.snapshot), news)
+        _repair(plan, check.of(plan.snapshot), news, deleted)
         left.append(_report(plan, check.of(plan.snapshot)))
 
     # Plan once without the lock, which would be a write to a folder that may need none.
@@ -61,7 +62,8 @@ def maintain(folder: str, launch: str | None, dry_run: bool = False) -> Outcome:
             state.write_record(state.folder_state(folder, _SYNC_RECORD), {"time": plan.now})
         with up_to_date(folder) as store:
             store.expire()
-    return Outcome(plan, record.id if record else None, *left[-1], warning)
+    gaps = map(str, check.gaps)
+    return Outcome(plan, record.id if record else None, *left[-1], " ".join([warning, *gaps]).strip())
 
 
 def _graph_news(snapshot: Snapshot, config: Config) -> "tuple[News | None, str]":
@@ -79,11 +81,19 @@ def _graph_news(snapshot: Snapshot, config: Config) -> "tuple[News | None, str]"
         return None, f"The graph was not synced: {error}"
 
 
-def _repair(plan: Plan, check: Check, news: "News | None") -> None:
+def _deleted_memories(check: Check) -> set[str]:
+    """The history is opened only if an index has an entry that this could explain."""
+    if not every_finding(check, [RULES["index-broken-link"], RULES["graph-index"]]):
+        return set()
+    with up_to_date(check.snapshot.folder) as store:
+        return deleted_memories(store)
+
+
+def _repair(plan: Plan, check: Check, news: "News | None", deleted: set[str]) -> None:
     fix(plan, check)
-    repair_indexes(plan, check, unattended=True)
+    repair_indexes(plan, check, deleted)
     if check.of(plan.snapshot).index_load.fullness > 1 and plan.can_edit(INDEX):
-        fit(plan)
+        fit_unless_in_conflict(plan)
     if news:
         from memkeeper.graph.sync import sync
 
@@ -96,4 +106,4 @@ def _report(plan: Plan, check: Check) -> tuple[list[Finding], list[Proposal]]:
     if plan.changes:
         report.add(plan, report.MAINTENANCE, [f"- {plain(step)}" for step in plan.steps])
         report.add(plan, report.PROPOSED, [f"- {plain(str(p))}: {plain('; '.join(p.evidence))}" for p in proposed])
-    return [finding for finding in findings if finding.severity == PROBLEM], proposed
+    return [finding for finding in findings if finding.is_problem], proposed

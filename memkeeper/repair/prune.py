@@ -1,37 +1,90 @@
-"""Propose retirements and merges, each with its evidence. Deciding is for the person."""
+"""Propose edits, merges and retirements, each with its evidence. Deciding is for the person."""
 
+import re
 from collections import defaultdict
 from typing import NamedTuple
 
+from memkeeper.claims.origins import written_by_its_dates
+from memkeeper.claims.wording import cited, explained
+from memkeeper.errors import MemkeeperError, Refused
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
+from memkeeper.lint.review import FINE, Review
+from memkeeper.memory.document import Document
+from memkeeper.memory.plan import Plan
+from memkeeper.text import DAY
 
-_FINISHED = ("all-done", "deadline-passed", "path-missing", "script-missing", "symbol-missing")
+_FINISHED = ("all-done", "deadline-passed", "repeats-instructions")
+_SHORT = 600  # characters: a longer memory has more to it than one passed date
+_NAMED_AS_A_COPY = r"(?i)[-_ ](?:copy|new|dup\w*|v?\d{1,2}|\(\d+\))$"
+_REWORKS_SHOWN = 3
 
 
 class Proposal(NamedTuple):
-    action: str  # retire or merge
+    action: str  # edit, merge or retire
     file: str
     into: str
     evidence: list[str]
+    lines: list[int]  # those to look at
 
     def __str__(self) -> str:
-        return f"merge {self.file} into {self.into}" if self.into else f"retire {self.file}"
+        if self.into:
+            return f"merge {self.file} into {self.into}"
+        return f"{self.action} {self.file}"
 
 
 def proposals(check: Check, findings: list[Finding]) -> list[Proposal]:
-    """Strongest first. Age alone is evidence only against project memories: preferences do not expire."""
-    memories = {memory.name: memory for memory in check.snapshot.memories if memory.name not in check.kept}
-    merges, against = [], defaultdict(list)
-    for finding in findings:
-        if finding.file not in memories:
-            continue
-        if finding.rule == "duplicate":
-            # The later and fuller one survives.
-            pair = (check.snapshot.documents[name] for name in (finding.file, finding.subject))
-            other, keep = sorted(pair, key=lambda memory: (int(memory.mtime), len(memory.text)))
-            merges.append(Proposal("merge", other.name, keep.name, [f"{finding.file} is {finding.gist}"]))
-        elif finding.rule in _FINISHED or (finding.rule == "old" and memories[finding.file].value("type") == "project"):
-            against[finding.file].append(finding)
-    ranked = sorted(against.items(), key=lambda item: all(finding.rule == "old" for finding in item[1]))
-    return merges + [Proposal("retire", name, "", [*dict.fromkeys(f.gist for f in found)]) for name, found in ranked]
+    """Most stale memories are partly true, so those are to be edited. Age is no evidence."""
+    open_names = {document.name for document in (*check.snapshot.indexes, *check.snapshot.memories)}
+    open_names -= {name for name, kept in check.kept.items() if kept.unsure}  # those wait for the person
+    edits = [_edit(one) for one in check.reviews() if one.verdict != FINE and one.file in open_names]
+    pending = [finding for finding in findings if finding.file in open_names]
+    merges = [_merge(check, finding) for finding in pending if finding.rule == "duplicate"]
+    finished = defaultdict(list)
+    for finding in pending:
+        if finding.rule in _FINISHED:
+            finished[finding.file].append(finding)
+    return [*edits, *merges, *(_retirement(check, name, found) for name, found in finished.items())]
+
+
+def _edit(review: Review) -> Proposal:
+    evidence = [f"line {lead.line}: {lead.verdict.claim.subject} {explained(lead.verdict)}" for lead in review.leads]
+    evidence += [f"{cited(one.commit)} changed {', '.join(one.files)}" for one in review.reworks[:_REWORKS_SHOWN]]
+    return Proposal("edit", review.file, "", evidence, sorted({lead.line for lead in review.leads}))
+
+
+def _merge(check: Check, finding: Finding) -> Proposal:
+    pair = [check.snapshot.documents[name] for name in (finding.file, finding.subject)]
+    original, copy = sorted(pair, key=lambda memory: _lateness(check, memory, pair))
+    return Proposal("merge", copy.name, original.name, [f"{finding.file} is {finding.fault}"], [])
+
+
+def _lateness(check: Check, memory: Document, pair: list[Document]) -> tuple[float, ...]:
+    """The original is the one that links and habits lead to. Each sign counts only where those before it tie."""
+    others = [other.stem for other in pair if other is not memory]
+    is_named_as_copy = re.sub(_NAMED_AS_A_COPY, "", memory.stem) in others
+    targets = [target for _, _, target in check.snapshot.index_links()]
+    place = targets.index(memory.name) if memory.name in targets else len(targets)
+    return is_named_as_copy, memory.name not in targets, written_by_its_dates(memory) // DAY, place, memory.mtime
+
+
+def _retirement(check: Check, name: str, findings: list[Finding]) -> Proposal:
+    is_all_over = any(finding.rule != "deadline-passed" for finding in findings)
+    action = "retire" if is_all_over or len(check.snapshot.documents[name].body) <= _SHORT else "edit"
+    evidence = list(dict.fromkeys(finding.fault for finding in findings))
+    return Proposal(action, name, "", evidence, sorted({finding.line for finding in findings}))
+
+
+def rewrite(plan: Plan, before: Document, edited: bytes) -> None:
+    """Put in what came back from the person's editor."""
+    current = plan.snapshot.documents.get(before.name)
+    try:
+        text = edited.decode()
+    except UnicodeDecodeError:
+        raise MemkeeperError("The editor did not save it as UTF-8, so nothing was changed.") from None
+    if not current or current.text != before.text:
+        raise Refused(
+            f"{before.name} changed while you were editing it, so nothing was changed.", f"Yours was:\n{text}"
+        )
+    plan.rewrite(before.name, text)
+    plan.steps.append(f"Edited {before.name}")

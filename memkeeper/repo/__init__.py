@@ -1,1 +1,1 @@
-"""The only caller of git: what the project has now, and what it once had."""
+"""The only package that asks git anything: what the project has now, and what it once had."""

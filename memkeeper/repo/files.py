@@ -1,15 +1,20 @@
-"""The files that a project has now."""
+"""The project as it is on disk now."""
 
 import os
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-from memkeeper.repo.git import LOG_WITH_FILES, Git, NoAnswer, commits_with_files, names
+from memkeeper.repo.dialogue import Dialogue, HungUp
+from memkeeper.repo.git import Gap, Git, NoAnswer, names
+from memkeeper.repo.objects import Objects
+from memkeeper.repo.small_files import read_small_file
 
-_MAX_BRANCHES = 200
 _WALK_LIMIT = 20_000
 _NOT_WALKED = {"node_modules", ".venv", "venv", "__pycache__", ".git"}
+_SUBMODULE = "160000"
+_TOO_MANY = Gap(f"the project has no git and more than {_WALK_LIMIT:,} files", "Start Claude Code in a smaller folder.")
 
 
 class PathSet:
@@ -30,91 +35,137 @@ class PathSet:
         return [path for path in same_name if path == tail or path.endswith("/" + tail)]
 
 
+class _Listing:
+    def __init__(self) -> None:
+        self.indexed: dict[str, str] = {}  # each tracked file's blob
+        self.edited: set[str] = set()  # those that differ from it on disk, or are gone
+        self.deleted: set[str] = set()
+        self.untracked: list[str] = []
+        self.submodules: list[str] = []
+
+
 class Files:
-    def __init__(self, git: Git) -> None:
+    def __init__(self, git: Git, objects: Objects | None = None) -> None:
         self.git = git
         self.root = git.root
+        self._objects = objects or Objects(git)
+        self._ignores: Dialogue | None = None
 
     @cached_property
-    def _listing(self) -> list[tuple[str, str]] | None:
-        """Each file with git's tag for it, or None when they cannot all be listed."""
+    def _output(self) -> bytes:
+        kinds = ("--cached", "--deleted", "--modified", "--others")
+        return self.git.run("ls-files", "-z", "-t", "--stage", *kinds, "--exclude-standard")
+
+    @cached_property
+    def _listing(self) -> _Listing:
+        listing = _Listing()
         if not self.git.is_repo:
-            return _walk(self.root)
-        try:
-            output = self.git.run("ls-files", "-z", "-t", "--cached", "--deleted", "--others", "--exclude-standard")
-        except NoAnswer:
-            return None
-        return [(entry[0], entry[2:].rstrip("/")) for entry in names(os.fsdecode(output))]
+            listing.untracked = _walk(self.root)
+            return listing
+        for entry in names(os.fsdecode(self._output)):
+            if entry[0] == "?":
+                listing.untracked.append(entry[2:].rstrip("/"))
+                continue
+            about, _, path = entry.partition("\t")
+            tag, mode, blob, _ = about.split(" ")
+            if mode == _SUBMODULE:
+                listing.submodules.append(path)
+                continue
+            listing.indexed[path] = blob
+            if tag in "RCM":  # removed, changed, or in a conflict
+                listing.edited.add(path)
+            if tag == "R":
+                listing.deleted.add(path)
+        return listing
+
+    def stamp(self) -> int:
+        """Changes with any file that git does not ignore."""
+        listing = self._listing
+        signatures = [self.signature(path) for path in (*sorted(listing.edited), *listing.untracked)]
+        return zlib.crc32(repr(signatures).encode(), zlib.crc32(self._output))
 
     @property
-    def known(self) -> bool:
-        return self._listing is not None
+    def tracked(self) -> dict[str, str]:
+        """Each tracked file, with the blob that the index has for it."""
+        return self._listing.indexed
+
+    @property
+    def edited(self) -> set[str]:
+        return self._listing.edited
+
+    @property
+    def untracked(self) -> list[str]:
+        return self._listing.untracked
 
     @cached_property
-    def deleted(self) -> set[str]:
-        """Tracked, and gone from the working tree. A sparse checkout's absent files are not."""
-        return {path for tag, path in self._listing or [] if tag == "R"}
-
-    @cached_property
-    def tracked(self) -> set[str]:
-        return {path for tag, path in self._listing or [] if tag != "?"}
+    def submodules(self) -> list[str]:
+        return list(dict.fromkeys(self._listing.submodules))
 
     @cached_property
     def all(self) -> list[str]:
-        return [path for _, path in self._listing or [] if path not in self.deleted]
+        """A sparse checkout's absent files count, and so do the files of submodules that are checked out."""
+        listing = self._listing
+        own = [path for path in listing.indexed if path not in listing.deleted]
+        return [*own, *listing.untracked, *self.submodules, *self._in_submodules()]
+
+    def _in_submodules(self) -> list[str]:
+        found = []
+        for submodule in self.submodules:
+            git = Git(os.path.join(self.root, submodule), self.git.seconds_left())
+            if git.is_repo:
+                found += [f"{submodule}/{path}" for path in Files(git).all]
+        return found
 
     @cached_property
     def present(self) -> PathSet:
         return PathSet(self.all)
 
-    def ignored(self, paths: Iterable[str]) -> set[str]:
-        # "./" keeps a leading colon from being read as pathspec magic. A pattern for folders needs the "/".
-        asked = [f"./{path}{end}\0" for path in paths if not self._behind_link(path) for end in ("", "/")]
-        if not asked:
-            return set()
-        output = self.git.text("check-ignore", "-z", "--stdin", "--no-index", stdin=os.fsencode("".join(asked)))
-        return {path[2:].rstrip("/") for path in names(output)}
+    def is_in_absent_submodule(self, path: str) -> bool:
+        holders = [submodule for submodule in self.submodules if path.startswith(submodule + "/")]
+        return any(not os.path.exists(os.path.join(self.root, holder, ".git")) for holder in holders)
 
-    def _behind_link(self, path: str) -> bool:
-        """One such path makes check-ignore give up on them all."""
+    def signature(self, path: str) -> str:
+        """Stands for the file's content: its blob, or else its size and times."""
+        if path in self.tracked and path not in self.edited:
+            return self.tracked[path]
+        try:
+            status = os.stat(os.path.join(self.root, path))
+        except OSError:
+            return ""
+        return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+    def read(self, path: str) -> bytes:
+        """Empty for what is no plain file of a readable size."""
         whole = os.path.join(self.root, path)
-        return os.path.realpath(whole) != os.path.normpath(whole)
+        if not os.path.lexists(whole) and path in self.tracked and path not in self.edited:  # a sparse checkout
+            return self._objects.read(self.tracked[path])
+        return read_small_file(whole)
 
-    def kept_elsewhere(self, paths: list[str]) -> dict[str, str]:
-        """For each path that another worktree or local branch has, where that is."""
-        if not paths:
-            return {}
-        asked = [(branch, path) for branch in self.git.other_branches[:_MAX_BRANCHES] for path in paths]
-        questions = os.fsencode("".join(f"{branch}:{path}\n" for branch, path in asked))
-        answers = self.git.text("cat-file", "--batch-check=yes", stdin=questions).split("\n") if asked else []
-        found = {
-            path: "on branch " + branch.removeprefix("refs/heads/")
-            for (branch, path), answer in zip(asked, answers, strict=False)
-            if answer == "yes"
-        }
-        for tree in self._other_worktrees():
-            found |= {path: f"in the worktree {tree}" for path in paths if os.path.exists(f"{tree}/{path}")}
-        return found
+    def is_ignored(self, path: str) -> bool:
+        whole = os.path.join(self.root, path)
+        is_behind_link = os.path.realpath(whole) != os.path.normpath(whole)  # check-ignore would give up
+        if not self.git.is_repo or is_behind_link:
+            return False
+        return self._matches_ignore_rule(path) or self._matches_ignore_rule(path + "/")
 
-    def _other_worktrees(self) -> list[str]:
-        if not os.path.isdir(self.git.common_path("worktrees")):
-            return []
-        lines = self.git.text("worktree", "list", "--porcelain").split("\n")
-        trees = [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")]
-        return [tree for tree in trees if os.path.realpath(tree) != self.root]
-
-    def last_changed(self, since: float) -> dict[str, int]:
-        """When each file was last changed, for those changed since then. Adding a file is no change."""
-        log = self.git.text(*LOG_WITH_FILES, "--diff-filter=M", f"--max-age={max(0, int(since))}", "HEAD", "--")
-        return {path: when for _, when, paths in reversed(list(commits_with_files(log))) for path in paths}
+    def _matches_ignore_rule(self, path: str) -> bool:
+        if not self._ignores:
+            self._ignores = Dialogue(self.git, "check-ignore", "-z", "--stdin", "--no-index", "-v", "--non-matching")
+        try:
+            self._ignores.ask(os.fsencode(f"./{path}\0"))  # "./" keeps a leading colon from being pathspec magic
+            _, _, rule, _ = (self._ignores.read_field() for _ in range(4))
+        except HungUp:  # git takes that for no path at all
+            self._ignores = None
+            return False
+        return bool(rule) and not rule.startswith(b"!")
 
 
-def _walk(root: str) -> list[tuple[str, str]] | None:
-    found: list[tuple[str, str]] = []
+def _walk(root: str) -> list[str]:
+    found: list[str] = []
     for folder, subfolders, files in os.walk(root):
         subfolders[:] = [name for name in subfolders if name not in _NOT_WALKED]
-        prefix = os.path.join(folder, "")[len(os.path.join(root, "")) :].replace(os.sep, "/")
-        found += [("?", prefix + name) for name in files + subfolders]
+        prefix = os.path.join(folder, "").removeprefix(os.path.join(root, "")).replace(os.sep, "/")
+        found += [prefix + name for name in files + subfolders]
         if len(found) > _WALK_LIMIT:
-            return None
+            raise NoAnswer(_TOO_MANY)
     return found

@@ -1,63 +1,136 @@
-"""Run git read-only, offline and within a time budget. A failure is less evidence, never an error."""
+"""Run git read-only, offline and within a time budget.
+
+Callers use plumbing commands, which the user's config for `log`, `diff` and `grep` does not reach.
+"""
 
 import contextlib
 import os
+import shlex
 import signal
 import subprocess
 import sys
-import threading
 import time
-from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
-_OPTIONS = ["-c", "core.fsmonitor=false", "-c", "log.showSignature=false", "-c", "color.ui=never"]
+_OPTIONS = [
+    *("-c", "core.fsmonitor=false"),
+    *("-c", "log.showSignature=false"),
+    *("-c", "color.ui=never"),
+    *("-c", "i18n.logOutputEncoding=UTF-8"),
+]
 _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_ALLOW_PROTOCOL": "",  # stops a partial clone's fetches where git is too old for the line above
     "GIT_TERMINAL_PROMPT": "0",
+    "GIT_FLUSH": "1",
     "LC_ALL": "C",
 }
+_UNFINISHED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_LOG", "rebase-merge", "rebase-apply")
+
+
+class Gap(NamedTuple):
+    """Why a question about the project went unanswered."""
+
+    cause: str
+    remedy: str
+
+    def __str__(self) -> str:
+        return f"Not all was checked: {self.cause}. {self.remedy}"
 
 
 class NoAnswer(Exception):
-    """Git is absent, failed or ran out of time."""
+    """Git is absent, failed, ran out of time or lacks what was asked for."""
+
+    def __init__(self, gap: Gap) -> None:
+        super().__init__(gap.cause)
+        self.gap = gap
+
+
+NO_GIT = Gap("git is not on PATH", "Install git.")
+NO_REPOSITORY = Gap("the project is not a git repository", "Run `git init`.")
+OUT_OF_TIME = Gap("the time for checking ran out", "Run `memkeeper lint`, which has longer and keeps what it learns.")
+SHALLOW = Gap("the clone is shallow, so older commits are missing", "Run `git fetch --unshallow`.")
+MISSING_OBJECTS = Gap(
+    "git lacks some old versions of files",
+    "In a partial clone, run `git fetch --refetch --no-filter`. Otherwise run `git fsck`.",
+)
 
 
 class Git:
     def __init__(self, root: str, budget: float = 10) -> None:
         self.root = root
-        self.budget = budget  # seconds left, for all calls together
-        self.is_repo = os.path.exists(os.path.join(root, ".git"))
+        self.budget = budget  # seconds for all calls together, from the first one
         self.timed_out = False
+        self.is_repo = os.path.exists(os.path.join(root, ".git"))
+
+    @cached_property
+    def _deadline(self) -> float:
+        return time.monotonic() + self.budget
+
+    def seconds_left(self) -> float:
+        left = self._deadline - time.monotonic()
+        if left <= 0:
+            self.timed_out = True
+            raise NoAnswer(OUT_OF_TIME)
+        return left
 
     @cached_property
     def _position(self) -> list[str]:
-        """The shared git folder, HEAD's commit, its branch, and every local branch. One call, as each costs."""
-        lines = self.text("rev-parse", "--git-common-dir", "HEAD", "--symbolic-full-name", "HEAD", "--branches", "--")
-        return lines.split("\n")[:-2] or [".git", "", ""]
+        """This worktree's git folder, the shared one, and HEAD's commit. Status 1 is a branch with no commit yet."""
+        output = self.run("rev-parse", "--git-dir", "--git-common-dir", "--verify", "--quiet", "HEAD", success=(0, 1))
+        return os.fsdecode(output).split("\n")
+
+    def verified_head(self) -> str:
+        """Empty when there is no commit. Raises when git will not read the repository."""
+        return self._position[2]
 
     @property
     def head(self) -> str:
-        """Empty when there is no commit."""
-        return self._position[1]
+        """For callers to whom no answer and no commit are the same."""
+        try:
+            return self.verified_head()
+        except NoAnswer:
+            return ""
 
-    @property
-    def other_branches(self) -> list[str]:
-        return [branch for branch in self._position[3:] if branch != self._position[2]]
+    def own_path(self, name: str) -> str:
+        """In this worktree's git folder."""
+        return os.path.join(self.root, self._position[0], name)
 
     def common_path(self, name: str) -> str:
-        return os.path.join(self.root, self._position[0], name)
+        return os.path.join(self.root, self._position[1], name)
+
+    @property
+    def is_in_mid_operation(self) -> bool:
+        """In a merge, rebase or bisect, the files on disk are nobody's last word."""
+        return any(os.path.exists(self.own_path(name)) for name in _UNFINISHED)
 
     @property
     def depth(self) -> int:
-        """Marks how far a shallow clone reaches, which can change while HEAD stays put."""
+        """Marks how far a shallow clone reaches, which can change while HEAD stays put. 0 for a whole clone."""
         path = self.common_path("shallow")
-        return os.stat(path).st_mtime_ns if os.path.isfile(path) else 0
+        if not os.path.isfile(path):
+            return 0
+        return os.stat(path).st_mtime_ns
+
+    def remote_names(self) -> set[str]:
+        """What the repository is called where it was cloned from, in lower case."""
+        url = self.text("config", "--get", "remote.origin.url").strip().rstrip("/").removesuffix(".git")
+        return {url.replace(":", "/").rpartition("/")[2].lower()} - {""}
 
     def run(self, *arguments: str, stdin: bytes = b"", success: tuple[int, ...] = (0,)) -> bytes:
-        with self._process(arguments, success) as process:
-            return process.communicate(stdin)[0]
+        seconds = self.seconds_left()
+        with self.start(*arguments) as process:
+            try:
+                output, errors = process.communicate(stdin, seconds)
+            except subprocess.TimeoutExpired:
+                stop(process)
+                self.timed_out = True
+                raise NoAnswer(OUT_OF_TIME) from None
+        if process.returncode not in success:
+            raise NoAnswer(self._explained(errors))
+        return output
 
     def text(self, *arguments: str, stdin: bytes = b"") -> str:
         """The output, for callers to whom no answer and an empty one are the same."""
@@ -66,68 +139,61 @@ class Git:
         except NoAnswer:
             return ""
 
-    def stream(self, *arguments: str) -> Iterator[bytes]:
-        """The output in runs of whole lines, for output too large to hold."""
-        with self._process(arguments, (0, 1)) as process:
-            assert process.stdout
-            while chunk := process.stdout.read(1 << 20):
-                yield chunk + process.stdout.readline(1 << 20)
-
-    @contextlib.contextmanager
-    def _process(self, arguments: tuple[str, ...], success: tuple[int, ...]) -> Iterator[subprocess.Popen[bytes]]:
-        started = time.monotonic()
-        process = self._start(arguments)
-        timer = threading.Timer(self.budget, self._stop, [process])
-        timer.daemon = True
-        timer.start()
-        try:
-            with process:
-                yield process
-        finally:
-            timer.cancel()
-            self.budget -= time.monotonic() - started
-        if process.returncode not in success or self.timed_out:
-            raise NoAnswer
-
-    def _start(self, arguments: tuple[str, ...]) -> subprocess.Popen[bytes]:
-        self.timed_out = self.timed_out or self.budget <= 0
-        if not self.is_repo or self.timed_out:
-            raise NoAnswer
-        # Inside a git hook, GIT_DIR and its like would point at another repository.
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k.startswith("GIT_CONFIG")}
-        environment = {**inherited, **_ENVIRONMENT, "GIT_CEILING_DIRECTORIES": os.path.dirname(self.root)}
+    def start(self, *arguments: str, errors: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
+        if not self.is_repo:
+            raise NoAnswer(NO_REPOSITORY)
         try:
             return subprocess.Popen(
-                ["git", "-C", self.root, *_OPTIONS, *arguments],
-                env=environment,
+                [find_git(), "-C", self.root, *_OPTIONS, *arguments],
+                env=self._environment,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
+                stderr=errors,
                 start_new_session=True,
             )
-        except OSError:
-            raise NoAnswer from None
+        except OSError as error:
+            raise NoAnswer(Gap(f"git cannot be started: {error.strerror}", NO_GIT.remedy)) from None
 
-    def _stop(self, process: subprocess.Popen[bytes]) -> None:
-        self.timed_out = True
-        with contextlib.suppress(OSError):
-            if sys.platform == "win32":
-                process.kill()
-            else:
-                os.killpg(process.pid, signal.SIGKILL)  # its children hold the pipe open too
+    @cached_property
+    def _environment(self) -> dict[str, str]:
+        # Inside a git hook, GIT_DIR and its like would point at another repository.
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith("GIT_") or name.startswith("GIT_CONFIG")
+        }
+        return {**inherited, **_ENVIRONMENT, "GIT_CEILING_DIRECTORIES": os.path.dirname(self.root)}
+
+    def _explained(self, errors: bytes) -> Gap:
+        said = errors.decode(errors="replace").strip()
+        if "dubious ownership" in said or "unsafe repository" in said:
+            trust = shlex.join(["git", "config", "--global", "--add", "safe.directory", self.root])
+            return Gap("git refuses the repository, as another user owns it", f"If you trust it, run `{trust}`.")
+        if "promisor" in said or "unable to read" in said:
+            return MISSING_OBJECTS
+        fatal = [line for line in said.split("\n") if line.startswith("fatal: ")]
+        reason = (fatal or [said])[0].removeprefix("fatal: ")
+        return Gap(f"git failed: {reason or 'it gave no reason'}", "Run `git status` and `git fsck` in the project.")
+
+
+def find_git() -> str:
+    """By PATH alone. Windows would try the working directory first, and that is the project's."""
+    name = "git.exe" if os.name == "nt" else "git"
+    for folder in filter(os.path.isabs, os.get_exec_path()):
+        path = os.path.join(folder, name)
+        if os.path.isfile(path):
+            return path
+    raise NoAnswer(NO_GIT)
+
+
+def stop(process: subprocess.Popen[bytes]) -> None:
+    with contextlib.suppress(OSError):
+        if sys.platform == "win32":
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGKILL)  # its children hold the pipe open too
 
 
 def names(output: str) -> list[str]:
     """Split the output of a command run with -z."""
     return [name for name in output.split("\0") if name]
-
-
-def commits_with_files(output: str) -> Iterator[tuple[str, int, list[str]]]:
-    """Parse a log run with LOG_WITH_FILES."""
-    for entry in output.split("\1")[1:]:
-        header, _, files = entry.partition("\0")
-        commit, _, when = header.partition(" ")
-        yield commit, int(when), names(files.removeprefix("\n"))
-
-
-LOG_WITH_FILES = ("log", "-z", "--format=%x01%H %ct", "--name-only", "--no-renames")

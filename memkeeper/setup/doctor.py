@@ -1,7 +1,6 @@
 """Find out whether the installed hooks really work, and say how to mend them."""
 
 import os
-import shutil
 import time
 from collections.abc import Iterator
 
@@ -11,6 +10,8 @@ from memkeeper.claude.settings import config_dir
 from memkeeper.errors import MemkeeperError
 from memkeeper.hook import ERROR_LOG
 from memkeeper.lint.runner import checked_config
+from memkeeper.repo.git import MISSING_OBJECTS, NO_GIT, OUT_OF_TIME, SHALLOW
+from memkeeper.repo.health import standing_gaps
 from memkeeper.setup import plugin, schedule, skills
 from memkeeper.setup.diagnosis import REINSTALL, Diagnosis
 from memkeeper.setup.doctor_hooks import diagnose_hooks
@@ -18,6 +19,8 @@ from memkeeper.setup.doctor_sessions import diagnose_sessions
 from memkeeper.setup.doctor_settings import diagnose_settings
 from memkeeper.state import state_path
 from memkeeper.text import DAY, duration
+
+_ORDINARY_GAPS = (NO_GIT, SHALLOW, MISSING_OBJECTS, OUT_OF_TIME)  # people choose to work so
 
 
 def diagnose(folder: str, launch: str) -> Iterator[Diagnosis]:
@@ -27,7 +30,7 @@ def diagnose(folder: str, launch: str) -> Iterator[Diagnosis]:
     yield _memory_folder(launch)
     yield from _skills(launch)
     yield from _schedule()
-    yield from _git()
+    yield from _git(launch)
     yield from _last_hook_error()
     yield from _config(folder)
 
@@ -55,9 +58,10 @@ def _schedule() -> Iterator[Diagnosis]:
         yield Diagnosis("fault", "The system's scheduler no longer has the job.", "Run `memkeeper schedule add`.")
 
 
-def _git() -> Iterator[Diagnosis]:
-    if not shutil.which("git"):
-        yield Diagnosis("note", "git is not on PATH, so moved paths cannot be followed.", "Install git.")
+def _git(launch: str) -> Iterator[Diagnosis]:
+    for gap in standing_gaps(checkout_root(launch)):
+        message = f"Memory cannot be fully checked against this project: {gap.cause}."
+        yield Diagnosis("note" if gap in _ORDINARY_GAPS else "fault", message, gap.remedy)
 
 
 def _last_hook_error() -> Iterator[Diagnosis]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memkeeper.claude import sandbox
-from memkeeper.claude.folders import checkout_root, project_root
+from memkeeper.claude.folders import checkout_root, memory_dir, project_root
 from memkeeper.claude.settings import load, managed_files, own_files
 from memkeeper.claude.settings import settings_file as settings_path
 from memkeeper.setup import plugin
@@ -15,7 +15,7 @@ from memkeeper.setup.hook_entries import plugin_hooks
 from memkeeper.setup.our_hooks import hook_name
 from memkeeper.setup.settings_file import our_hooks
 from memkeeper.setup.trial import try_hook
-from memkeeper.setup.wiring import HOOKS, Hook, Json
+from memkeeper.setup.wiring import HOOKS, PURPOSES, Hook, Json, rows_for
 
 # Every version has installed these. Settings without the others are older, and not broken.
 _ESSENTIAL = ("lint", "handoff", "guard", "checkpoint")
@@ -61,6 +61,7 @@ def diagnose_hooks(launch: str) -> Iterator[Diagnosis]:
         yield Diagnosis("fault", message, "Start at the project's root, or run `memkeeper install`.")
         return
     yield from _rows(entries)
+    yield from _custom_folder(memory_dir(launch), entries)
 
 
 def _plugin_build(data: str) -> Iterator[Diagnosis]:
@@ -109,13 +110,20 @@ def _rows(entries: dict[_Row, _Entry]) -> Iterator[Diagnosis]:
         elif hook.name in _ESSENTIAL:
             yield Diagnosis("fault", f"The {row.name} hook is not installed for {row.occasion}.", REINSTALL)
         else:
-            newer.append(hook.name)
+            newer.append(f"{hook.name} ({PURPOSES[hook.name]})" if hook.name in PURPOSES else hook.name)
     if entries and newer:
         names = ", ".join(dict.fromkeys(newer))
         yield Diagnosis("note", f"The settings lack newer hooks, or some of their entries: {names}.", REINSTALL)
     if entries and sandbox.is_inside():
         message = "The hooks were not tried. They run outside the sandbox, and this ran inside it."
         yield Diagnosis("note", message, "To try them, run `memkeeper doctor` in a terminal.")
+
+
+def _custom_folder(folder: str, entries: dict[_Row, _Entry]) -> Iterator[Diagnosis]:
+    missing = [hook for hook in rows_for([folder]) if _Row(hook.name, hook.event, hook.condition) not in entries]
+    if missing and any(row.name == "read" for row in entries):
+        message = f"The read and save hooks do not cover {folder}, so Claude is told nothing when it uses a memory."
+        yield Diagnosis("fault", message, "Run `memkeeper install` in this project.")
 
 
 def _installed_row(hook: Hook, row: _Row, entry: _Entry, trials: "_Trials") -> Diagnosis:

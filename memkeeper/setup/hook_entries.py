@@ -2,9 +2,9 @@
 
 import json
 import os
+from collections.abc import Iterable
 
-from memkeeper.setup.our_hooks import hook_name as hook_name
-from memkeeper.setup.wiring import HOOKS, Hook, Json, as_settings
+from memkeeper.setup.wiring import HOOKS, Hook, Json, as_settings, rows_for
 from memkeeper.state.launcher import python_command
 
 # The same on every machine and in every scope, so it can be committed, and the client runs it only once.
@@ -21,10 +21,12 @@ _BROKEN = (
 )
 
 
-def wanted_hooks(scope: str) -> dict[str, list[Json]]:
+def wanted_hooks(scope: str, folders: Iterable[str] = ()) -> dict[str, list[Json]]:
+    """`folders` are memory folders that settings have moved, which may need rows of their own."""
+    rows = [*HOOKS, *rows_for(folders)]
     if os.name == "nt" and scope != "project":  # there may be no sh
-        return as_settings(HOOKS, _windows_invocation)
-    return as_settings(HOOKS, _shell_invocation)
+        return as_settings(rows, _windows_invocation)
+    return as_settings(rows, _shell_invocation)
 
 
 def plugin_hooks() -> dict[str, list[Json]]:

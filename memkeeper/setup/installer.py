@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memkeeper import state
-from memkeeper.claude.folders import checkout_root, project_root
+from memkeeper.claude.folders import checkout_root, memory_dir, project_root
+from memkeeper.claude.projects import all_memory_dirs
 from memkeeper.claude.settings import settings_file as settings_path
 from memkeeper.errors import MemkeeperError
 from memkeeper.setup import launchers, plugin, schedule, settings_file, skills
@@ -42,9 +43,15 @@ def scope_file(scope: str, launch: str) -> str:
     return settings_path(scope, checkout_root(launch))
 
 
+def _memory_folders(scope: str, launch: str) -> list[str]:
+    """Those that hooks in this scope have to cover. The user's settings serve every project."""
+    others = all_memory_dirs() if scope == "user" else {}
+    return sorted({memory_dir(launch), *others})
+
+
 def install(scope: str, launch: str, dry_run: bool, outside_sandbox: bool = False) -> Iterator[str]:
     path = scope_file(scope, launch)
-    wanted = wanted_hooks(scope)
+    wanted = wanted_hooks(scope, _memory_folders(scope, launch))
     settings_file.read(path)  # refuse before anything is changed
     if not dry_run:
         launchers.write_launchers()

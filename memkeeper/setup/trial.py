@@ -5,47 +5,93 @@ import os
 import shutil
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
-from memkeeper.setup.hook_entries import hook_name
-from memkeeper.setup.wiring import Json
-from memkeeper.state import folder_state
+from memkeeper.config import config_or_defaults
+from memkeeper.repo.samples import commit_sample
+from memkeeper.setup.our_hooks import hook_name
+from memkeeper.setup.wiring import HOOKS, Hook, Json
+from memkeeper.state import folder_state, path_key, state_path
 
-_FILES = {"memory/MEMORY.md": "- [Trial](trial.md) — a dead link\n", "HANDOFF.md": "A trial handoff.\n"}
-_EXPECTED = {"lint": "index-broken-link", "handoff": "A trial handoff", "guard": '"deny"'}
+_SESSION = "memkeeper-trial"
+_REMOVED = "src/gone.py"
+_FILES = {
+    "memory/MEMORY.md": "- [Trial](trial.md) — a dead link\n",
+    "memory/stale.md": f"The code is in `{_REMOVED}`.\n",
+    "HANDOFF.md": "A trial handoff.\n",
+    "src/kept.py": "",
+    _REMOVED: "",
+}
+# What each hook has to say. The checkpoint says nothing, and leaves a history.
+_EXPECTED = {
+    "lint": "index-broken-link",
+    "handoff": "A trial handoff",
+    "guard": '"deny"',
+    **dict.fromkeys(("read", "save", "outdated"), _REMOVED),
+}
 
 
 def try_hook(handler: Json) -> str:
     """What is wrong with it, or nothing."""
-    name = hook_name(handler)
-    with tempfile.TemporaryDirectory() as scratch:
+    hook = next(hook for hook in HOOKS if hook.name == hook_name(handler))
+    if os.name == "nt" and "args" not in handler and not shutil.which("sh"):
+        return "it needs Git Bash, and no sh is on PATH"
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         project = Path(scratch).resolve()
-        (project / "memory" / ".lock").mkdir(parents=True)
-        for file, text in _FILES.items():
-            (project / file).write_text(text, encoding="utf-8")
         try:
-            done = _run(handler, name, project)
-            worked = _EXPECTED[name] in done.stdout if name in _EXPECTED else _left_history(project)
-        except (OSError, subprocess.TimeoutExpired) as error:
+            must_speak = _build(project, hook)
+            done = _run(handler, hook, project)
+            worked = _has_worked(hook, done, project, must_speak)
+        except (OSError, subprocess.SubprocessError) as error:
             return str(error)
         finally:
-            for folder in (project, project / "memory"):
-                shutil.rmtree(folder_state(str(folder)), ignore_errors=True)
-    return "" if worked else (done.stderr.strip() or done.stdout.strip() or "it gave no answer").split("\n")[-1]
+            _clean_up(project)
+    if worked:
+        return ""
+    said = done.stderr.strip() or done.stdout.strip() or "it gave no answer"
+    return said.split("\n")[-1]
 
 
-def _left_history(project: Path) -> bool:
-    return os.path.isdir(folder_state(str(project / "memory"), "history"))
+def _build(project: Path, hook: Hook) -> bool:
+    """Returns whether the hook has anything to say there. The user's config may silence it, and one needs git."""
+    for name, text in _FILES.items():
+        (project / name).parent.mkdir(exist_ok=True)
+        (project / name).write_text(text, encoding="utf-8")
+    (project / "memory" / ".lock").mkdir()
+    can_see = hook.name != "outdated" or commit_sample(project, "Trial", int(time.time()))
+    (project / _REMOVED).unlink()
+    config = config_or_defaults(str(project / "memory"))
+    finding = (
+        ("index-broken-link", "MEMORY.md", "trial.md")
+        if hook.name == "lint"
+        else ("path-missing", "stale.md", _REMOVED)
+    )
+    return can_see and hook.name not in config.silenced and not config.dismisses(*finding)
 
 
-def _run(handler: Json, name: str, project: Path) -> subprocess.CompletedProcess[str]:
+def _has_worked(hook: Hook, done: subprocess.CompletedProcess[str], project: Path, must_speak: bool) -> bool:
+    if hook.name not in _EXPECTED:
+        return os.path.isdir(folder_state(str(project / "memory"), "history"))
+    if _EXPECTED[hook.name] in done.stdout:
+        return True
+    return not must_speak and not done.stderr
+
+
+def _clean_up(project: Path) -> None:
+    states = [folder_state(str(project)), folder_state(str(project / "memory")), state_path("told", path_key(_SESSION))]
+    for folder in states:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _run(handler: Json, hook: Hook, project: Path) -> subprocess.CompletedProcess[str]:
     event = {
-        "session_id": "memkeeper-trial",
+        "session_id": _SESSION,
         "cwd": str(project),
-        "hook_event_name": "PreToolUse" if name == "guard" else "SessionStart",
+        "hook_event_name": hook.event,
         "source": "startup",
-        "tool_name": "Write",
-        "tool_input": {"file_path": str(project / "memory" / "new.md")},
+        "tool_name": hook.matcher.partition("|")[0],
+        "tool_input": {"file_path": str(project / "memory" / "stale.md"), "command": f"rm {_REMOVED}"},
     }
     environment = {
         **{key: value for key, value in os.environ.items() if key != "CLAUDE_ENV_FILE"},
@@ -53,10 +99,8 @@ def _run(handler: Json, name: str, project: Path) -> subprocess.CompletedProcess
         "CLAUDE_COWORK_MEMORY_PATH_OVERRIDE": str(project / "memory"),
         "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "0",
     }
-    # The installed command hides its errors from the client. Here they are what we want.
-    line = handler["command"].replace(" 2>/dev/null", "")
     return subprocess.run(
-        [handler["command"], *handler["args"]] if "args" in handler else [shutil.which("sh") or "/bin/sh", "-c", line],
+        _command_line(handler),
         input=json.dumps(event),
         cwd=project,
         env=environment,
@@ -65,3 +109,10 @@ def _run(handler: Json, name: str, project: Path) -> subprocess.CompletedProcess
         errors="replace",
         timeout=60,
     )
+
+
+def _command_line(handler: Json) -> list[str]:
+    if "args" in handler:
+        return [handler["command"], *handler["args"]]
+    # The installed command hides its errors from the client. Here they are what we want.
+    return [shutil.which("sh") or "/bin/sh", "-c", handler["command"].replace(" 2>/dev/null", "")]

@@ -29,7 +29,11 @@ def command(*arguments: str) -> str:
         program = [state_path("bin", PROGRAM)]
     else:
         program = python_command("memkeeper")
-    return shlex.join([*program, *arguments])
+    words = [*program, *arguments]
+    if os.name != "nt":
+        return shlex.join(words)
+    # Double quotes are the only kind that cmd, PowerShell and Git Bash all know.
+    return " ".join(word if shlex.quote(word) == word else f'"{word}"' for word in words)
 
 
 def share_with_session(event: Event) -> None:

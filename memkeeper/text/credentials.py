@@ -1,4 +1,4 @@
-"""Recognise credentials by their issuers' formats, and keep them out of anything printed."""
+"""Recognise credentials by their issuers' formats or by a label, and keep them out of anything printed."""
 
 import re
 from collections.abc import Iterator
@@ -42,6 +42,30 @@ _KINDS = [
         r"(?:\s+[A-Za-z0-9+/=]+(?=\s+\W?-----END))?)",
     ),
 ]
+_IS = r"[`*\"']*(?:\s*[:=：]|\s+is:?(?=\s)|\s*[は是为]|(?= `))"
+# The kind, its marks, its label, and the length below which a value is no secret.
+_LABELLED = [
+    (
+        "password",
+        ("pass", "pwd", "密码", "パスワード", "비밀번호", "contraseña", "senha", "пароль"),
+        rf"(?i:(?<![a-z])(?:pass(?:word|wd|phrase|wort)|pwd|contraseña|senha|пароль)(?: for [\w.-]+)?{_IS}"
+        rf"|(?<![a-z-])pass(?==)=|(?:\b(?:user|login)\w*\W+\S+\W+)pass:|(?:密码|パスワード|비밀번호)(?:{_IS})?)",
+        6,
+    ),
+    (
+        "key or token",
+        ("secret", "token", "key"),
+        rf"(?i:(?<![a-z])(?:secret|token|(?:api|secret|access|private)[_ -]?key){_IS})",
+        20,
+    ),
+]
+_VALUE = r"[ \t`*\"']{0,8}(?P<value>[!#-&(-+\--:<-_a-{}~]{6,200}+)"
+_NOT_A_VALUE = (
+    r"^[$%<{\[(/~.]|[()<>\[\]{}]|\.\.\.|\*\*|://|^\w+@[\w-]+\.\w|^v?[\d./-]+\w?$|^0x|^[A-Z\d]+(?:_[A-Z\d]+)+$"
+    r"|^[A-Za-z]+\d{0,3}(?:[-_./:=][A-Za-z]*\d{0,3})+$|(?i:^(?:argon2|bcrypt|scrypt|sha|md5|pbkdf2|base64|aes|1pass|oauth|utf))"
+    r"|(?i:^(?:test|admin|secret|demo|dummy|pass|abc|user|dev)\d*!?$)"
+)
+VOUCHER = "<!-- not a secret -->"
 _PLACEHOLDERS = ("example", "xxxx", "your", "password", "changeme", "redacted", "placeholder")
 
 
@@ -53,6 +77,43 @@ def find(text: str) -> Iterator[tuple[int, int, str]]:
                 start, end = match.span(match.lastindex or 0)
                 if not _is_placeholder(text[start:end]):
                     yield start, end, kind
+    yield from _labelled(text)
+
+
+def find_unvouched(text: str) -> Iterator[tuple[int, int, str]]:
+    """The same, less those on a line that says it is no secret. They are still never printed."""
+    is_any_vouched = VOUCHER in text
+    for start, end, kind in find(text):
+        if not is_any_vouched or VOUCHER not in _lines_around(text, start, end):
+            yield start, end, kind
+
+
+def _lines_around(text: str, start: int, end: int) -> str:
+    return text[text.rfind("\n", 0, start) + 1 : end] + text[end : end + 1000].partition("\n")[0]
+
+
+def _labelled(text: str) -> Iterator[tuple[int, int, str]]:
+    """Values of no known format, which only the word before them gives away."""
+    lower = text.lower()
+    for kind, marks, label, shortest in _LABELLED:
+        if any(mark in lower for mark in marks):
+            for match in re.finditer(label + _VALUE, text):
+                value = re.split(r"&\w+=", match["value"])[0].rstrip(".:")  # a URL's next parameter is no part of it
+                if len(value) >= shortest and _looks_chosen(value) and not _has_known_format(value):
+                    yield match.start("value"), match.start("value") + len(value), kind
+
+
+def _has_known_format(value: str) -> bool:
+    """It is reported under that, or is a placeholder for it."""
+    return any(mark in value for _, marks, _ in _KINDS for mark in marks)
+
+
+def _looks_chosen(value: str) -> bool:
+    """And is not a word, a number, a name in the code, a path or a reference to where the value is kept."""
+    if re.search(_NOT_A_VALUE, value) or _is_placeholder(value):
+        return False
+    has_letter = re.search(r"[A-Za-z]", value)
+    return bool(has_letter and re.search(r"[\d!@#%^&]", value))
 
 
 def _is_placeholder(value: str) -> bool:

@@ -23,9 +23,9 @@ def test_problems_reach_the_model_and_the_person_and_the_command_runs(world, cla
         )
 
     session = claude([run_what_it_was_told], args=["--allowedTools", "Bash"])
-    assert "src/lib/audit.ts is now src/observability/trail.ts" in session.seen()
+    assert "6 stale statements in 6 memories" in session.seen() and "ci-access.md:8 secret" in session.seen()
     assert "unless the person asks" in session.seen()
-    assert '"systemMessage": "memkeeper: 12 memory problems' in session.hook_output
+    assert '"systemMessage": "memkeeper: 11 memory problems' in session.hook_output
     assert "review-style.md:1 frontmatter-missing" in session.results[0][1]
     assert TOKEN not in session.seen(-1)
 

@@ -49,7 +49,7 @@ def follow_the_skill(world):
             waiting.extend(["Finished."] * 2)
         return waiting.pop(0)
 
-    return [next_turn] * 20
+    return [next_turn] * 24
 
 
 def assert_maintained(world, before):
@@ -65,7 +65,7 @@ def test_following_memory_maintain_word_for_word(world, claude):
     session = claude(follow_the_skill(world), prompt="/memory-maintain the build command changed")
     assert "may be empty: the build command changed" in session.seen()
     assert session.events[-1]["permission_denials"] == [] and "Released the lock" in session.results[-1][1]
-    assert len(session.errors) == 1 and "12 problems" in session.errors[0]  # the first lint's exit status
+    assert len(session.errors) == 1 and "4 wrong" in session.errors[0]  # the review's exit status
     assert_maintained(world, before)
 
 

@@ -169,6 +169,8 @@ def test_an_index_out_of_step_is_fixed(world, widget):
     write(world.index, "")
     assert world.rules() == ["graph-index"] * 3
     world.run("fix")
+    assert "[Gone]" in index.read_text() and world.rules() == ["graph-index"]
+    world.run("index")
     assert index.read_text() == "My words.\n\n- [The Widget](widget.md) — software, Q11\n" and world.findings() == []
 
 

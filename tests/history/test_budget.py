@@ -8,10 +8,10 @@ from types import SimpleNamespace
 import pytest
 
 from memkeeper import state
+from memkeeper.claude.budget import OutOfTime, within
 from memkeeper.claude.events import Event
 from memkeeper.history import checkpoint as recording
 from memkeeper.history import session
-from memkeeper.history.budget import finishes_within
 from memkeeper.setup.wiring import HOOKS
 
 from support.world import write
@@ -40,11 +40,12 @@ def test_every_event_has_a_budget_under_half_its_timeout():
 
 def test_work_that_overruns_is_left_and_an_error_is_passed_on():
     go_on = threading.Event()
-    assert not finishes_within(0.01, go_on.wait)
+    with pytest.raises(OutOfTime):
+        within(0.01, go_on.wait)
     go_on.set()
-    assert finishes_within(60, go_on.wait)
+    assert within(60, go_on.wait)
     with pytest.raises(ZeroDivisionError):
-        finishes_within(60, lambda: 1 / 0)
+        within(60, lambda: 1 / 0)
 
 
 def test_a_busy_history_is_skipped_and_caught_up_with(world):

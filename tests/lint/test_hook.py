@@ -35,9 +35,9 @@ def test_the_person_is_told_what_is_cut(world):
 
 def test_a_warm_run_equals_a_cold_one(world):
     def same_as_cold():
-        warm = world.hook("lint")
+        warm = world.findings()
         shutil.rmtree(world.config / "memkeeper")
-        assert warm == world.hook("lint") == world.hook("lint")
+        assert warm == world.findings() == world.findings()
         return str(warm)
 
     world.commit({"src/a.py": "def first_name(): ...\n", "src/b.py": "b", "src/c.py": "c"})
@@ -51,13 +51,13 @@ def test_a_warm_run_equals_a_cold_one(world):
     world.commit({"src/a.py": "", "src/c.py": None})
     assert "first_name is no longer" in same_as_cold()
     world.git("reset", "--hard", "HEAD~2")
-    assert same_as_cold() == "None"
+    assert "problem" not in same_as_cold()
 
 
 def test_damaged_caches_change_nothing(world):
     plant(world, 40)
-    cold = world.hook("lint")
+    cold = world.told("lint")
     caches = list((world.config / "memkeeper").glob("folders/*/cache/*"))
     for path in caches:
         path.write_bytes(path.read_bytes()[:20])
-    assert len(caches) > 2 and world.hook("lint") == cold
+    assert len(caches) > 2 and world.told("lint") == cold

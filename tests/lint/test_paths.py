@@ -1,5 +1,6 @@
 """Named paths, against real git."""
 
+import json
 import os
 import shutil
 
@@ -32,6 +33,8 @@ def fixes(world, **options):
         ("```sh\nnode ./src/lib/audit.ts --all\n```", "./src/lib/audit.ts", "./src/trail.ts"),
         ("`shop/src/lib/audit.ts`", "shop/src/lib/audit.ts", "shop/src/trail.ts"),
         ("`src\\lib\\audit.ts`", "src\\lib\\audit.ts", "src\\trail.ts"),
+        ("`/src/lib/audit.ts`", "/src/lib/audit.ts", "/src/trail.ts"),
+        ("`@src/lib/audit.ts`", "@src/lib/audit.ts", "@src/trail.ts"),
         ("node --import=src/lib/audit.ts", "src/lib/audit.ts", "src/trail.ts"),
         ("Use `src/lib/audit.ts` instead of printing.", "src/lib/audit.ts", "src/trail.ts"),
         ("`lib/audit.ts`", "lib/audit.ts", "src/trail.ts"),
@@ -44,7 +47,7 @@ def fixes(world, **options):
     ],
 )
 def test_a_chain_of_renames_is_followed(world, moved, text, subject, replacement):
-    world.remember("audit", text)
+    world.remember("audit", text, age_days=9)
     assert fixes(world) == [(subject, True, replacement)]
     assert len(world.findings()) == 1
 
@@ -53,7 +56,7 @@ def test_spaces_folders_and_staged_moves(world, moved):
     world.remember("docs", "Read `docs/Old Notes (v1)/a b.md`, or all of `docs/Old Notes (v1)/`.")
     assert world.findings() == []
     world.move("docs/Old Notes (v1)", "manual", commit=False)
-    expected = [("docs/Old Notes (v1)/a b.md", True, "manual/a b.md"), ("docs/Old Notes (v1)/", True, "manual/")]
+    expected = [("docs/Old Notes (v1)/a b.md", False, "manual/a b.md"), ("docs/Old Notes (v1)/", False, "manual/")]
     assert fixes(world) == expected
 
 
@@ -66,19 +69,20 @@ def test_spaces_folders_and_staged_moves(world, moved):
         "- `3fa9c1d` fixed src/lib/audit.ts",
     ],
 )
-def test_a_dated_record_has_no_safe_fix(world, moved, text):
-    world.remember("audit", text)
-    assert fixes(world) == [("src/lib/audit.ts", False, "src/trail.ts")]
+def test_a_dated_record_is_a_note_that_nothing_rewrites(world, moved, text):
+    world.remember("audit", text, age_days=9)
+    assert [(f["rule"], f["severity"], f["fix"]) for f in world.findings()] == [("path-moved", "note", None)]
 
 
 @pytest.mark.parametrize(
     "text",
-    ["Before the refactor it lived in src/lib/audit.ts", "Do not use src/lib/audit.ts", "src/lib/audit.ts → trail"],
+    ["Before the refactor it lived in src/lib/audit.ts", "Do not use src/lib/audit.ts", "Rename src/lib/audit.ts soon"],
 )
-def test_a_sentence_that_may_mean_the_old_path_has_no_safe_fix_unless_it_came_first(world, moved, text):
-    for age, safe in ((0, False), (9, True)):
-        world.remember("audit", text, age_days=age)
-        assert fixes(world) == [("src/lib/audit.ts", safe, "src/trail.ts")]
+@pytest.mark.parametrize("age", [0, 9])
+def test_a_sentence_that_may_mean_the_old_path_is_never_rewritten(world, moved, text, age):
+    memory = world.remember("audit", text, age_days=age)
+    world.run("fix")
+    assert text in memory.read_text()
 
 
 def test_an_arrow_written_before_the_move_is_not_about_it(world, moved):
@@ -86,15 +90,23 @@ def test_an_arrow_written_before_the_move_is_not_about_it(world, moved):
     assert world.rules() == ["path-moved"]
 
 
-def test_a_home_with_a_space(world):
-    world.remember("notes", f"Read `{world.home}/notes/shop.md`.")
-    assert [(f["rule"], f["subject"]) for f in world.findings()] == [("path-missing", f"{world.home}/notes/shop.md")]
+@pytest.mark.parametrize("written", ["{home}/notes/shop.md", "~/notes/shop.md"])
+def test_a_home_path_is_a_problem_only_if_it_was_seen_here(world, written):
+    written = written.format(home=world.home)
+    notes = write(world.home / "notes/shop.md", "")
+    world.remember("notes", f"Read `{written}`.")
+    notes.rename(notes.with_name("away.md"))
+    assert [(f["rule"], f["subject"]) for f in world.findings()] == [("path-unverified", written)]
+    notes.touch()
+    world.hook("checkpoint")
+    notes.unlink()
+    assert world.problems() == [("path-missing", written)]
 
 
 def test_two_chains_have_no_safe_fix(world, moved):
     world.commit({"src/lib/audit.ts": "a different file\n"})
     world.move("src/lib/audit.ts", "src/second.ts")
-    world.remember("audit", "See src/lib/audit.ts")
+    world.remember("audit", "See src/lib/audit.ts", age_days=9)
     assert fixes(world) == [("src/lib/audit.ts", False, "src/second.ts")]
 
 
@@ -162,15 +174,26 @@ def test_ignored_files_and_tails_are_not_stale(world):
     assert world.findings() == []
 
 
-def test_another_branch_or_worktree_is_not_stale(world):
+def test_a_change_that_has_not_landed_is_a_note(world):
     world.commit({"src/a.ts": CODE, "src/b.ts": "b"})
     world.remember("both", "`src/a.ts` and `src/b.ts`")
     world.commit({"src/b.ts": None})
     world.git("switch", "-c", "experiment")
     world.commit({"src/a.ts": None})
-    assert world.problems() == [("path-missing", "src/b.ts")]
-    world.git("worktree", "add", "--detach", world.root / "tree", "HEAD~2")
-    assert world.problems() == []
+    assert [(f["severity"], f["subject"]) for f in world.findings()] == [("problem", "src/b.ts"), ("note", "src/a.ts")]
+    assert [line["proven"] for line in world.review("both")["lines"]] == [True, True]
+
+
+def test_what_only_another_branch_or_worktree_has_is_not_stale(world):
+    world.commit({"src/a.ts": CODE})
+    world.remember("soon", "`src/branch.ts` and `src/tree.ts`")
+    assert world.rules() == ["path-unverified"] * 2
+    world.git("worktree", "add", "-b", "next", world.root / "tree")
+    write(world.root / "tree/src/branch.ts", "")
+    git(world.root / "tree", "add", "-A")
+    git(world.root / "tree", "commit", "-m", "Next")
+    (world.root / "tree/src/branch.ts").rename(world.root / "tree/src/tree.ts")
+    assert world.rules() == []
 
 
 def test_a_sparse_checkout_has_lost_nothing(world):
@@ -191,7 +214,7 @@ def test_home_and_drive_paths(world):
     text = "Keep ~/My Notes/todo list.txt current.\n\nUse `~/bin/tool`.\n\nOn the server it is ~/app/run.sh.\n\n"
     world.remember("home", text + "Run Q:\\Program Files\\Tool\\tool.exe first.")
     assert [(f["rule"], f["subject"]) for f in world.findings()] == [
-        ("path-missing", "~/bin/tool"),
+        ("path-unverified", "~/bin/tool"),
         ("path-unverified", "~/app/run.sh"),
         ("path-unverified", "Q:\\Program Files\\Tool\\tool.exe"),
     ]
@@ -200,7 +223,7 @@ def test_home_and_drive_paths(world):
 def test_a_project_folder_of_the_same_name_excuses_only_an_import(world):
     world.commit({"app/scripts/load.client.ts": ""})
     world.remember("home", "Import `~/scripts/load.client`. Back up with `~/scripts/backup.sh`.")
-    assert world.problems() == [("path-missing", "~/scripts/backup.sh")]
+    assert [finding["subject"] for finding in world.findings()] == ["~/scripts/backup.sh"]
 
 
 def test_indexes_and_instruction_files_are_checked_too(world, moved):
@@ -239,16 +262,17 @@ def test_no_commits_and_no_git_program(world):
     assert world.rules() == ["path-unverified"]
     world.commit({"src/lib/audit.ts": ""})
     world.commit({"src/lib/audit.ts": None})
-    assert world.rules(env={"PATH": str(world.root)}) == ["path-unverified"]
+    result = json.loads(world.run("lint", "--json", env={"PATH": str(world.root)}))
+    assert (result["complete"], result["incomplete"][0]["cause"]) == (False, "git is not on PATH")
 
 
 def test_a_git_that_hangs_is_stopped_and_the_hook_says_so(world, moved):
     world.remember("audit", "`src/lib/audit.ts`")
-    shim = f'#!/bin/sh\ncase "$*" in *" log "*) sleep 600;; esac\n{shutil.which("git")} "$@"\n'
+    shim = f'#!/bin/sh\ncase "$*" in *" rev-list "*) sleep 600;; esac\n{shutil.which("git")} "$@"\n'
     write(world.root / "bin/git", shim).chmod(0o755)
     told = world.told("lint", env={"PATH": f"{world.root}/bin:{os.environ['PATH']}"})
-    assert "left unchecked" in told and "audit.ts" not in told
-    assert "is now src/trail.ts" in world.told("lint")
+    assert "Not all was checked" in told and "stale" not in told
+    assert "1 stale statement in 1 memory" in world.told("lint")
 
 
 def test_the_repositorys_own_programs_never_run(world, moved):

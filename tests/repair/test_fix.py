@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from support.planted import TOKEN, plant
-from support.world import contents, memory_text, write
+from support.world import code, contents, memory_text, write
 
 
 def test_safe_fixes_only_and_a_second_run_changes_nothing(world):
@@ -26,7 +26,7 @@ def test_safe_fixes_only_and_a_second_run_changes_nothing(world):
 
 
 def test_only_the_bytes_meant_to_change_do(world):
-    world.commit({"src/a.py": "code"})
+    world.commit({"src/a.py": code("a")}, age_days=40)
     world.move("src/a.py", "src/b.py")
     text = "\ufeff---\nname: no\ndescription: Note: see #1\ntype: user\n---\r\nUse src/a.py \r\nlast"
     path = write(world.remember("real"), text, age_days=30)
@@ -40,7 +40,7 @@ def test_only_the_bytes_meant_to_change_do(world):
 
 
 def test_nothing_outside_the_folder_is_written_unasked(world):
-    world.commit({"src/a.py": "code", "CLAUDE.md": "Use src/a.py\n"})
+    world.commit({"src/a.py": code("a"), "CLAUDE.md": "Use src/a.py\n"})
     world.move("src/a.py", "src/b.py")
     outside = write(world.root / "outside.md", memory_text("linked", "Use src/a.py and [[deploys]]"))
     world.remember("linked").unlink()
@@ -84,7 +84,7 @@ def test_odd_names_and_descriptions_stay_text(world, index):
 
 def test_an_index_link_to_a_project_file_follows_its_move(world):
     index = "- [Guide](../../docs/guide.md) — how to release\n- [Again](docs/guide.md) — from the root\n"
-    world.commit({"docs/guide.md": "Steps", ".claude/memory/MEMORY.md": index})
+    world.commit({"docs/guide.md": "Tag the commit, then announce it.", ".claude/memory/MEMORY.md": index})
     world.move("docs/guide.md", "manual/release.md")
     world.run("index", "--memory", ".claude/memory")
     assert (world.project / ".claude/memory/MEMORY.md").read_text() == index.replace("docs/guide", "manual/release")

@@ -13,7 +13,8 @@ def test_one_undoable_change_with_a_report_and_no_retirement(world):
     original = contents(world.memory, times=True)
     assert "+++ MEMORY-archive.md" in world.run("maintain", "--dry-run")
     world.run("maintain")
-    assert not [rule for rule, _ in world.problems() if rule.startswith(("index", "path-moved"))]
+    left = [rule for rule, _ in world.problems() if rule.startswith(("index", "path-moved"))]
+    assert left == ["index-broken-link"]  # nothing shows that its memory was deleted
     assert original.keys() <= contents(world.memory).keys()
     report = next(world.memory.glob("_retired-*/REPORT.md")).read_text()
     assert (
@@ -75,7 +76,7 @@ def test_nothing_doubtful_is_taken_out(world):
         world.index,
         world.index.read_text() + "".join(f"- {link} — never on Fridays\n" for link in [*extra, "[API](api.md)"]),
     )
-    before = contents(world.memory)
     write(world.index, "- [F](feedback_testing.md) — never mock\n  - or stub\n" + world.index.read_text())
+    before = contents(world.memory)
     world.run("maintain")
     assert {name: entry for name, entry in contents(world.memory).items() if "_retired" not in name} == before

@@ -1,7 +1,6 @@
 """retire, restore, merge, keep and prune."""
 
 import os
-import pty
 import shutil
 import time
 
@@ -141,11 +140,11 @@ def test_keep_quiets_notes_until_the_memory_or_its_evidence_changes(world):
     path = world.remember("code", "See src/a.py and [[later]], and ~/gone/file.txt", age_days=90)
     before = contents(world.memory, times=True)
     world.run("keep", "code")
-    assert world.rules() == ["path-missing"] and contents(world.memory, times=True) == before
+    assert world.rules() == [] and contents(world.memory, times=True) == before
     world.commit({"src/a.py": "3"})
-    assert world.rules() == ["path-missing", "code-changed"]
+    assert world.rules() == ["code-changed"]
     write(path, path.read_text() + "More.\n", age_days=90)
-    assert world.rules() == ["path-missing", "link-dangling", "code-changed", "old"]
+    assert world.rules() == ["link-dangling", "path-unverified", "code-changed", "old"]
     world.run("keep", "code", "--unsure", "Is this still wanted?")
     assert "## Kept but unsure\n\n- code.md: Is this still wanted?\n" in (retired(world) / "REPORT.md").read_text()
     world.run("undo")
@@ -163,14 +162,14 @@ def test_prune_only_lists_when_nobody_can_answer(world):
 def test_prune_at_a_terminal(world):
     for name in "abcd":
         world.remember(name, f"- [x] {name}\n- [x] {name}")
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     process = world.spawn("prune", stdin=theirs, stdout=theirs)
     os.write(ours, b"what\nr\nkeep\nu\nask Finance\n\n")
     assert process.wait(60) == 0
     os.close(ours), os.close(theirs)
     report = (retired(world) / "REPORT.md").read_text()
     assert "- a.md: all 2 tasks are done." in report and "- c.md: ask Finance" in report
-    assert [finding["file"] for finding in world.findings()] == ["d.md"]
+    assert [finding["file"] for finding in world.findings()] == ["c.md", "d.md"]  # unsure settles nothing
 
 
 def test_a_name_never_means_a_memory_of_another_type(world):

@@ -51,6 +51,11 @@ def memory_text(name, body, kind="project", description=None):
     return f"---\nname: {name}\ndescription: {description}\nmetadata:\n  type: {kind}\n---\n\n{body}\n"
 
 
+def code(name):
+    """Thirty lines that git can follow through a rename."""
+    return "".join(f"export const {name}{number} = {number};\n" for number in range(30))
+
+
 def contents(folder, times=False):
     """Every entry's bytes, or link target, and mode: what "byte for byte" compares."""
     found = {}
@@ -83,14 +88,43 @@ class World:
     def git(self, *arguments, **options):
         return git(self.project, *arguments, **options)
 
-    def commit(self, files=(), age_days=0):
+    def commit(self, files=(), age_days=0, subject="Work"):
         """Write the files, remove those given as None, and commit everything."""
         if not (self.project / ".git").exists():
             self.git("init", "-b", "main")
-        for name, text in dict(files).items():
-            (self.project / name).unlink() if text is None else write(self.project / name, text)
+        self.change(files)
         self.git("add", "-A")
-        self.git("commit", "--allow-empty", "-m", "Work", age_days=age_days)
+        self.git("commit", "--allow-empty", "-m", subject, age_days=age_days)
+
+    def change(self, files):
+        for name, text in dict(files).items():
+            path = self.project / name
+            if text is not None:
+                write(path, text)
+                continue
+            path.unlink()
+            with contextlib.suppress(OSError):
+                for folder in path.relative_to(self.project).parents[:-1]:
+                    (self.project / folder).rmdir()
+
+    def story(self, before, text, after=None, name="m"):
+        """A commit, a month later a memory, and a month after that another commit."""
+        self.commit({"README.md": "# Shop\n", **before}, age_days=70)
+        path = self.remember(name, text, age_days=40)
+        if after:
+            self.commit(after, age_days=10, subject="Move on")
+        return path
+
+    def review(self, name="m"):
+        return json.loads(self.run("review", name, "--json", status=None))["memories"][0]
+
+    def after_tool(self, name, tool, event="PostToolUse", response=None, **fields):
+        """What a hook tells the model after a tool call. `command` or `file_path` go into the call's input."""
+        tool_input = {key: str(fields.pop(key)) for key in ("command", "file_path") if key in fields}
+        told = self.told(name, event, tool_name=tool, tool_input=tool_input, tool_response=response or {}, **fields)
+        log = self.config / "memkeeper" / "last-hook-error.log"
+        assert not log.exists(), log.read_text()
+        return told
 
     def move(self, old, new, commit=True):
         (self.project / new).parent.mkdir(parents=True, exist_ok=True)

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import pytest
 
 from memkeeper.setup import jobs
-from memkeeper.setup.hook_entries import hook_name
+from memkeeper.setup.our_hooks import hook_name
 from memkeeper.setup.wiring import HOOKS
 
 from support.world import CHECKOUT, World, contents, write
@@ -35,8 +35,7 @@ class Windows(World):
         return done.stdout + done.stderr
 
     def install(self, *arguments):
-        as_on_a_console = {"PYTHONIOENCODING": "utf-8"}
-        return self.start([sys.executable, CHECKOUT / "install.py", *arguments], env=as_on_a_console)
+        return self.start([sys.executable, CHECKOUT / "install.py", *arguments])
 
     def run(self, *arguments, status=0, session=None):
         variables = {"PATH": f"{self.home / '.local' / 'bin'};{os.environ['PATH']}"}

@@ -4,16 +4,24 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from memkeeper.lint.check import Check
-from memkeeper.lint.findings import Finding
-from memkeeper.lint.rules import content, decisions, files, graph, index, instructions, links, project, stranded
-
-PROBLEM = "problem"
-NOTE = "note"
+from memkeeper.lint.findings import NOTE, PROBLEM, Finding
+from memkeeper.lint.rules import (
+    content,
+    decisions,
+    files,
+    graph,
+    index,
+    index_links,
+    instructions,
+    links,
+    project,
+    stranded,
+)
 
 
 class Rule(NamedTuple):
     find: Callable[[Check], Iterator[Finding]]
-    severity: str
+    severity: str  # a problem rule gives a note for a record of the past, or where there is doubt
 
     @property
     def id(self) -> str:
@@ -31,14 +39,23 @@ _PROBLEMS = [
     stranded.folder_stranded,
     index.index_over_budget,
     files.unreadable,
+    files.conflict_markers,
+    files.conflict_copy,
     instructions.instructions_skipped,
     index.index_lists_retired,
-    index.index_broken_link,
+    index_links.index_broken_link,
     index.index_orphan,
     project.path_moved,
     project.path_missing,
     project.script_missing,
     project.symbol_missing,
+    project.symbol_moved,
+    project.value_changed,
+    project.dependency_missing,
+    project.version_changed,
+    project.manager_changed,
+    project.branch_merged,
+    instructions.instructions_name_retired,
     instructions.import_broken,
     links.link_misspelt,
     files.frontmatter_missing,
@@ -53,6 +70,9 @@ _NOTES = [
     content.deadline_passed,
     content.all_done,
     content.duplicate,
+    content.repeats_instructions,
+    project.open_work,
+    project.line_moved,
     index.index_vague_line,
     index.index_repeated_entry,
     files.frontmatter_type,

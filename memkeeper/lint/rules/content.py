@@ -3,6 +3,7 @@
 The hook loads this module and runs none of it, so each rule imports its own tools.
 """
 
+import os
 import re
 from collections.abc import Iterator
 
@@ -16,13 +17,14 @@ def old(check: Check) -> Iterator[Finding]:
 
     Example: a memory last written in March, read in June.
 
-    Remedy: read it, then update it, `memkeeper keep` it or `memkeeper retire` it.
+    Remedy: age says little, so start from `memkeeper review`. Read it, then update it,
+    `memkeeper keep` it or `memkeeper retire` it.
     """
     for memory in check.snapshot.memories:
         checked = check.kept[memory.name].time if memory.name in check.kept else 0
         days = (check.now - max(memory.mtime, checked)) / DAY
         if days > check.config.days:
-            yield at(memory, 0, f"{days:.0f} days", f"unchanged for {days:.0f} days; check that it still holds")
+            yield at(memory, 0, f"{days:.0f} days", f"unchanged for {days:.0f} days", "check that it still holds")
 
 
 def deadline_passed(check: Check) -> Iterator[Finding]:
@@ -35,16 +37,16 @@ def deadline_passed(check: Check) -> Iterator[Finding]:
     from datetime import date
 
     from memkeeper.lint.deadlines import deadlines
-    from memkeeper.markdown.inline import covers, markup
+    from memkeeper.markdown.inline import covers
 
     today = date.fromtimestamp(check.now)
     for memory in check.snapshot.memories:
         written = date.fromtimestamp(min(max(memory.mtime, DAY), check.now))
         passed = [(offset, text) for offset, text, day in deadlines(memory.text, 0, written) if day < today]
-        code = markup(memory.text).code if passed else []
+        code = memory.markup.code if passed else []
         for offset, text in passed:
             if not covers(code, offset):
-                yield at(memory, offset, text, f"the deadline {text} has passed; update or retire this")
+                yield at(memory, offset, text, f"the deadline {text} has passed", "update or retire this")
 
 
 def all_done(check: Check) -> Iterator[Finding]:
@@ -54,15 +56,15 @@ def all_done(check: Check) -> Iterator[Finding]:
 
     Remedy: save what was learnt, then `memkeeper retire` it.
     """
-    from memkeeper.markdown.inline import covers, markup
+    from memkeeper.markdown.inline import covers
 
     for memory in check.snapshot.memories:
         if "[x]" in memory.text or "[X]" in memory.text:
-            code = markup(memory.text).code
+            code = memory.markup.code
             items = re.finditer(r"(?m)^[ \t>]*(?:[-*+]|\d+[.)])[ \t]+\[(.?)\](?![(\[])", memory.text)
             boxes = [box for box in items if not covers(code, box.start())]
             if len(boxes) > 1 and all(box[1] in ("x", "X") for box in boxes):
-                yield at(memory, boxes[0].start(), memory.name, f"all {len(boxes)} tasks are done; retire it")
+                yield at(memory, boxes[0].start(), memory.name, f"all {len(boxes)} tasks are done", "retire it")
 
 
 def duplicate(check: Check) -> Iterator[Finding]:
@@ -74,7 +76,26 @@ def duplicate(check: Check) -> Iterator[Finding]:
     """
     from memkeeper.lint.similar import near_duplicates
 
-    memories = sorted(check.snapshot.memories, key=lambda memory: memory.name, reverse=True)
+    originals = (memory for memory in check.snapshot.memories if memory.name not in check.snapshot.conflict_copies)
+    memories = sorted(originals, key=lambda memory: memory.name, reverse=True)
     for place, earlier in near_duplicates([memory.body for memory in memories]):
         other = memories[earlier].name
-        yield at(memories[place], 0, other, f"nearly the same as {other}; merge them, if they are one fact")
+        yield at(memories[place], 0, other, f"nearly the same as {other}", "merge them, if they are one fact")
+
+
+def repeats_instructions(check: Check) -> Iterator[Finding]:
+    """The memory says only what an instruction file says, and that loads in every session anyway.
+
+    Example: a memory that is one of CLAUDE.md's bullets.
+
+    Remedy: `memkeeper retire` it, so that the rule is changed in one place.
+    """
+    from memkeeper.lint.similar import Whole
+
+    always_loaded = {item.path for item in check.instructions if not item.globs}
+    for path, instructions in check.instruction_documents.items():
+        whole = Whole(instructions.text)
+        for memory in check.snapshot.memories if path in always_loaded else ():
+            if whole.holds(memory.body):
+                name = os.path.basename(path)
+                yield at(memory, 0, path, f"only repeats {name}", "retire it")

@@ -16,7 +16,7 @@ def decision_no_status(check: Check) -> Iterator[Finding]:
     """
     for decision in check.decisions:
         if not decision.status:
-            yield at(decision.document, 0, str(decision.number), "no status can be read; add a Status section")
+            yield at(decision.document, 0, str(decision.number), "no status can be read", "add a Status section")
 
 
 def decision_broken_supersession(check: Check) -> Iterator[Finding]:
@@ -32,9 +32,9 @@ def decision_broken_supersession(check: Check) -> Iterator[Finding]:
                 others = [other for other in check.decisions if other.number == number]
                 if not any(decision.number in other.references(answer) for other in others):
                     why = f'which does not say "{answer} {decision.number}"' if others else "which does not exist"
-                    yield at(decision.document, offset, str(number), f"{words} {number}, {why}; correct it")
+                    yield at(decision.document, offset, str(number), f"{words} {number}, {why}", "correct it")
         if decision.status.lower().startswith("superseded") and not decision.references("superseded by"):
-            yield at(decision.document, 0, str(decision.number), "superseded, but not by any record; name it")
+            yield at(decision.document, 0, str(decision.number), "superseded, but not by any record", "name it")
 
 
 def decision_repeated_number(check: Check) -> Iterator[Finding]:
@@ -47,7 +47,7 @@ def decision_repeated_number(check: Check) -> Iterator[Finding]:
     first: dict[int, str] = {}
     for number, document in check.decisions:
         if first.setdefault(number, document.name) != document.name:
-            yield at(document, 0, str(number), f"has the number of {os.path.basename(first[number])}; renumber it")
+            yield at(document, 0, str(number), f"has the number of {os.path.basename(first[number])}", "renumber it")
 
 
 def decision_no_pointer(check: Check) -> Iterator[Finding]:
@@ -57,9 +57,9 @@ def decision_no_pointer(check: Check) -> Iterator[Finding]:
 
     Remedy: add a line to CLAUDE.md, such as "Before changing the design, read docs/decisions/".
     """
-    if check.decisions and check.files:
-        folder = os.path.relpath(os.path.dirname(check.decisions[0].document.name), check.files.root)
+    if check.decisions and check.project:
+        folder = os.path.relpath(os.path.dirname(check.decisions[0].document.name), check.project.root)
         folder = folder.replace(os.sep, "/")
         if not any(folder in item.text for item in check.instructions):
-            path = os.path.join(check.files.root, "CLAUDE.md")
-            yield Finding(path, 1, folder, f"nothing points Claude to {folder}/; add a line that does")
+            path = os.path.join(check.project.root, "CLAUDE.md")
+            yield Finding(path, 1, folder, f"nothing points Claude to {folder}/", "add a line that does")

@@ -1,10 +1,12 @@
-"""Rules on each file by itself: can it be read, and is its frontmatter sound?"""
+"""Rules on each file by itself: can it be read, is it in conflict, and is its frontmatter sound?"""
 
+import shlex
 from collections.abc import Iterator
 
 from memkeeper.lint.check import Check
-from memkeeper.lint.findings import Finding, Fix, at
-from memkeeper.markdown.frontmatter import needs_quotes, requoted
+from memkeeper.lint.findings import NOTE, Finding, Fix, at
+from memkeeper.lint.set_up import is_set_up_elsewhere
+from memkeeper.memory.document import Document
 
 TYPES = ("user", "feedback", "project", "reference")
 
@@ -18,45 +20,86 @@ def unreadable(check: Check) -> Iterator[Finding]:
     """
     for name, why in check.snapshot.faults.items():
         advice = "save it as UTF-8" if why.startswith("not UTF-8") else "mend it or move it out of the folder"
-        yield Finding(name, 1, name, f"cannot be read: {why}; {advice}")
+        yield Finding(name, 1, name, f"cannot be read: {why}", advice)
 
 
 def secret(check: Check) -> Iterator[Finding]:
-    """The file holds a credential, which is sent to the model whenever the file is read.
+    """The file holds a credential, which is sent to the model whenever the file is read. Retired files count too.
 
-    Only formats that issuers publish are matched. The value is never printed.
+    The formats that issuers publish are matched, and passwords next to a label. The value is never printed.
 
     Example: a GitHub token pasted into a memory about CI.
 
-    Remedy: revoke it, edit it out, then run `memkeeper purge FILE` to clear it from the history.
+    Remedy: revoke it, edit it out, then run `memkeeper purge FILE` to clear it from the history. If it is no secret,
+    put `<!-- not a secret -->` on its line.
+    """
+    live = [*check.snapshot.documents.values(), *check.instruction_documents.values()]
+    for document in (*live, *check.retired_documents):
+        for start, _, kind in document.scan.secrets:
+            yield at(document, start, kind, f"holds a credential ({kind})", "revoke it and edit it out")
+
+
+def conflict_copy(check: Check) -> Iterator[Finding]:
+    """A sync service has kept two versions of one file, and Claude may read either. No repair touches the two.
+
+    Example: `deploy (laptop's conflicted copy 2026-11-02).md`, `deploy.sync-conflict-20261102-101500-ABCDEFG.md`, or
+    `deploy 2.md` with the same `name` as deploy.md.
+
+    Remedy: bring what is right into the original, then `memkeeper retire` the copy.
+    """
+    for copy, original in check.snapshot.conflict_copies.items():
+        retire = shlex.join(["memkeeper", "retire", copy, "--reason", "merged"])
+        advice = f"bring what is right into that, then run {retire}"
+        if original not in check.snapshot.documents:
+            advice = "give it that name, as the original is gone"
+        yield Finding(copy, 1, copy, f"is a sync service's conflict copy of {original}", advice)
+
+
+def conflict_markers(check: Check) -> Iterator[Finding]:
+    """The file has the markers of an unfinished merge, so it says two things at once. No repair touches it.
+
+    Example: `<<<<<<< HEAD` in MEMORY.md, after a pull.
+
+    Remedy: keep the right side, and take the markers out.
     """
     for document in (*check.snapshot.documents.values(), *check.instruction_documents.values()):
-        for start, _, kind in document.scan.secrets:
-            yield at(document, start, kind, f"holds a credential ({kind}); revoke it and edit it out")
+        if document.scan.merge_marker is not None:
+            fault = "has the markers of an unfinished merge"
+            yield at(document, document.scan.merge_marker, document.name, fault, "keep the right side")
 
 
 def frontmatter_missing(check: Check) -> Iterator[Finding]:
     """A memory needs `name`, `description` and `type` in its frontmatter: Claude goes by them to find it again.
+
+    It is a problem when nothing says what the memory is about, and a note when its description or its index line does.
 
     Example: a file that starts straight with its text.
 
     Remedy: add the three keys between two `---` lines at the very top. `type` may sit under `metadata`.
     """
     for memory in check.snapshot.memories:
-        if memory.is_readme:
+        absent = [key for key in ("name", "description", "type") if not memory.value(key)]
+        if not absent or is_set_up_elsewhere(check, memory) or check.snapshot.is_in_conflict(memory):
             continue
-        if memory.scan.values is None:
-            yield at(memory, 0, memory.name, _why_no_frontmatter(memory.text))
-        elif absent := [key for key in ("name", "description", "type") if not memory.value(key)]:
-            yield at(memory, 0, memory.name, f"frontmatter has no {' or '.join(absent)}; add it")
+        finding = at(memory, 0, memory.name, *_why_missing(memory, absent))
+        is_described = "description" not in absent or memory.name in check.snapshot.described
+        if is_described and not _has_hidden_frontmatter(memory):
+            finding = finding._replace(severity=NOTE)
+        yield finding
 
 
-def _why_no_frontmatter(text: str) -> str:
-    if not text.lstrip("\ufeff \t\r\n").startswith("---"):
-        return "no frontmatter; give it a name, a description and a type"
-    if "\r" in text and "\n" not in text:
-        return "its lines end in a bare CR, which hides the frontmatter; save it with LF or CRLF"
-    return "frontmatter is not between two `---` lines at the very top; put it there"
+def _has_hidden_frontmatter(memory: Document) -> bool:
+    return memory.scan.values is None and memory.text.lstrip("\ufeff \t\r\n").startswith("---")
+
+
+def _why_missing(memory: Document, absent: list[str]) -> tuple[str, str]:
+    if memory.scan.values is not None:
+        return f"frontmatter has no {' or '.join(absent)}", "add it"
+    if not _has_hidden_frontmatter(memory):
+        return "no frontmatter", "give it a name, a description and a type"
+    if "\r" in memory.text and "\n" not in memory.text:
+        return "its lines end in a bare CR, which hides the frontmatter", "save it with LF or CRLF"
+    return "frontmatter is not between two `---` lines at the very top", "put it there"
 
 
 def frontmatter_type(check: Check) -> Iterator[Finding]:
@@ -67,9 +110,10 @@ def frontmatter_type(check: Check) -> Iterator[Finding]:
     Remedy: choose the nearest of the four.
     """
     for memory in check.snapshot.memories:
-        if (kind := memory.value("type")) and kind not in TYPES:
+        kind = memory.value("type")
+        if kind and kind not in TYPES:
             offset = max(0, memory.text.find(f"type: {kind}"))
-            yield at(memory, offset, kind, f'type "{kind}" is not one of {", ".join(TYPES)}; choose one')
+            yield at(memory, offset, kind, f'type "{kind}" is not one of {", ".join(TYPES)}', "choose one")
 
 
 def frontmatter_yaml(check: Check) -> Iterator[Finding]:
@@ -77,15 +121,20 @@ def frontmatter_yaml(check: Check) -> Iterator[Finding]:
 
     Example: `description: Deploys: never on Friday`.
 
-    Remedy: `memkeeper fix` puts the value in quotes.
+    Remedy: `memkeeper fix` puts the value in quotes, if every other field then reads the same.
     """
+    from memkeeper.markdown.quoting import can_quote, faulty_fields, requoted
+
     for memory in check.snapshot.memories:
-        faulty = [field for field in memory.scan.fields if needs_quotes(field)]
+        if check.snapshot.is_in_conflict(memory):
+            continue
+        faulty = faulty_fields(memory.text, memory.scan.fields)
+        is_fixable = bool(faulty) and can_quote(memory.text, faulty)
         for field in faulty:
-            # An indented line below may continue the value, and quotes would then break it.
-            continued = memory.text.startswith((" ", "\t"), memory.line_span(field.start)[1])
-            fix = None if continued else Fix(True, requoted(field), field.start, field.end)
-            advice = "run `memkeeper fix`" if fix else "add them"
-            yield at(memory, field.start, field.key, f"the {field.key} needs quotes; {advice}", fix)
+            finding = at(memory, field.start, field.key, f"the {field.key} needs quotes", "add them")
+            if is_fixable:
+                fix = Fix(True, requoted(field), field.start, field.end)
+                finding = finding._replace(advice="run `memkeeper fix`", fix=fix)
+            yield finding
         if memory.scan.yaml_error and not faulty:
-            yield at(memory, 0, memory.name, f"frontmatter is not valid YAML: {memory.scan.yaml_error}; correct it")
+            yield at(memory, 0, memory.name, f"frontmatter is not valid YAML: {memory.scan.yaml_error}", "correct it")

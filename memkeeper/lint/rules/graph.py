@@ -18,7 +18,7 @@ def graph_stale(check: Check) -> Iterator[Finding]:
     for entity, fact in check.graph.statements if check.graph else ():
         if fact.stale:
             message = f"{fact.predicate} is no longer {fact.object.text} (now: {fact.stale})"
-            yield at(entity.document, fact.start, fact.predicate, f"{message}; run `memkeeper kg sync --accept`")
+            yield at(entity.document, fact.start, fact.predicate, message, "run `memkeeper kg sync --accept`")
 
 
 def graph_bad_qid(check: Check) -> Iterator[Finding]:
@@ -34,7 +34,7 @@ def graph_bad_qid(check: Check) -> Iterator[Finding]:
         for entity in check.graph.entities:
             if entity.qid and not is_qid(entity.qid):
                 offset = max(0, entity.document.text.find("qid:"))
-                yield at(entity.document, offset, entity.qid, f"{entity.qid} is not an id such as Q42; correct it")
+                yield at(entity.document, offset, entity.qid, f"{entity.qid} is not an id such as Q42", "correct it")
 
 
 def graph_repeated_qid(check: Check) -> Iterator[Finding]:
@@ -47,7 +47,7 @@ def graph_repeated_qid(check: Check) -> Iterator[Finding]:
     for entity in check.graph.entities if check.graph else ():
         if check.graph and (first := check.graph.with_qid(entity.qid)) and first is not entity:
             offset = max(0, entity.document.text.find("qid:"))
-            yield at(entity.document, offset, entity.qid, f"{entity.qid} is also {first.document.name}; correct one")
+            yield at(entity.document, offset, entity.qid, f"{entity.qid} is also {first.document.name}", "correct one")
 
 
 def graph_qid_mismatch(check: Check) -> Iterator[Finding]:
@@ -60,8 +60,8 @@ def graph_qid_mismatch(check: Check) -> Iterator[Finding]:
     for entity, fact in check.graph.statements if check.graph else ():
         target = check.graph.target(fact.object) if check.graph and fact.object.qid else None
         if target and target.qid not in ("", fact.object.qid):
-            message = f"{fact.object.text} disagrees with {target.document.name}, which is {target.qid}; correct one"
-            yield at(entity.document, fact.start, fact.object.qid, message)
+            message = f"{fact.object.text} disagrees with {target.document.name}, which is {target.qid}"
+            yield at(entity.document, fact.start, fact.object.qid, message, "correct one")
 
 
 def graph_index(check: Check) -> Iterator[Finding]:
@@ -69,7 +69,7 @@ def graph_index(check: Check) -> Iterator[Finding]:
 
     Example: an entity file written by hand, with no line in the index.
 
-    Remedy: `memkeeper fix`.
+    Remedy: `memkeeper fix` adds what is missing, and `memkeeper index` takes out dead entries too.
     """
     snapshot = check.snapshot
     if not snapshot.entities and f"{GRAPH}INDEX.md" not in snapshot.documents:
@@ -79,13 +79,13 @@ def graph_index(check: Check) -> Iterator[Finding]:
 
     for document in index.unlisted(snapshot):
         fix = Fix(True, index.entry(Entity(document)), 0, 0)
-        yield at(document, 0, document.name, f"{index.GRAPH_INDEX} does not list it; run `memkeeper fix`", fix)
+        yield at(document, 0, document.name, f"{index.GRAPH_INDEX} does not list it", "run `memkeeper fix`", fix)
     for link in index.dead_entries(snapshot):
-        message, fix = f"{link.target} is not there; run `memkeeper fix`", Fix(True, "", 0, 0)
-        yield at(snapshot.documents[index.GRAPH_INDEX], link.start, link.target, message, fix)
+        graph_index = snapshot.documents[index.GRAPH_INDEX]
+        yield at(graph_index, link.start, link.target, f"{link.target} is not there", "run `memkeeper index`")
     if index.lacks_pointer(snapshot):
-        message = f"nothing leads to {index.GRAPH_INDEX}; run `memkeeper fix`"
-        yield Finding(INDEX, 1, index.GRAPH_INDEX, message, Fix(True, index.POINTER, 0, 0))
+        fault = f"nothing leads to {index.GRAPH_INDEX}"
+        yield Finding(INDEX, 1, index.GRAPH_INDEX, fault, "run `memkeeper fix`", Fix(True, index.POINTER, 0, 0))
 
 
 def graph_malformed_fact(check: Check) -> Iterator[Finding]:
@@ -98,7 +98,7 @@ def graph_malformed_fact(check: Check) -> Iterator[Finding]:
     for entity in check.graph.entities if check.graph else ():
         for offset, form in entity.malformed:
             line = entity.document.text[offset : entity.document.line_span(offset)[1]].strip()
-            yield at(entity.document, offset, line, f"this line cannot be read: {form}; rewrite it")
+            yield at(entity.document, offset, line, f"this line cannot be read: {form}", "rewrite it")
 
 
 def graph_missing_source(check: Check) -> Iterator[Finding]:
@@ -110,7 +110,7 @@ def graph_missing_source(check: Check) -> Iterator[Finding]:
     """
     for entity, fact in check.graph.statements if check.graph else ():
         if not fact.is_relation and not fact.source:
-            yield at(entity.document, fact.start, fact.predicate, f"{fact.predicate} has no source; add one")
+            yield at(entity.document, fact.start, fact.predicate, f"{fact.predicate} has no source", "add one")
 
 
 def graph_missing_date(check: Check) -> Iterator[Finding]:
@@ -126,7 +126,7 @@ def graph_missing_date(check: Check) -> Iterator[Finding]:
         for entity, fact in check.graph.statements:
             if not fact.is_relation and not read_date(fact.verified):
                 yield at(
-                    entity.document, fact.start, fact.predicate, f"{fact.predicate} has no YYYY-MM-DD date; add one"
+                    entity.document, fact.start, fact.predicate, f"{fact.predicate} has no YYYY-MM-DD date", "add one"
                 )
 
 
@@ -144,4 +144,6 @@ def graph_review_due(check: Check) -> Iterator[Finding]:
             offset, day = entity.review_after
             if day and (not read_date(day) or day < time.strftime("%Y-%m-%d", time.localtime(check.now))):
                 why = "has passed" if read_date(day) else "is not a YYYY-MM-DD date"
-                yield at(entity.document, offset, day, f"review_after {day} {why}; check the facts and set a later one")
+                yield at(
+                    entity.document, offset, day, f"review_after {day} {why}", "check the facts and set a later one"
+                )

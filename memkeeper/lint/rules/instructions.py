@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from memkeeper.claude import instructions as loading
 from memkeeper.claude.folders import is_inside
 from memkeeper.lint.check import Check
-from memkeeper.lint.findings import Finding
+from memkeeper.lint.findings import Finding, at
+from memkeeper.lint.set_up import names_memory
+from memkeeper.memory.document import Document
 
 LONG = 200
 
@@ -26,11 +28,39 @@ def import_broken(check: Check) -> Iterator[Finding]:
         source = item.imported
         if not source or item.skipped in ("", loading.EXCLUDED) or not source.importer.endswith(".md"):
             continue
-        if item.skipped == loading.UNAPPROVED and check.files and is_inside(item.path, check.files.root):
+        if item.skipped == loading.UNAPPROVED and check.project and is_inside(item.path, check.project.root):
             continue  # it loads from the project's root, and the client asks about it here
+        if check.launch and os.path.normpath(os.path.join(check.launch, source.written)) in texts:
+            continue  # written from the root, for a reader, and another import loads it
         line = texts[source.importer].count("\n", 0, source.offset) + 1
-        message = f"@{source.written} does not load: {item.skipped}; correct it or take it out"
-        yield Finding(source.importer, line, source.written, message)
+        fault = f"@{source.written} does not load: {item.skipped}"
+        yield Finding(source.importer, line, source.written, fault, "correct it or take it out")
+
+
+def instructions_name_retired(check: Check) -> Iterator[Finding]:
+    """An instruction file sends Claude to a memory that has been retired.
+
+    Example: "Read `memory/contacts.md` first" in CLAUDE.md, after `memkeeper retire contacts`.
+
+    Remedy: take the sentence out, or `memkeeper restore` the memory.
+    """
+    homes = {name.partition("/")[2] for name in check.snapshot.retired}
+    for name in sorted(homes - check.snapshot.documents.keys()):
+        for document in check.instruction_documents.values():
+            offset = names_memory(document.text, name)
+            if offset is not None and _can_only_mean_memory(check, document, offset, name):
+                yield at(document, offset, name, f"{name} is retired", "take this out, or restore it")
+
+
+def _can_only_mean_memory(check: Check, document: Document, offset: int, name: str) -> bool:
+    """A bare name may be one of the project's own files."""
+    if document.text.endswith("memory/", 0, offset):
+        return True
+    start, end = document.line_span(offset)
+    is_in_project = any(
+        f"/{path}".endswith(f"/{name}") and "_retired" not in path for path in check.project_files or ()
+    )
+    return "memory" in document.text[start:end].lower() and not is_in_project
 
 
 def instructions_skipped(check: Check) -> Iterator[Finding]:
@@ -42,7 +72,7 @@ def instructions_skipped(check: Check) -> Iterator[Finding]:
     """
     for item in check.instructions:
         if not item.imported and item.skipped not in ("", loading.SHADOWED, loading.EXCLUDED):
-            yield Finding(item.path, 1, item.path, f"never loaded: {item.skipped}; mend it")
+            yield Finding(item.path, 1, item.path, f"never loaded: {item.skipped}", "mend it")
 
 
 def instructions_long(check: Check) -> Iterator[Finding]:
@@ -55,7 +85,7 @@ def instructions_long(check: Check) -> Iterator[Finding]:
     for item in check.instructions:
         lines = item.text.rstrip().count("\n") + 1
         if lines > LONG and not item.globs:
-            yield Finding(item.path, LONG + 1, item.path, f"{lines:,} lines load in every session; shorten it")
+            yield Finding(item.path, LONG + 1, item.path, f"{lines:,} lines load in every session", "shorten it")
 
 
 def rule_glob_unmatched(check: Check) -> Iterator[Finding]:
@@ -66,16 +96,16 @@ def rule_glob_unmatched(check: Check) -> Iterator[Finding]:
     Remedy: correct the pattern.
     """
     for item in check.instructions:
-        if item.globs and check.files and check.files.known and item.scope != "user":
+        if item.globs and check.project and check.project_files is not None and item.scope != "user":
             base = item.path.partition(f"{os.sep}.claude{os.sep}")[0]
-            if not is_inside(base, check.files.root):
+            if not is_inside(base, check.project.root):
                 continue
-            prefix = os.path.join(base, "")[len(check.files.root) + 1 :].replace(os.sep, "/")
-            paths = [path.removeprefix(prefix) for path in check.files.present.paths if path.startswith(prefix)]
+            prefix = os.path.join(base, "")[len(check.project.root) + 1 :].replace(os.sep, "/")
+            paths = [path.removeprefix(prefix) for path in check.project.files.present.paths if path.startswith(prefix)]
             for glob in item.globs:
                 if glob[0] != "!" and not any(map(_glob_pattern(glob).fullmatch, paths)):
                     line = item.text.count("\n", 0, max(0, item.text.find(glob))) + 1
-                    yield Finding(item.path, line, glob, f"{glob} matches no file; correct it")
+                    yield Finding(item.path, line, glob, f"{glob} matches no file", "correct it")
 
 
 def _glob_pattern(glob: str) -> re.Pattern[str]:
@@ -98,7 +128,7 @@ def agents_md_shadowed(check: Check) -> Iterator[Finding]:
     """
     for item in check.instructions:
         if item.skipped == loading.SHADOWED:
-            yield Finding(item.path, 1, "AGENTS.md", "not loaded, as there is a CLAUDE.md; add @AGENTS.md to that")
+            yield Finding(item.path, 1, "AGENTS.md", "not loaded, as there is a CLAUDE.md", "add @AGENTS.md to that")
 
 
 def local_not_ignored(check: Check) -> Iterator[Finding]:
@@ -109,7 +139,7 @@ def local_not_ignored(check: Check) -> Iterator[Finding]:
     Remedy: add it to .gitignore.
     """
     for item in check.instructions:
-        if item.scope == "local" and not item.imported and check.files and check.files.git.is_repo:
-            name = item.path[len(check.files.root) + 1 :].replace(os.sep, "/")
-            if is_inside(item.path, check.files.root) and name in check.files.all:
-                yield Finding(item.path, 1, "CLAUDE.local.md", "git does not ignore it; add it to .gitignore")
+        if item.scope == "local" and not item.imported and check.project and check.project.git.is_repo:
+            name = item.path[len(check.project.root) + 1 :].replace(os.sep, "/")
+            if is_inside(item.path, check.project.root) and name in (check.project_files or ()):
+                yield Finding(item.path, 1, "CLAUDE.local.md", "git does not ignore it", "add it to .gitignore")

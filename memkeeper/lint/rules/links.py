@@ -1,7 +1,9 @@
 """Rules on [[links]]."""
 
+import os
 from collections.abc import Iterator
 
+from memkeeper.claude.settings import config_dir
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding, Fix, at
 from memkeeper.markdown.records import Link
@@ -21,12 +23,30 @@ def _unresolved(check: Check) -> Iterator[tuple[Document, Link, str]]:
                 # With an id beside it, a link names a Wikidata item whether or not it has a file here.
                 if document.name.startswith(GRAPH) and document.text.startswith(" (Q", link.end):
                     continue
+                if _is_skill(check, link.target):
+                    continue
                 meant = "" if fold(link.target) in retired else snapshot.names.closest(link.target)
-                yield document, link, "" if meant == document.name else meant
+                is_another = meant == document.name or _numbered_words(link.target) != _numbered_words(meant)
+                yield document, link, "" if is_another else meant
+
+
+def _numbered_words(name: str) -> list[str]:
+    """`phase-2b` is no slip for `phase-2`."""
+    return [word for word in fold(name.partition("#")[0]).split("-") if any(map(str.isdigit, word))]
+
+
+def _is_skill(check: Check, written: str) -> bool:
+    """Or a command, a subagent or a rule: the project's, or the user's own."""
+    name = written.partition("#")[0].strip("/ ")
+    homes = [config_dir()]
+    if check.project:
+        homes.append(os.path.join(check.project.root, ".claude"))
+    places = [f"skills/{name}/SKILL.md", f"commands/{name}.md", f"agents/{name}.md", f"rules/{name}.md"]
+    return any(os.path.isfile(os.path.join(home, place)) for home in homes for place in places)
 
 
 def link_misspelt(check: Check) -> Iterator[Finding]:
-    """A `[[link]]` resolves to nothing, and exactly one memory is a letter away from it.
+    """A `[[link]]` resolves to nothing, and exactly one memory is a letter away from it. A link may also name a skill.
 
     Example: `[[no-friday-deploy]]`, beside no-friday-deploys.md.
 
@@ -36,8 +56,8 @@ def link_misspelt(check: Check) -> Iterator[Finding]:
         if meant:
             name = check.snapshot.documents[meant].stem
             fix = Fix(False, name, link.target_start, link.target_start + len(link.target.partition("#")[0]))
-            message = f"[[{link.target}]] leads nowhere; change it to [[{name}]]"
-            yield at(document, link.start, link.target, message, fix)
+            fault = f"[[{link.target}]] leads nowhere"
+            yield at(document, link.start, link.target, fault, f"change it to [[{name}]]", fix)
 
 
 def link_dangling(check: Check) -> Iterator[Finding]:
@@ -49,4 +69,4 @@ def link_dangling(check: Check) -> Iterator[Finding]:
     """
     for document, link, meant in _unresolved(check):
         if not meant:
-            yield at(document, link.start, link.target, f"[[{link.target}]] leads nowhere; write it or unlink it")
+            yield at(document, link.start, link.target, f"[[{link.target}]] leads nowhere", "write it or unlink it")

@@ -1,102 +1,66 @@
-"""Rules that hold memories, indexes and instruction files against the project."""
+"""Rules that hold memories, indexes and instruction files against the project. `claims` does the judging."""
 
-import os
-import re
-import time
 from collections.abc import Iterator
 
+from memkeeper.claims.records import Verdict
+from memkeeper.claims.wording import explained
 from memkeeper.lint.check import Check
-from memkeeper.lint.findings import Finding, Fix, at
-from memkeeper.lint.paths import Judged
-from memkeeper.markdown.records import Mention
-from memkeeper.memory import prose
+from memkeeper.lint.findings import NOTE, Finding, Fix, at
 from memkeeper.memory.document import Document
-from memkeeper.repo.scripts import removed_scripts
-from memkeeper.repo.symbols import removed_symbols
-from memkeeper.text import DAY
 
 
-def _finding(judged: Judged, message: str, fix: Fix | None = None) -> Finding:
-    return at(judged.document, judged.mention.start, judged.mention.text, f"{judged.mention.text} {message}", fix)
+def _findings(check: Check, rule: str, advice: str) -> Iterator[Finding]:
+    for document, verdict in check.verdicts_by_rule.get(rule, []):
+        claim = verdict.claim
+        fix = _fix(check, document, verdict)
+        finding = at(document, claim.start, claim.subject, f"{claim.subject} {explained(verdict)}", advice, fix)
+        if not verdict.is_problem:
+            finding = finding._replace(severity=NOTE, advice="check it")
+        elif fix and rule == "path-moved":
+            flag = " --instructions" if finding.is_in_instructions else ""
+            finding = finding._replace(advice=f"run `{fix.command}{flag}`")
+        yield finding._replace(verdict=verdict)
 
 
-def _rewrite(judged: Judged) -> Fix | None:
-    """The new path, written the way the old one was."""
-    document, mention, new = judged.document, judged.mention, judged.destination.path
-    if not new or re.search(r"[`\"'|\x00-\x1f]", new):
+def _fix(check: Check, document: Document, verdict: Verdict) -> Fix | None:
+    """A record of the past was true when it was written, so not even a guess rewrites it."""
+    if not verdict.replacement or not verdict.is_wrong_here or check.snapshot.is_in_conflict(document):
         return None
-    written = mention.text.replace("\\", "/")
-    stem = written.rstrip("/")
-    if stem.endswith(judged.path):
-        new = stem.removesuffix(judged.path) + new
-    new += "/" * written.endswith("/")
-    if document.text.endswith("](", 0, mention.start):
-        new = new.replace(" ", "%20")
-    dated = prose.is_dated_record(document.name, document.text, mention.start, mention.end)
-    # A new space would split a command's argument in two.
-    splits = " " in new and " " not in written and document.text[mention.start - 1] != "`"
-    safe = judged.destination.certain and not dated and not splits
-    return Fix(safe, new.replace("/", "\\") if "\\" in mention.text else new, mention.start, mention.end)
+    return Fix(verdict.is_safe, verdict.replacement, verdict.claim.start, verdict.claim.end)
 
 
 def path_moved(check: Check) -> Iterator[Finding]:
     """The file or folder has been renamed, so Claude looks in the wrong place.
 
-    The fix is safe when one chain of renames ends at something that exists and the sentence is not a dated record.
-
     Example: `src/lib/audit.ts`, after `git mv src/lib/audit.ts src/trail.ts`.
 
-    Remedy: `memkeeper fix` writes the new path. Add `--instructions` for CLAUDE.md and rules.
+    Remedy: `memkeeper fix` writes the new path where that is proven right, and `--unsafe` where it is only likely.
+    Add `--instructions` for CLAUDE.md and rules.
     """
-    for judged in check.paths:
-        if judged.verdict == "moved":
-            fix = _rewrite(judged)
-            flag = " --instructions" * os.path.isabs(judged.document.name)
-            advice = f"run `{fix.command}{flag}`" if fix else "update it"
-            yield _finding(judged, f"is now {judged.destination.path}; {advice}", fix)
+    return _findings(check, "path-moved", "update it")
 
 
 def path_missing(check: Check) -> Iterator[Finding]:
     """The path is gone, and the text does not say so.
 
-    It counts as gone when git shows that it was here, when it is a home or drive path of this machine, or when a
-    project without git has no such file. Ignored files and files on another local branch or worktree do not count.
+    It counts as gone when git or the ledger of origins shows that it was here. In a project without git, so does a
+    file that is missing from one of the project's folders. Ignored files do not count.
 
     Example: "The procedure is in `prompts/voice.md`", after that file was deleted.
 
-    Remedy: update the sentence, or `memkeeper retire` the memory.
+    Remedy: update the sentence.
     """
-    for judged in check.paths:
-        if judged.verdict == "missing":
-            guess = f" (perhaps it is {judged.destination.path})" if judged.destination.path else ""
-            yield _finding(judged, f"is gone: {judged.why}{guess}; update or retire this", _rewrite(judged))
+    return _findings(check, "path-missing", "update it")
 
 
 def path_unverified(check: Check) -> Iterator[Finding]:
-    """The path is not here, but nothing shows that it ever was. It may be another project's, or only planned.
+    """The path is not here, and nothing proves that it ever was. It may be another project's, or only planned.
 
     Example: `deploy/notes.md`, which git has never tracked.
 
     Remedy: check it, then correct it or `memkeeper keep` the memory.
     """
-    for judged in check.paths:
-        if judged.verdict == "unverified":
-            yield _finding(judged, f"is not here, but {judged.why}; check it")
-
-
-def _mentions(check: Check, kind: str) -> list[tuple[Document, Mention]]:
-    return [(d, mention) for d in check.about_project for mention in d.scan.mentions if mention.kind == kind]
-
-
-def _still_claimed(named: list[tuple[Document, Mention]], gone: set[str]) -> Iterator[tuple[Document, Mention]]:
-    for document, mention in named:
-        if mention.text in gone:
-            # The whole code span, so that the words beside it are seen as such.
-            start = document.text.rfind("`", max(0, mention.start - 20), mention.start) + 1 or mention.start
-            where = (document.text, start if mention.quoted else mention.start, mention.end)
-            excused = prose.plainly_says_gone(*where) or prose.hints_gone(*where, loosely=False)
-            if not (excused or prose.is_log_entry(*where) or prose.is_about_another_project(*where)):
-                yield document, mention
+    return _findings(check, "path-unverified", "check it")
 
 
 def script_missing(check: Check) -> Iterator[Finding]:
@@ -106,43 +70,110 @@ def script_missing(check: Check) -> Iterator[Finding]:
 
     Remedy: name the command that replaced it.
     """
-    for runner, noun in (("npm", "package script"), ("make", "make target"), ("just", "just recipe")):
-        if check.files and (named := _mentions(check, runner)):
-            gone = removed_scripts(check.files, runner, {mention.text for _, mention in named})
-            for document, mention in _still_claimed(named, gone):
-                message = f"the {noun} {mention.text} no longer exists; name what replaced it"
-                yield at(document, mention.start, mention.text, message)
+    return _findings(check, "script-missing", "name what replaced it")
 
 
 def symbol_missing(check: Check) -> Iterator[Finding]:
-    """The repository once defined this identifier, and its code no longer holds the name anywhere.
+    """The code once defined this identifier, or read this environment variable, and now has it in a comment at most.
 
-    Only names in backticks that look like code are checked: calls, camelCase and snake_case. A log entry, which
-    opens with a date or cites a commit, is left alone.
+    Only names that look like code are checked: calls, camelCase and snake_case. One that is left in tests or
+    migrations, or that was only ever a library's, is a note.
 
     Example: "Call `checkQuotaLegacy()` first", after the function was renamed.
 
-    Remedy: name what replaced it, or `memkeeper retire` the memory.
+    Remedy: name what replaced it.
     """
-    if check.files and (named := _mentions(check, "symbol")):
-        gone = removed_symbols(check.files.git, {mention.text for _, mention in named}, not check.hurried)
-        for document, mention in _still_claimed(named, gone):
-            message = f"{mention.text} is no longer in the code; name what replaced it"
-            yield at(document, mention.start, mention.text, message)
+    return _findings(check, "symbol-missing", "name what replaced it")
+
+
+def symbol_moved(check: Check) -> Iterator[Finding]:
+    """The identifier has left the file that the text places it in.
+
+    Example: "`chargeCard()` is defined in `src/pay.ts`", after it moved to src/card.ts.
+
+    Remedy: name the file that has it now.
+    """
+    return _findings(check, "symbol-moved", "name that file")
+
+
+def value_changed(check: Check) -> Iterator[Finding]:
+    """The constant once had the value that the text gives, and now has another.
+
+    Example: "`MAX_RETRIES` is 3", after it was raised to 5.
+
+    Remedy: give the new value, and check what the text concludes from it.
+    """
+    return _findings(check, "value-changed", "update it")
+
+
+def dependency_missing(check: Check) -> Iterator[Finding]:
+    """The package was once a dependency, or the project's own name, and no manifest has it now.
+
+    Example: "Format dates with `moment`", after it was taken out of package.json.
+
+    Remedy: name what replaced it.
+    """
+    return _findings(check, "dependency-missing", "name what replaced it")
+
+
+def version_changed(check: Check) -> Iterator[Finding]:
+    """The dependency or the runtime has left the major version that the text gives.
+
+    For Python, Go, Rust and versions below 1, the second number counts too.
+
+    Example: "The app is on React 18", after package.json moved to ^19.0.0.
+
+    Remedy: give the new version, and check what the text concludes from it.
+    """
+    return _findings(check, "version-changed", "update it")
+
+
+def manager_changed(check: Check) -> Iterator[Finding]:
+    """The package manager's lock file has gone, and another's has come.
+
+    Example: "Run `yarn install`", after yarn.lock gave way to pnpm-lock.yaml.
+
+    Remedy: give the new manager's command.
+    """
+    return _findings(check, "manager-changed", "update it")
+
+
+def branch_merged(check: Check) -> Iterator[Finding]:
+    """The text calls a branch unmerged, and the default branch has it.
+
+    Example: "Refunds are on `feat/refunds`, not merged yet".
+
+    Remedy: say that it is merged, or `memkeeper retire` the memory.
+    """
+    return _findings(check, "branch-merged", "update it")
+
+
+def line_moved(check: Check) -> Iterator[Finding]:
+    """What the text cites by its line number is no longer at that line.
+
+    Example: `src/satin.py:12`, after 200 lines were added above it.
+
+    Remedy: cite the function, which does not slide.
+    """
+    return _findings(check, "line-moved", "check it")
+
+
+def open_work(check: Check) -> Iterator[Finding]:
+    """The text calls some work open, and the subject of a later commit speaks of it.
+
+    Example: "TODO: guard expressions", before the commit "Complete guard expressions".
+
+    Remedy: read the commit, then update the line or `memkeeper keep` the memory.
+    """
+    return _findings(check, "open-work", "check it")
 
 
 def code_changed(check: Check) -> Iterator[Finding]:
-    """A file that the memory cites was changed by a commit more than a day after the memory was written.
+    """A file that the memory cites has changed since the memory said so.
 
     Example: a memory from March describes `src/billing.ts`, which was reworked in May.
 
-    Remedy: compare the two, then update the memory or `memkeeper keep` it.
+    Remedy: `memkeeper review` ranks the memories by how much has changed. Update or `memkeeper keep` each.
     """
     memories = {memory.name for memory in check.snapshot.memories}
-    cited = [j for j in check.paths if j.verdict == "present" and j.path and j.document.name in memories]
-    if check.files and cited:
-        changed = check.files.last_changed(min(judged.document.mtime for judged in cited))
-        for judged in cited:
-            if changed.get(judged.path, 0) > judged.document.mtime + DAY:
-                day = time.strftime("%Y-%m-%d", time.localtime(changed[judged.path]))
-                yield _finding(judged, f"changed on {day}, after this was written; check that it still holds")
+    return (finding for finding in _findings(check, "code-changed", "check it") if finding.file in memories)

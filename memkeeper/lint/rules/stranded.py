@@ -57,7 +57,10 @@ def _was_ours(folder: str, name: str, root: str) -> bool:
         return known
     if name.endswith("-" + slug(os.path.basename(root))):
         return True
-    mentions = (m for document in Snapshot.read(folder).documents.values() for m in document.scan.mentions)
-    paths = {m.text for m in mentions if m.kind == "path" and m.text[0].isalpha() and os.path.splitext(m.text)[1]}
+    from memkeeper.claims.paths.text import path_mentions
+
+    texts = (document.text for document in Snapshot.read(folder).documents.values())
+    written = {mention.text for text in texts for mention in path_mentions(text)}
+    paths = {path for path in written if "/" in path and path[0].isalpha() and os.path.splitext(path)[1]}
     here = sum(os.path.exists(os.path.join(root, path)) for path in paths)
     return here >= max(2, len(paths) / 2)

@@ -1,0 +1,12 @@
+"""PostToolUse on Read: tell Claude what is out of date in the memory that it has just read."""
+
+from memkeeper.hook import run
+from memkeeper.session.reading import after_read
+
+
+def main() -> None:
+    run(after_read)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""What a document claims about its project, when that was written, and whether it still holds."""

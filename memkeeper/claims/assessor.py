@@ -1,0 +1,137 @@
+"""Assess documents, and remember the results for as long as the project stays as it is.
+
+A run that finds them all remembered loads none of the kinds of claim.
+"""
+
+import os
+import zlib
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from memkeeper.claims.records import NOTHING_AGAINST, Assessment, Claim
+from memkeeper.memory.document import Document
+from memkeeper.memory.kept import Kept, load_kept
+from memkeeper.repo.git import NoAnswer
+from memkeeper.repo.project import Project
+from memkeeper.state import cache
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Collection, Iterable
+
+    from memkeeper.claims.inquiry import Inquiry, Setting
+
+_Key = tuple[Any, ...]
+
+
+class Assessor:
+    def __init__(self, folder: str, launch: str, project: Project) -> None:
+        self.folder = folder
+        self.launch = launch
+        self.project = project
+        self.on_progress: Callable[[int, int], object] = lambda done, total: None
+        self._cache_name = f"assessments-{zlib.crc32(os.fsencode(launch)):08x}"  # each worktree has its own
+        self._stamp: object = None
+        self._remembered: dict[str, tuple[_Key, tuple[Any, ...]]] = {}
+        self._unsure: dict[_Key, Assessment] = {}  # those with gaps, which the next run has to try again
+
+    @cached_property
+    def kept(self) -> dict[str, Kept]:
+        return load_kept(self.folder)
+
+    def kept_as_it_is(self, document: Document) -> Kept | None:
+        """Its last re-check, unless it has changed since."""
+        kept = self.kept.get(document.name)
+        return kept if kept and kept.checksum == document.checksum else None
+
+    def assess(self, documents: "Iterable[Document]", shared: "Collection[str]" = ()) -> dict[str, Assessment]:
+        """By name. `shared` names those that are not about this project. What git cannot answer is a gap."""
+        documents = list(documents)
+        try:
+            self._recall()
+            self._work_out([document for document in documents if self._known(document) is None], shared)
+        except NoAnswer as error:
+            self.project.gaps.append(error.gap)
+        return {document.name: self._known(document) or NOTHING_AGAINST for document in documents}
+
+    def _key(self, document: Document) -> _Key:
+        kept = self.kept_as_it_is(document)
+        return *document.identity, document.mtime, kept and kept.time
+
+    def _known(self, document: Document) -> Assessment | None:
+        key = self._key(document)
+        remembered_key, packed = self._remembered.get(document.name, (None, ()))
+        if remembered_key == key:
+            return Assessment.unpack(packed)
+        return self._unsure.get(key)
+
+    def _recall(self) -> None:
+        """Without git nothing tells cheaply that the project is unchanged, so nothing is remembered."""
+        if self._stamp or not self.project.git.is_repo:
+            return
+        self._stamp = self.project.stamp()
+        cached = cache.load(self.folder, self._cache_name)
+        if cached.get("stamp") != self._stamp:
+            return
+        if all(self.project.probe(path) == was_there for path, was_there in cached["probes"].items()):
+            self._remembered = cached["assessments"]
+
+    @cached_property
+    def _setting(self) -> "Setting":
+        from memkeeper.claims.inquiry import Setting
+
+        return Setting(self.folder, self.launch, self.project)
+
+    def inquiry(self, document: Document, is_about_project: bool = True) -> "Inquiry":
+        from memkeeper.claims.inquiry import Inquiry
+
+        return Inquiry(document, self._setting, is_about_project, self.kept_as_it_is(document))
+
+    def _work_out(self, due: list[Document], shared: "Collection[str]") -> None:
+        if not due:
+            return
+        claims = self._claims(due, shared)
+        self.project.words.expect(claim.name for own in claims.values() for claim in own if claim.name)
+        try:
+            for done, document in enumerate(due):
+                self.on_progress(done, len(due))
+                self._work_out_one(claims[document.name], self.inquiry(document, document.name not in shared))
+        finally:  # a run that is short of time leaves the next one less to do
+            if self._stamp:
+                content = {"stamp": self._stamp, "probes": self.project.probes, "assessments": self._remembered}
+                cache.save(self.folder, self._cache_name, content)
+
+    def _work_out_one(self, claims: list[Claim], inquiry: "Inquiry") -> None:
+        from memkeeper.claims.judging import assess
+
+        key = self._key(inquiry.document)
+        gaps = self.project.gaps
+        gaps_before = len(gaps)
+        assessment = assess(claims, inquiry)
+        if len(gaps) == gaps_before:
+            self._remembered[inquiry.document.name] = key, assessment.pack()
+        else:
+            self._unsure[key] = assessment
+
+    def _claims(self, documents: "Collection[Document]", shared: "Collection[str]") -> dict[str, list[Claim]]:
+        """They outlast a commit, since they depend on the text and on little else."""
+        from memkeeper.claims.judging import find_claims
+
+        is_about_project = any(document.name not in shared for document in documents)
+        dropped = self.project.declared.dropped_names if is_about_project else frozenset()
+        cached = cache.load(self.folder, "claims")
+        known = cached["claims"] if cached.get("dropped") == dropped else {}
+        found = {}
+        has_learnt = False
+        try:
+            for document in documents:
+                identity, rows = known.get(document.name, (None, []))
+                if identity != document.identity:
+                    self.project.git.seconds_left()
+                    rows = [tuple(claim) for claim in find_claims(document, dropped)]
+                    known[document.name] = document.identity, rows
+                    has_learnt = True
+                found[document.name] = [Claim(*row) for row in rows]
+        finally:
+            if has_learnt:
+                cache.save(self.folder, "claims", {"dropped": dropped, "claims": known})
+        return found

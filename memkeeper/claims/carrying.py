@@ -1,0 +1,36 @@
+"""A repair rewords a passage without checking the rest of it, so the passage keeps its origin."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+
+from memkeeper import state
+from memkeeper.claims import fingerprints, ledger
+from memkeeper.memory.document import Document
+from memkeeper.memory.plan import Splice, spliced
+
+
+def carry_over(folder: str, edits: list[tuple[Document, list[Splice]]]) -> None:
+    """It only adds to the ledger, so it does no harm when the edits are not made after all."""
+    if not edits or not os.path.exists(ledger.ledger_path(folder)):
+        return
+    pairs = [pair for document, splices in edits for pair in _old_and_new(document, splices)]
+    with state.mutex(folder, "origins"):
+        book = ledger.load(folder)
+        size = len(book.passages)
+        for old, new in pairs:
+            if old in book.passages:
+                book.copy_entry(old, new)
+        if len(book.passages) > size:
+            ledger.save(folder, book)
+
+
+def _old_and_new(document: Document, splices: list[Splice]) -> Iterator[tuple[str, str]]:
+    by_passage = defaultdict(list)
+    for start, end, text in splices:
+        passage = document.passage_at(start)
+        if text and start < end <= passage.end:
+            by_passage[passage].append((start - passage.start, end - passage.start, text))
+    for passage, own in by_passage.items():
+        text = document.text[passage.start : passage.end]
+        yield fingerprints.of_passage(text), fingerprints.of_passage(spliced(text, own))

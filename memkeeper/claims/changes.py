@@ -1,0 +1,44 @@
+"""Each thing that evidence can show of a claim's subject, with the rule that reports it."""
+
+from typing import NamedTuple
+
+
+class Change(NamedTuple):
+    rule: str  # empty for what is too weak for the lint, and is shown only by `review`
+    wording: str  # follows the subject, and comes before any commit
+
+
+CHANGES = {
+    "renamed": Change("path-moved", "is now {place}"),
+    "deleted": Change("path-missing", "is gone"),
+    "absent": Change("path-missing", "is gone: the project has no such file"),
+    "vanished": Change("path-missing", "is gone: it was there when this was written"),
+    "never-here": Change("path-unverified", "is not here, and nothing shows that it ever was"),
+    "not-on-this-machine": Change("path-unverified", "is not on this machine, and was never seen here"),
+    "perhaps-gone": Change("path-unverified", "may mean {place}, which is gone"),
+    "perhaps-renamed": Change("path-unverified", "may mean the file that is now {place}"),
+    "pattern-unmatched": Change("path-unverified", "matches no file"),
+    "changed": Change("code-changed", "has changed"),
+    "rewritten": Change("code-changed", "was rewritten after this was written"),
+    "script-removed": Change("script-missing", "is no longer a {value}"),
+    "script-unknown": Change("", "is no {value}, and nothing shows that it ever was"),
+    "symbol-removed": Change("symbol-missing", "is no longer in the code: gone from {place}"),
+    "property-removed": Change("symbol-missing", "is no longer in the code: gone from {place}"),
+    "symbol-unused": Change("symbol-missing", "is no longer used: gone from {place}"),
+    "symbol-in-tests": Change("symbol-missing", "is left only in {place}"),
+    "symbol-unknown": Change("", "is nowhere in the code, and nothing shows that it ever was"),
+    "variable-unread": Change("symbol-missing", "is no longer read from the environment: gone from {place}"),
+    "symbol-moved": Change("symbol-moved", "is now defined in {place}, and not in {value}"),
+    "line-moved": Change("line-moved", "is now at line {value}"),
+    "line-changed": Change("line-moved", "no longer has what it had"),
+    "line-past-end": Change("line-moved", "is past the end: the file has {value} lines"),
+    "line-elsewhere": Change("line-moved", "is not where {value} is; that is at line {place}"),
+    "value-changed": Change("value-changed", "is now {value} in {place}"),
+    "value-differs": Change("value-changed", "is {value} in {place}"),
+    "dependency-dropped": Change("dependency-missing", "is no longer a dependency in {place}"),
+    "version-changed": Change("version-changed", "is now {value} in {place}"),
+    "manager-changed": Change("manager-changed", "has given way to {value}"),
+    "module-renamed": Change("dependency-missing", "is now called {value} in {place}"),
+    "branch-merged": Change("branch-merged", "is merged"),
+    "work-done": Change("open-work", "may be done"),
+}

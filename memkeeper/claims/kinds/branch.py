@@ -1,0 +1,64 @@
+"""A branch is said not to be merged yet."""
+
+import re
+from collections.abc import Iterator
+
+from memkeeper.claims.inquiry import Inquiry
+from memkeeper.claims.page import Page
+from memkeeper.claims.records import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
+from memkeeper.repo.branches import merged_into_default
+from memkeeper.repo.records import Commit
+
+_CUES = ("merge", "review", "progress", "wip", "open")
+_UNMERGED = re.compile(
+    r"(?i)(?:\bnot|n't)(?: yet| been)*[*_]* [*_]*merged|\bun-?merged|\b(?:awaiting|waiting (?:for"
+    r"|on)|pending|needs|ready (?:to|for)|to be|in|under)"
+    r" (?:a |code )?(?:merg(?:e|ed|ing)|review)\b|\bin progress\b|\bWIP\b|\bopen PR\b"
+    r"|\bPR(?: #?\d+)? (?:is )?(?:still )?open\b"
+)
+_BRANCH = re.compile(
+    r"(?i:\bbranch)[:*]* [`*]*(\w[\w./-]*\w)|`(\w[\w./-]*\w)`(?= branch\b)"
+    r"|(?<![\w/.-])([a-z]\w*/[\w/-]*(?:\.\d+)*\w)(?![\w./-]*\.[a-z])"
+)
+
+
+def find(page: Page) -> Iterator[Claim]:
+    if not any(cue in page.lower for cue in _CUES):
+        return
+    cues = [match.start() for match in _UNMERGED.finditer(page.text)]
+    for passage in dict.fromkeys(map(page.document.passage_at, cues)):
+        # "On branch X. Not merged yet." puts the two in neighbouring sentences of one line.
+        line_start = page.document.line_span(passage.start)[0]
+        names = list(_BRANCH.finditer(page.text, passage.start, passage.end))
+        for match in names or _BRANCH.finditer(page.text, max(line_start, passage.start - 200), passage.start):
+            group = match.lastindex or 0
+            yield Claim("branch", match.start(group), match[group])
+
+
+def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
+    project = inquiry.project
+    name = claim.subject.removeprefix("origin/")
+    if not project.git.is_repo or name == project.refs.default_branch:
+        return None
+    exists = any(prefix + name in project.refs.tips for prefix in ("refs/heads/", "refs/remotes/origin/"))
+    if exists:
+        commit = project.log.find(merged_into_default(project.git, name))
+    else:
+        commit = _merge_by_subject(name, inquiry)
+    if not commit:
+        return Verdict(claim, HOLDS) if exists else None
+    held = inquiry.origins.is_later(claim, commit)
+    # A name that was merged before this was written may be in use again, on another machine.
+    return Verdict(claim, BROKEN if held or exists else DOUBTFUL, Evidence("branch-merged", commit), held)
+
+
+def _merge_by_subject(name: str, inquiry: Inquiry) -> Commit | None:
+    """Git and the code hosts name the branch in a merge's subject, before any "into"."""
+    project = inquiry.project
+    for commit in reversed(project.log.commits):
+        if commit.subject.startswith("Merge") and name in commit.subject:
+            words = re.split(r"[\s'\"]+", re.split(r" (?:into|to) ", commit.subject)[0])
+            is_named = any(name in (word, word.partition("/")[2]) for word in words)
+            if is_named and project.refs.has_landed(commit.id):
+                return commit
+    return None

@@ -1,0 +1,109 @@
+"""A constant is said to have a value, as in "`MAX_RETRIES` is 3"."""
+
+import re
+from collections.abc import Iterator
+
+from memkeeper.claims.inquiry import Inquiry
+from memkeeper.claims.page import Page
+from memkeeper.claims.records import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
+from memkeeper.repo import source
+
+_NUMBER = r"-?\d(?:[\d_]|,(?=\d{3}\b))*(?:\.\d+)?"
+_LITERAL = rf"({_NUMBER})(?:[fFL]\b)?|\"([^\"\n]{{1,80}})\"|'([^'\n]{{1,80}})'|((?i:true|false))\b"
+_STATED = re.compile(
+    r"[`*]*(?:\s*[=:]|\s*\((?:= ?|default:? |currently )?| (?:is|equals|defaults to|of)(?: (?:set to|currently|now))?)"
+    rf"\s*[`*]*(?:{_LITERAL})(?![\w%]|\.\d|[`*\s]*(?:→|->|[-–×*/+])[ `]*\d)"
+)
+_ASSIGNED = re.compile(
+    rf"[\"']?\s*(?::\s*[\w.&<>\[\] ']{{1,30}}(?==))?(?::?=|:"
+    rf"|(?<=\s))\s*(?:{_LITERAL})\s*(?:as const\s*)?(?:[;,}})]|//|#|$)"
+)
+_SAMPLE_CONFIG = re.compile(
+    r"(?:^|/)\.env|\.(?:ya?ml|sh|bash|ps1)$|Dockerfile|Makefile"
+)  # these set, and do not define
+_MAX_HOLDERS = 12
+_MAX_VERSIONS = 100
+
+
+def find(page: Page) -> Iterator[Claim]:
+    for name in page.identifiers:
+        stated = _STATED.match(page.text, name.end)
+        if not stated or _is_an_instruction(page, name.start, stated):
+            continue
+        yield Claim("constant", name.start, name.text, _literal(stated), name.text)
+
+
+def _is_an_instruction(page: Page, start: int, stated: re.Match[str]) -> bool:
+    """`DEBUG=1 npm test`, "set `LIMIT=5`" and `retry(max_tries=3)` choose a value, and `retry(3)` is a call."""
+    before = page.text[max(0, start - 12) : start]
+    if (
+        re.search(r"(?i)(?:\b(?:set|export|with|pass|use|if|when|try|-e)\s|[(,]\s?)`?$", before)
+        and "(`" not in before[-2:]
+    ):
+        return True
+    if stated[0].startswith("(") and not page.text[start : stated.start()].isupper():
+        return True
+    return (
+        stated[0].startswith("=")
+        and "`" not in stated[0]
+        and page.is_quoted(start)
+        and page.text.startswith(" ", stated.end())
+    )
+
+
+def _literal(match: re.Match[str]) -> str:
+    return match[match.lastindex or 0]
+
+
+def _comparable(value: str) -> float | str:
+    if re.fullmatch(_NUMBER, value):
+        return float(re.sub("[_,]", "", value))
+    return value.lower()
+
+
+def _values(data: bytes, name: str) -> list[str]:
+    """The literals that the name is given. An empty string stands for a value that is worked out."""
+    found = []
+    for before, after in source.uses(data, name):
+        rest = after.decode(errors="replace").rstrip()
+        literal = _ASSIGNED.match(rest)
+        if literal and (b"#define" in before or re.match(r"[\"']?\s*[:=]", rest)):
+            found.append(_literal(literal))
+        elif re.match(r"\s*=[^=>]", rest):
+            found.append("")
+    return found
+
+
+def _has(values: list[str], stated: str) -> bool:
+    return _comparable(stated) in map(_comparable, values)
+
+
+def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
+    project = inquiry.project
+    name = claim.subject
+    holders = project.words.holders(name)[:_MAX_HOLDERS]
+    own = [path for path in holders if not source.is_auxiliary(path) and not _SAMPLE_CONFIG.search(path)]
+    values = {path: found for path in own if (found := _values(project.words.text(path), name))}
+    every = [value for found in values.values() for value in found]
+    if _has(every, claim.value):
+        return Verdict(claim, HOLDS)
+    if len(set(every)) != 1 or not every[0]:  # with several values, the name is a variable
+        return None
+    now = every[0]
+    path = next(iter(values))
+    for touch in reversed(project.log.touches(path)[-_MAX_VERSIONS:]):
+        if _has(_values(project.read_version(path, touch.before), name), claim.value):
+            held = inquiry.origins.precede(claim, touch)
+            return Verdict(claim, BROKEN, Evidence("value-changed", touch.commit, path, now), held)
+    if name.isupper() and _are_plainly_different(claim.value, now):
+        return Verdict(claim, DOUBTFUL, Evidence("value-differs", None, path, now))
+    return None
+
+
+def _are_plainly_different(stated: str, actual: str) -> bool:
+    """People give 30 for 30,000 milliseconds, and 5 for 0.05."""
+    one, other = _comparable(stated), _comparable(actual)
+    if isinstance(one, str) or isinstance(other, str):
+        return isinstance(one, str) and isinstance(other, str)
+    units = (60, 100, 1000, 1024, 3600, 60_000, 86_400, 1024 * 1024)
+    return not any(one * unit == other or other * unit == one for unit in units)

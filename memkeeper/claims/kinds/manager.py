@@ -1,0 +1,41 @@
+"""The project is said to use a package manager. Its lock file shows which one it does use."""
+
+import re
+from collections.abc import Iterator
+
+from memkeeper.claims.inquiry import Inquiry
+from memkeeper.claims.page import Page
+from memkeeper.claims.records import BROKEN, HOLDS, Claim, Evidence, Verdict
+
+_FAMILIES = (("npm", "yarn", "pnpm", "bun"), ("poetry", "pipenv", "pdm", "uv"))
+_CUES = ("npm", "yarn", "bun", "poetry", "pipenv", "pdm", "uv")
+_NAME = re.compile(r"(?i)(?<![\w./-])(?:npm|yarn|pnpm|bun|poetry|pipenv|pdm|uv)(?![\w/-]|\.\w)")
+_CHOSEN = re.compile(r"(?i)(?:\b(?:uses?|using|with|via)|manager(?: is|\W{1,3})) [`*]*$")
+_INSTALLS = re.compile(r" (?:install|ci|i|add|sync|lock)\b(?! (?:-g|--global))")
+
+
+def find(page: Page) -> Iterator[Claim]:
+    if not any(cue in page.lower for cue in _CUES):
+        return
+    for match in _NAME.finditer(page.text):
+        name = match[0].lower()
+        is_run = page.is_quoted(match.start()) and page.text.startswith(" ", match.end())
+        is_chosen = not is_run and _CHOSEN.search(page.text, max(0, match.start() - 25), match.start())
+        # `npm run` and `bun x` work whichever manager installs the packages.
+        needs_it = is_run and name not in ("npm", "bun", "uv")
+        if is_chosen or needs_it or _INSTALLS.match(page.text, match.end()):
+            yield Claim("manager", match.start(), match[0], name)
+
+
+def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
+    declared = inquiry.project.declared
+    in_use = declared.names("manager")
+    if claim.value in in_use:
+        return Verdict(claim, HOLDS)
+    family = next(family for family in _FAMILIES if claim.value in family)
+    rivals = [name for name in in_use if name in family]
+    withdrawals = declared.withdrawn.get(("manager", claim.value), []) if rivals else []
+    for touch, _ in withdrawals:
+        evidence = Evidence("manager-changed", touch.commit, value=rivals[0])
+        return Verdict(claim, BROKEN, evidence, inquiry.origins.precede(claim, touch), successors=(rivals[0],))
+    return None

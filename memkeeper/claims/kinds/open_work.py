@@ -1,0 +1,79 @@
+"""Work is said to be open: a TODO, a "not yet", a next step. A later commit may have done it."""
+
+import re
+from collections.abc import Iterator
+
+from memkeeper.claims.inquiry import Inquiry
+from memkeeper.claims.page import Page
+from memkeeper.claims.records import DOUBTFUL, HOLDS, Claim, Evidence, Verdict
+from memkeeper.repo.subjects import terms
+
+_CUES = (
+    "todo",
+    "yet",
+    "next",
+    "pending",
+    "remaining",
+    "[ ]",
+    "deferred",
+    "still",
+    "open",
+    "known",
+    "planned",
+    "待",
+    "未",
+)
+_MARKER = re.compile(
+    r"\bTODO\b|\[ \]|(?i:(?:\bnot|n't|\bno)(?: [\w*`-]+){0,3} yet\b|\bnext (?:tasks?|steps?|up)\b"
+    r"|(?<![\w`.])(?:next|pending|remaining|todo)\**:"
+    r"|\b(?:still (?:needs?|missing|open|broken|to do)|open (?:bug|issue|item)|known (?:bug"
+    r"|issue))s?\b|\(deferred\b)|待办|未实现|未完成"
+)
+_HEADING = re.compile(
+    r"(?im)^(?:#+|\*\*)[^\w\n]*(?:to-?dos?|next steps?|pending|remaining|open (?:bugs|issues|items"
+    r"|work|tasks)|known (?:bugs|issues)"
+    r"|planned|not yet|待办).*\n\s*((?:[ \t]*(?:[-*+]|\d+\.) .*\n?)+)"
+)
+_FINISHED = re.compile(r"\[[xX]\]|~~|✅|\b(?:DONE|FIXED|RESOLVED)\b")
+_SUBJECT_LENGTH = 140
+
+
+def find(page: Page) -> Iterator[Claim]:
+    """The subject is the clause that names the work."""
+    if not any(cue in page.lower for cue in _CUES):
+        return
+    offsets = [match.start() for match in _MARKER.finditer(page.text) if not page.is_quoted(match.start())]
+    for section in _HEADING.finditer(page.text):
+        items = re.finditer(r"(?m)^[ \t]*(?:[-*+]|\d+\.) +", section[1])
+        offsets += [section.start(1) + item.end() for item in items]
+    starts = set()
+    for offset in sorted(offsets):
+        start, end = _clause(page, offset)
+        subject = page.document.text[start:end]
+        if subject and start not in starts and not _FINISHED.search(subject):
+            starts.add(start)
+            yield Claim("open_work", start, subject)
+
+
+def _clause(page: Page, offset: int) -> tuple[int, int]:
+    passage = page.document.passage_at(offset)
+    line_start, line_end = page.document.line_span(offset)
+    start = max(passage.start, line_start, offset - _SUBJECT_LENGTH // 2)
+    end = min(passage.end, line_end, start + _SUBJECT_LENGTH)
+    text = page.text[start:end]
+    start += len(text) - len(text.lstrip("-*+#> \t"))
+    return start, max(start, end - len(text) + len(text.rstrip("*. \t\r\n")))
+
+
+def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
+    project = inquiry.project
+    wanted = terms(_MARKER.sub(_words_inside, claim.subject))
+    for commit in project.subjects.about(wanted):
+        if inquiry.origins.is_later(claim, commit) and not inquiry.is_only_about_memory(commit):
+            return Verdict(claim, DOUBTFUL, Evidence("work-done", commit), held_at_origin=True)
+    return Verdict(claim, HOLDS)
+
+
+def _words_inside(marker: re.Match[str]) -> str:
+    """In "not rendered yet" the work is inside the marker."""
+    return marker[0] if marker[0].lower().endswith("yet") else " "

@@ -1,0 +1,194 @@
+"""A file or folder is said to be there."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+
+from memkeeper.claims import tense
+from memkeeper.claims.inquiry import Inquiry
+from memkeeper.claims.page import Page
+from memkeeper.claims.paths import locating, outside, rewriting, without_git
+from memkeeper.claims.paths.text import PLACEHOLDER, SOURCE_ENDINGS, Mention, without_braces
+from memkeeper.claims.records import BROKEN, DOUBTFUL, HOLDS, UNKNOWN, Claim, Evidence, Verdict
+from memkeeper.repo.moves import Move
+
+_FILE = re.compile(r"[^/]/.*\.[A-Za-z][A-Za-z0-9]{0,9}$")
+# A URL, "a.ts/b.ts" or "React/Next.js".
+_LOOK_ALIKE = re.compile(r"^[\w.-]+\.(?:com|org|net|io|dev|ai|app)/|\w\.\w+/[\w.-]+$|^[A-Z]\w+/[A-Z]\w+\.js$")
+_WRITTEN_BY_HAND = re.compile(rf"\.(?:{SOURCE_ENDINGS}|mdx?|html|s?css)$")
+_ROUTED = re.compile(r"(?:^|/)(?:app|pages|routes)/")  # web frameworks name a URL after the folders below these
+
+
+def find(page: Page) -> Iterator[Claim]:
+    """`value` is the one path meant, where the subject has braces."""
+    for mention in page.paths:
+        if "{" in mention.text:
+            yield from (Claim("path", *mention, value=path) for path in without_braces(mention.text))
+        else:
+            yield Claim("path", *mention)
+
+
+def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
+    if not inquiry.is_about_project:
+        return outside.judge(claim, inquiry)
+    written = claim.value or claim.subject
+    if written in inquiry.project.files.present.paths:
+        return _present(claim, written, inquiry)
+    candidates = _candidates(claim, inquiry)
+    for reading, path in candidates:
+        if verdict := _known(reading, path, inquiry):
+            return verdict
+    own = [(reading, path) for reading, path in candidates if reading.start == claim.start]
+    if not own:
+        return _under_another_name(claim, inquiry) or outside.judge(claim, inquiry)
+    return _never_seen(*min(own, key=lambda candidate: len(candidate[0].subject)), inquiry)
+
+
+def _candidates(claim: Claim, inquiry: Inquiry) -> list[tuple[Claim, str]]:
+    """Each way to read the claim, with each path that it can then mean."""
+    if claim.value:
+        return [(claim, path) for path in locating.spellings(claim.value, inquiry)]
+    found = []
+    for reading in locating.readings(Mention(claim.start, claim.subject), inquiry):
+        as_read = claim._replace(start=reading.start, subject=reading.text)
+        found += [(as_read, path) for path in locating.spellings(reading.text, inquiry)]
+    return found
+
+
+def _under_another_name(claim: Claim, inquiry: Inquiry) -> Verdict | None:
+    """Another machine may call the project's folder anything, so only the end of the path can tell."""
+    project = inquiry.project
+    if not locating.is_machine_path(claim.subject) or project.probe(locating.on_this_machine(claim.subject)):
+        return None
+    parts = claim.subject.replace("\\", "/").split("/")
+    for tail in ("/".join(parts[first:]) for first in range(3, len(parts) - 1)):
+        if tail in project.files.present.paths:
+            return Verdict(claim, HOLDS)
+        if project.log.deletions(tail) and not any(part.startswith(".") for part in parts):
+            return Verdict(claim, DOUBTFUL, _perhaps(tail, project.moves.of(tail)))
+    return None
+
+
+def _present(claim: Claim, path: str, inquiry: Inquiry) -> Verdict:
+    if not inquiry.project.git.is_repo:
+        return without_git.judge_present(claim, path, inquiry)
+    if "/" not in claim.subject and not _WRITTEN_BY_HAND.search(path):  # package.json changes all the time
+        return Verdict(claim, HOLDS)
+    return Verdict(claim, HOLDS, files=(path,))
+
+
+def _known(claim: Claim, path: str, inquiry: Inquiry) -> Verdict | None:
+    """The verdict on a path that the project has, or once had."""
+    project = inquiry.project
+    if path in project.files.present.paths:
+        return _present(claim, path, inquiry)
+    if locating.is_near_document(path, inquiry) or project.files.is_in_absent_submodule(path):
+        return Verdict(claim, HOLDS)
+    deeper = project.files.present.ending_with(path)
+    former = project.log.deleted.ending_with(path)
+    if path in former:
+        former = [path]
+    elif locating.is_anchored(claim.subject):
+        former = []
+    if deeper:
+        return _with_deeper_match(claim, path, deeper, path in former, inquiry)
+    if former:
+        return _gone(claim, former, inquiry)
+    return None if project.git.is_repo else without_git.judge_seen_before(claim, path, inquiry)
+
+
+def _with_deeper_match(claim: Claim, path: str, deeper: list[str], was_at_root: bool, inquiry: Inquiry) -> Verdict:
+    """People leave out the start of a path. It is stale only if it meant the root, as it may have before a move."""
+    if was_at_root and "/" in path:
+        move = inquiry.project.moves.of(path)
+        if locating.is_anchored(claim.subject) or inquiry.origins.precede(claim, move.deletion):
+            if all(_arrived_with(other, move, inquiry) for other in deeper):
+                return _gone(claim, [path], inquiry)
+            return Verdict(claim, DOUBTFUL, _perhaps(path, move))
+    if len(deeper) == 1:
+        return _present(claim, deeper[0], inquiry)
+    return Verdict(claim, HOLDS)
+
+
+def _arrived_with(other: str, move: Move, inquiry: Inquiry) -> bool:
+    """Whether the deeper path came no sooner than the one at the root went, so the text cannot have meant it."""
+    touches = inquiry.project.log.touches(other)
+    return other == move.successor or bool(touches and touches[0].order >= move.deletion.order)
+
+
+def _gone(claim: Claim, former: list[str], inquiry: Inquiry) -> Verdict:
+    project = inquiry.project
+    moves = {path: project.moves.of(path) for path in former[-5:]}
+    path = max(moves, key=lambda path: moves[path].deletion.order)
+    move = moves[path]
+    if project.files.is_ignored(path) and not _is_plain_move(move, inquiry):  # ignored files come and go
+        return Verdict(claim, HOLDS)
+    held = inquiry.origins.precede(claim, move.deletion)
+    has_one_reading = len({other.successor or old for old, other in moves.items()}) == 1
+    if _may_mean_something_else(claim, path, move, held and has_one_reading, inquiry):
+        return Verdict(claim, UNKNOWN, _perhaps(path, move))
+    commit = move.deletion.commit
+    verdict = Verdict(claim, BROKEN, held_at_origin=held)
+    if not move.successor:
+        guess = _namesake(path, inquiry)
+        replacement = guess and rewriting.replacement(claim, path, guess, inquiry)
+        return verdict._replace(evidence=Evidence("deleted", commit, guess), replacement=replacement)
+    replacement = rewriting.replacement(claim, path, move.successor, inquiry)
+    could_be_safe = held and has_one_reading and bool(replacement)
+    return verdict._replace(
+        evidence=Evidence("renamed", commit, move.successor),
+        replacement=replacement,
+        is_safe=could_be_safe and rewriting.is_safe(claim, path, move, replacement, inquiry),
+        successors=(move.successor, replacement or move.successor),
+    )
+
+
+def _is_plain_move(move: Move, inquiry: Inquiry) -> bool:
+    """And not a private file that left a sample behind."""
+    is_sample = re.search(r"(?i)example|sample|template|\.dist\b|default", move.successor)
+    return not is_sample and inquiry.project.moves.is_certain(move)
+
+
+def _perhaps(path: str, move: Move) -> Evidence:
+    if move.successor:
+        return Evidence("perhaps-renamed", move.deletion.commit, move.successor)
+    return Evidence("perhaps-gone", move.deletion.commit, path)
+
+
+def _may_mean_something_else(claim: Claim, path: str, move: Move, surely_ours: bool, inquiry: Inquiry) -> bool:
+    written = claim.subject.replace("\\", "/")
+    if "/" not in written.rstrip("/"):
+        # Many things have one name, and data files and folders of that name live outside git too.
+        is_distinctive = path == written.rstrip("/") or _WRITTEN_BY_HAND.search(written)
+        return not (surely_ours and is_distinctive)
+    if re.fullmatch(r"[\w-]+(?:/[\w-]+)+", written) and _ROUTED.search(path.removesuffix(written)):
+        return True
+    return not move.successor and not surely_ours and tense.is_output(inquiry.context(claim))
+
+
+def _namesake(path: str, inquiry: Inquiry) -> str:
+    name = posixpath.basename(path)
+    namesakes = inquiry.project.files.present.ending_with(name)
+    return namesakes[0] if len(namesakes) == 1 and "." in name else ""
+
+
+def _never_seen(claim: Claim, path: str, inquiry: Inquiry) -> Verdict | None:
+    project = inquiry.project
+    names_folder = claim.subject.endswith("/") and "/" in path and inquiry.page.is_quoted(claim.start)
+    if not (_FILE.search(path) or names_folder) or re.search(PLACEHOLDER, path) or _LOOK_ALIKE.search(path):
+        return None
+    if claim.subject.startswith(("/", "@")) and path.partition("/")[0] not in project.files.present.paths:
+        return None  # a server's path, a URL's or a package's
+    context = inquiry.context(claim)
+    is_an_import = claim.subject.startswith("@") and os.path.isabs(inquiry.document.name)  # it has a rule of its own
+    if is_an_import or tense.needs_no_subject(context):
+        return None
+    if not project.git.is_repo:
+        return without_git.judge_never_seen(claim, path, inquiry) or Verdict(claim, UNKNOWN, Evidence("never-here"))
+    if project.files.is_ignored(path) or project.is_elsewhere(path):
+        return None
+    project.gaps.extend(project.log.gaps)
+    is_in_our_folder = posixpath.dirname(path) in project.files.present.paths
+    is_plain = not tense.is_tentative(context) and not tense.excuse(context)
+    return Verdict(claim, DOUBTFUL if is_in_our_folder and is_plain else UNKNOWN, Evidence("never-here"))

@@ -1,0 +1,98 @@
+"""A package script, or a make or just target, is said to be there to run."""
+
+import re
+from collections.abc import Iterator
+
+from memkeeper.claims import tense
+from memkeeper.claims.inquiry import Inquiry
+from memkeeper.claims.page import Page
+from memkeeper.claims.paths.text import Mention
+from memkeeper.claims.records import BROKEN, HOLDS, UNKNOWN, Claim, Evidence, Verdict
+
+_NOUNS = {"npm": "package script", "make": "make target", "just": "just recipe"}
+_CUES = ("npm ", "yarn ", "bun ", "make ", "just ")
+_COMMAND = re.compile(r"(?<![\w/.-])(npm|pnpm|yarn|bun|make|just) +([^`\n;&|#'\"]{1,200})")
+_NAME = re.compile(r"(\w(?:[\w:.-]*\w)?)[.,)]*")
+_COMMAND_START = re.compile(r"(?:[`\n;$]|&&)[ \t]*(?:(?:sudo|time|\w+=\S*) +)*\Z")
+_TAKES_VALUE = {"--filter", "-F", "-C", "--dir", "--cwd", "--prefix", "-w", "--workspace", "workspace", "-f", "--file"}
+_BUILT_IN = {"install", "add", "remove", "update", "upgrade", "link", "pack", "publish", "audit", "dlx", "exec"}
+
+
+def find(page: Page) -> Iterator[Claim]:
+    """`value` is npm, which stands for pnpm, yarn and bun too, or make or just."""
+    if not any(cue in page.text for cue in _CUES):
+        return
+    for match in _COMMAND.finditer(page.text):
+        runner = match[1]
+        words = _operands(page.text, *match.span(2))
+        if runner in ("make", "just"):
+            targets = _targets(runner, words) if _starts_command(page, match.start()) else []
+        else:
+            targets = _package_script(runner, words, page.is_quoted(match.start()))
+            runner = "npm"
+        for target in targets:
+            if name := _NAME.fullmatch(target.text):
+                yield Claim("script", target.start, name[1], runner)
+
+
+def _operands(text: str, start: int, end: int) -> list[Mention]:
+    """The words, less options, their values and assignments."""
+    found = []
+    previous = ""
+    for word in re.finditer(r"\S+", text[start:end]):
+        is_option = word[0] in _TAKES_VALUE or previous in _TAKES_VALUE or word[0].startswith("-")
+        if not is_option and "=" not in word[0]:
+            found.append(Mention(start + word.start(), word[0]))
+        previous = word[0]
+    return found
+
+
+def _starts_command(page: Page, offset: int) -> bool:
+    """`make` and `just` are English words too."""
+    return page.is_quoted(offset) and bool(_COMMAND_START.search(page.text, max(0, offset - 80), offset))
+
+
+def _targets(runner: str, words: list[Mention]) -> list[Mention]:
+    """After a recipe come its arguments."""
+    return words if runner == "make" else words[:1]
+
+
+def _package_script(runner: str, words: list[Mention], is_quoted: bool) -> list[Mention]:
+    if not words:
+        return []
+    first = words[0].text
+    if first in ("run", "run-script"):
+        return words[1:2]
+    if not is_quoted or runner == "bun" or first in _BUILT_IN:
+        return []
+    if runner == "npm" and first not in ("test", "start"):
+        return []
+    return words[:1]
+
+
+def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
+    declared = inquiry.project.declared
+    noun = _NOUNS[claim.value]
+    if _is_declared(claim, inquiry):
+        return Verdict(claim, HOLDS)
+    for withdrawal in declared.withdrawn.get((claim.value, claim.subject), []):
+        if declared.is_unreadable(withdrawal.touch.path):
+            return None
+        held = inquiry.origins.precede(claim, withdrawal.touch)
+        return Verdict(claim, BROKEN, Evidence("script-removed", withdrawal.touch.commit, value=noun), held)
+    inquiry.project.gaps.extend(declared.gaps)
+    context = inquiry.context(claim)
+    says_run = claim.value != "npm" or context.before.endswith("run ")  # without it, the word may be built in
+    if says_run and declared.names(claim.value) and not tense.needs_no_subject(context):
+        return Verdict(claim, UNKNOWN, Evidence("script-unknown", value=noun))
+    return None
+
+
+def _is_declared(claim: Claim, inquiry: Inquiry) -> bool:
+    declared = inquiry.project.declared
+    if (claim.value, claim.subject) in declared.now:
+        return True
+    if claim.value == "npm":  # pnpm and yarn also run a dependency's program by its name
+        return ("dependency", claim.subject) in declared.now and not inquiry.context(claim).before.endswith("run ")
+    patterns = [name.split("%", 1) for name in declared.names(claim.value) if "%" in name]
+    return any(claim.subject.startswith(start) and claim.subject.endswith(end) for start, end in patterns)

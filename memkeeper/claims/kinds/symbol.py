@@ -1,0 +1,105 @@
+"""A function, type, constant or environment variable is said to be in the code."""
+
+import re
+from collections.abc import Iterator
+
+from memkeeper.claims import tense
+from memkeeper.claims.inquiry import Inquiry
+from memkeeper.claims.page import Page
+from memkeeper.claims.records import BROKEN, DOUBTFUL, HOLDS, UNKNOWN, Claim, Evidence, Verdict
+from memkeeper.repo import source
+from memkeeper.repo.log import Touch
+from memkeeper.repo.project import Project
+
+_MAX_LOSSES = 12
+_MAX_NEWCOMERS = 200
+
+
+def find(page: Page) -> Iterator[Claim]:
+    """`value` says how it is written: in a span, in a fence or bare."""
+    for start, name in page.identifiers:
+        form = "bare"
+        if page.is_quoted(start):
+            form = "fence" if page.is_fenced(start) else "span"
+        yield Claim("symbol", start, name, form, name)
+
+
+def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
+    project = inquiry.project
+    if not project.git.is_repo:
+        return None
+    name = claim.subject
+    if project.words.is_in_use(name):
+        return Verdict(claim, HOLDS, files=project.words.homes(name))
+    if name in inquiry.setting.file_stems or _is_defined_on_the_spot(claim, inquiry):
+        return None
+    losses = project.words.losses(name)
+    remnant = project.words.first_user(name)
+    if remnant:  # it may always have been the tests' own
+        losses = [touch for touch in losses if not source.is_auxiliary(touch.path)]
+    ended = _end_of_definition(name, losses, project)
+    if ended and project.files.is_in_absent_submodule(ended[0].path):
+        return None
+    if ended and remnant:
+        return Verdict(claim, DOUBTFUL, Evidence("symbol-in-tests", ended[0].commit, remnant))
+    if ended:
+        return _removed(claim, *ended, inquiry)
+    if remnant:
+        return Verdict(claim, HOLDS)
+    return _never_defined(claim, losses, inquiry)
+
+
+def _is_defined_on_the_spot(claim: Claim, inquiry: Inquiry) -> bool:
+    """A code sample may bring its own names."""
+    if claim.value != "fence":
+        return False
+    passage = inquiry.document.passage_at(claim.start)
+    return source.is_declared(inquiry.document.text[passage.start : passage.end].strip().encode(), claim.subject)
+
+
+def _end_of_definition(name: str, losses: list[Touch], project: Project) -> tuple[Touch, str] | None:
+    """The change that took its definition away, and of what sort that was. A dropped call may be a library's."""
+    ends = [touch for touch in losses if not source.is_auxiliary(touch.path)] or losses
+    weaker = None
+    for touch in ends[:_MAX_LOSSES]:
+        before = project.read_version(touch.path, touch.before)
+        if source.is_read_from_environment(before, name):
+            return touch, "variable-unread"
+        is_property = source.is_property(before, name)
+        if source.is_declared(before, name) or (is_property and name.isupper()):
+            return touch, "symbol-removed"
+        if is_property and not weaker:
+            weaker = touch, "property-removed"
+    return weaker
+
+
+def _removed(claim: Claim, touch: Touch, change: str, inquiry: Inquiry) -> Verdict:
+    held = inquiry.origins.precede(claim, touch)
+    evidence = Evidence(change, touch.commit, touch.path)
+    # A key or a local variable is a detail, a sample may be loose, and a bare word may be a product's name.
+    is_proven = change != "property-removed" and (held or claim.value == "span")
+    state = BROKEN if is_proven else DOUBTFUL
+    return Verdict(claim, state, evidence, held, successors=_newcomers(touch, inquiry.project))
+
+
+def _newcomers(touch: Touch, project: Project) -> tuple[str, ...]:
+    """The names that the same change brought into the file. One of them may be the new name."""
+    before, after = (set(source.words(project.read_version(touch.path, blob))) for blob in (touch.before, touch.after))
+    compound = (word.decode() for word in after - before if re.search(rb"[a-z][A-Z]|\w_\w", word))
+    return tuple(sorted(compound)[:_MAX_NEWCOMERS])
+
+
+def _never_defined(claim: Claim, losses: list[Touch], inquiry: Inquiry) -> Verdict | None:
+    project = inquiry.project
+    if claim.value != "span":
+        return None
+    for touch in losses[:1]:
+        was_used = source.is_used(project.read_version(touch.path, touch.before), claim.subject)
+        if was_used and inquiry.origins.precede(claim, touch):
+            return Verdict(claim, DOUBTFUL, Evidence("symbol-unused", touch.commit, touch.path), held_at_origin=True)
+    if not losses:
+        project.gaps.extend(project.words.gaps)
+    context = inquiry.context(claim)
+    if project.words.holders(claim.subject) or tense.needs_no_subject(context) or tense.excuse(context):
+        return None
+    return Verdict(claim, UNKNOWN, Evidence("symbol-unknown"))

@@ -1,0 +1,187 @@
+"""What the words around a claim say of it: that it is gone, that it is history, or that it may never be."""
+
+import re
+from typing import NamedTuple
+
+from memkeeper.memory.document import is_log
+from memkeeper.memory.passages import Passage
+
+_GONE = (
+    r"\b(?:removed|deleted|renamed|moved|replaced|retired|dropped|superseded|obsolete|gone|formerly|previously"
+    r"|reverted|deprecated|no longer|used to|any ?more|(?:not|never)(?: yet)? (?:exists?|existed|there|present)"
+    r"|antes|había|früher|auparavant|раньше|elimina\w+|borrad\w+|renombrad\w+|movid\w+|ya no|removid\w+|renomead\w+"
+    r"|exclu[ií]d\w+|supprimée?s?|renommée?s?|déplacée?s?|gelöscht|entfernt|umbenannt|verschoben|rimoss\w|удал\w+"
+    r"|переименован\w*|перенес\w+)\b|n't exist|删|刪|移除|废弃|重命名|改名|迁移|削除|廃止|移動|삭제|제거|이동"
+)
+# These are everyday words too, so they count only in text that may have been written after the change.
+_PERHAPS_GONE = (
+    r"\b(?:merged|split|migrated|reorgani[sz]ed|restructured|relocated|consolidated|stale|dead|dangling|archived"
+    r"|no more)\b|取代|替换|替換"
+)
+_LOOKS_BACK = r"\b(?:old|older|legacy|originally|earlier|prior|former|replaces|supersedes|now|instead)\b|旧|原"
+_ENDS_AS_GONE = r"\b(?:is|are) (?:now |all |both )?\**(?:gone|replaced by|no longer (?:used|there))"
+_ARROW = r"[`*()\s]*(?:→|->|=>|⇒)"
+_UP_TO_SUBJECT = r"(?: the| an?)?[\s:`*(]*(?:\w+\.|(?:p?npm|yarn|bun|make|just) (?:run )?)?$"
+_GONE_BEFORE = (
+    r"(?:\b(?:removed|deleted|dropped|retired|(?:renamed|moved)(?: from)?|(?:migrated|switched|upgraded)(?: away)? from"
+    r"|formerly|previously|replaces|replaced|rid of|no longer \w+|(?:never|not|n't) (?:re-?create|bring back)"
+    rf"|the (?:old|former)|there is no)|\(was|~~){_UP_TO_SUBJECT}"
+)
+_NEGATED = (
+    rf"(?:\b(?:instead of|rather than|no|not|never|without)|(?:\bnever|\bnot|n't) (?:use|run|call"
+    rf"|import)){_UP_TO_SUBJECT}"
+)
+_GONE_AFTER = (
+    r"(?:\(\))?[`*~()\s:—-]*(?:\w+ )??(?:(?:was|were|is|are|has been|have been|got) (?:now |since |later )?)?"
+    r"(?:removed|deleted|renamed|moved|replaced|retired|dropped|gone|superseded|no longer|(?:does not|doesn't) exist)\b"
+    r"(?! (?:items|rows|files|records|users))"
+)
+_IF_THERE = r"[`*)\s,]*\(?(?:(?:if|when) (?:present|it exists|it is there)\b|optional\))"
+_DATE = (
+    r"(?<!\d)20\d\d[-/_.]?[01]\d[-/_.]?[0-3]\d(?!\d)|20\d\d ?[年년]|\b\d\d?[./]\d\d?[./]20\d\d\b"
+    r"|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?(?: \d\d?,?)? 20\d\d"
+)
+_OPENS_DATED = rf"\W*(?:\d\d? |v[\d.]+\W+|On )?(?:{_DATE})|\W*\*\*[^*]*(?:{_DATE})|\W*[\w #-]{{1,30}}\((?:{_DATE})"
+_COMMIT = r"(?:\b[Cc]ommits? |[`(])(?=\d*[a-f])(?=[a-f]*\d)(?:[0-9a-f]{7,12}|[0-9a-f]{40})(?![\w./-])"
+_SETTLED = (
+    r"\b(?:RESOLVED|DONE|FIXED|COMPLETED?|SHIPPED|MERGED|SUPERSEDED|OBSOLETE|DEPRECATED|REMOVED)\b|\[[xX]\]|✅|~~"
+)
+_PAST_HEADING = (
+    r"(?i)\b(?:history|historical|changelog|resolved|fixed|completed|removed|deleted|deprecated|superseded|legacy"
+    r"|previous(?:ly)?|root cause|what (?:happened|changed|was|we did)|incident|timeline|(?:session|work|change) log"
+    r"|(?:files?|work) (?:touched|changed|modified|created|done)|recent (?:changes|work))\b|历史|已完成|已修复|履歴"
+)
+_OPENS_A_STORY = r"(?i)\W*(?:symptoms?|(?:root )?cause|problem|bug|incident|what happened|before|background)\**:"
+_STILL_CURRENT = r"(?i)\b(?:current(?:ly)?|last updated|updated|verified|since)\b"
+_PAST_VERB = (
+    r"(?i)\b(?:was|were|had|did|lived|said|wasn't|didn't|broke|failed|caused|crashed|turned out"
+    r"|before the (?:refactor\w*|move|migration|rename|rewrite|split)|git (?:log|show|blame))\b"
+    r"|(?<!is )(?<!are )(?<!be )\bused\b(?! (?:by|for|in|to|as|when|with|only))|\b(?:reported|verified while)\b"
+    r"|已(?:删|移|完成|落地|修)|当时|曾经|原来|以前|\b(?:был[аио]?|era|estaba|était|war|wurde)\b"
+    r"|(?:^\W*|\b(?:we|I|PR #?\d+|#\d+|then|also) |: )(?:added|fixed|created|wrote|changed|updated"
+    r"|rewrote|refactored|ran"
+    r"|introduced|shipped|landed|found|switched|extracted|edited|bumped|patched|tried|made"
+    r"|left)\b(?! (?:in|by|at|from)\b)"
+)
+_EXAMPLE = (
+    r"(?i)(?:\be\.g\b|\bsuch as\b|\bfor (?:example|instance)\b|\bexamples?\W*:|\blike\b|例如|比如|例えば)[^;)]{0,80}$"
+)
+_ELSEWHERE = (
+    r"(?i)\b(?:(?:in|on|from|of) (?:the |our )?(?!(?:the|our|this|same|main|master|git|a|each|every"
+    r"|any|your) )[\w`/.-]+"
+    r"|another|other|sibling|upstream) (?:repo|repository|project|branch|fork)\b|\bon branch\b"
+)
+_NOT_YET = (
+    r"(?i)\b(?:creat\w+|writ\w+|stores|saves|caches|generat\w+|outputs?|will|would|should|could|plan\w*|propos\w+|add|new"
+    r"|todo|next|optional|if|e\.g|such as|defaults?|or|never|not|untracked|gitignored|local(?:ly)?)\b"
+)
+_OUTPUT = r"(?i)\b(?:builds|generates|writes|creates|outputs|emits|produces)(?: to| into)?\W*$"
+_SEQUEL = r"\W*(?:Both|It|They|These|Those|This|That|All)\b"
+_NEAR = 60
+
+
+class Context(NamedTuple):
+    """A claim among its words."""
+
+    file: str
+    passage: Passage
+    before: str  # the rest of its sentence
+    after: str
+    sequel: str  # the next sentence
+
+    @property
+    def sentence(self) -> str:
+        """Without paths and identifiers, whose parts would read as words."""
+        return re.sub(r"[\w.-]*+[/_][\w./-]*+", " ", f"{self.before} X {self.after}")
+
+    @property
+    def clause(self) -> str:
+        before = re.split(r";| [—–] ", self.before)[-1]
+        after = re.split(r";| [—–] |[(,]", self.after)[0]
+        return re.sub(r"`[^`]*`", " ", f"{before}X{after}")
+
+
+def says_gone(context: Context) -> bool:
+    """As in "we deleted X" or "X was renamed"."""
+    return bool(re.search(_GONE_BEFORE, context.before[-_NEAR:], re.I) or re.match(_GONE_AFTER, context.after, re.I))
+
+
+def denies(context: Context) -> bool:
+    """The same, or "not X", or "read X, if present". Such a sentence is true when X is gone."""
+    before = context.before[-_NEAR:]
+    asks = re.search(r"(?i)\b(?:if|when|whether)(?: an?)?[\s`*]*$", before)
+    if asks and re.match(r"[`*\s]*exists\b", context.after):
+        return True
+    return says_gone(context) or bool(re.search(_NEGATED, before, re.I) or re.match(_IF_THERE, context.after, re.I))
+
+
+def hints_gone(context: Context) -> bool:
+    """Whether the sentence or its sequel speaks of anything as gone."""
+    if re.search(r"(?:→|->)[\s`*]*$", context.before):  # the new name, so any word of change is about the old one
+        return False
+    sequel = context.sequel if re.match(_SEQUEL, context.sequel) else ""
+    return bool(re.search(f"{_GONE}|{_PERHAPS_GONE}", f"{context.sentence} {sequel}", re.I))
+
+
+def looks_back(context: Context) -> bool:
+    """Weaker signs of the same. They matter unless the text is known to be older than the change."""
+    return bool(re.search(_LOOKS_BACK, context.sentence, re.I) or re.match(_ARROW, context.after))
+
+
+def needs_no_subject(context: Context) -> bool:
+    return denies(context) or hints_gone(context) or looks_back(context)
+
+
+def excuse(context: Context) -> str:
+    """Why the sentence does not speak of this project as it is today, if it does not."""
+    if re.search(_ELSEWHERE, f"{context.before} X {context.after}"):
+        return "another-project"
+    if is_record(context) or re.search(_PAST_VERB, context.clause):
+        return "record"
+    if re.search(_ENDS_AS_GONE, context.after):
+        return "record"
+    if re.search(_EXAMPLE, context.before) or re.match(r"(?i)\W*examples?\W*:", context.passage.opening):
+        return "example"
+    return ""
+
+
+def is_record(context: Context) -> bool:
+    """Whether its file, a heading, a parent bullet or its own opening dates it or calls it finished."""
+    passage = context.passage
+    if is_log(context.file) or re.search(_COMMIT, context.before + context.after):
+        return True
+    if _opens_record(passage.opening):
+        return True
+    return any(map(_heads_record, passage.above))
+
+
+def _opens_record(opening: str) -> bool:
+    label = re.split(r"[`.:] |`", opening)[0][:_NEAR]
+    return bool(re.match(_OPENS_DATED, opening) or re.match(_OPENS_A_STORY, opening) or re.search(_SETTLED, label))
+
+
+def _heads_record(line: str) -> bool:
+    is_label = line.lstrip().startswith(("#", "**")) or line.rstrip("*_ \r\n").endswith(":")
+    if not is_label:
+        return _opens_record(line)
+    words = re.sub(r"`[^`]*`", " ", line)
+    if re.search(_DATE, words) and not re.search(_STILL_CURRENT, words):
+        return True
+    return bool(re.search(_SETTLED, words) or re.search(_PAST_HEADING, words))
+
+
+def may_mean_old_name(context: Context) -> bool:
+    """Any sign, however weak, that a new name would change what the sentence says."""
+    is_in_quotation = context.before.count('"') % 2 == 1 and not context.passage.is_code
+    is_dated = re.search(_DATE, context.before + context.after)
+    plans_change = re.search(r"(?i)\b(?:renam|mov|delet|remov|split|replac)(?:e|ing)?\b", context.sentence)
+    return bool(is_in_quotation or is_dated or plans_change or hints_gone(context))
+
+
+def is_tentative(context: Context) -> bool:
+    """Whether it is planned, optional, or made by a program."""
+    return any(re.search(_NOT_YET, text) for text in (context.sentence, *context.passage.above[-1:]))
+
+
+def is_output(context: Context) -> bool:
+    return bool(re.search(_OUTPUT, context.before))

@@ -1,0 +1,81 @@
+"""Whether a claim that the project contradicts would mislead anyone. The same for every kind."""
+
+import posixpath
+import re
+
+from memkeeper.claims import tense
+from memkeeper.claims.inquiry import Inquiry
+from memkeeper.claims.records import BROKEN, DOUBTFUL, Claim, Verdict
+
+_ALWAYS_ABOUT_NOW = ("open_work", "branch")  # an old "not yet" misleads whatever stands around it
+_MAX_MENTIONS = 50
+
+
+def weigh(verdict: Verdict, inquiry: Inquiry) -> Verdict | None:
+    """None where the sentence itself says that the thing is gone, and so is true."""
+    if verdict.state not in (BROKEN, DOUBTFUL) and not verdict.evidence.commit:
+        return verdict
+    claim = verdict.claim
+    context = inquiry.context(claim)
+    if claim.kind in _ALWAYS_ABOUT_NOW:
+        is_record = claim.kind == "branch" and tense.is_record(context)
+        return verdict._replace(excuse="record" if is_record else "")
+    if tense.denies(context) or _names_successor(verdict, context):
+        return None
+    if not verdict.held_at_origin and tense.hints_gone(context):
+        return None
+    excuse = _excuse(verdict, context, inquiry)
+    return verdict._replace(excuse=excuse, is_safe=verdict.is_safe and not excuse)
+
+
+def _excuse(verdict: Verdict, context: tense.Context, inquiry: Inquiry) -> str:
+    if excuse := tense.excuse(context):
+        return excuse
+    if not verdict.held_at_origin and tense.looks_back(context):
+        return "record"
+    if _is_said_elsewhere(verdict, inquiry):
+        return "said-elsewhere"
+    if verdict.state == BROKEN and _is_only_on_this_branch(verdict, inquiry):
+        return "unlanded"
+    return ""
+
+
+def _names_successor(verdict: Verdict, context: tense.Context) -> bool:
+    words = f"{context.before} {context.after}"
+    named = (name for name in verdict.successors if name in words)
+    return any(re.search(rf"(?<![\w/-]){re.escape(name)}(?![\w-])", words) for name in named)
+
+
+def _is_said_elsewhere(verdict: Verdict, inquiry: Inquiry) -> bool:
+    """Whether another sentence tells of the change. It may call a file by its name alone."""
+    claim = verdict.claim
+    name = claim.subject
+    if claim.kind == "path" and "." in posixpath.basename(name):
+        name = posixpath.basename(name)
+    if (claim.kind, name) not in inquiry.told_of_change:
+        inquiry.told_of_change[claim.kind, name] = _tells_of_change(name, verdict, inquiry)
+    return inquiry.told_of_change[claim.kind, name]
+
+
+def _tells_of_change(name: str, verdict: Verdict, inquiry: Inquiry) -> bool:
+    text = inquiry.document.text
+    for start in inquiry.places_of(name)[:_MAX_MENTIONS]:
+        lead = re.search(r"[\w./-]*$", text[max(0, start - 200) : start])
+        assert lead
+        written = lead[0] + name
+        is_same = (
+            verdict.claim.kind != "path"
+            or verdict.claim.subject.endswith(written)
+            or written.endswith(verdict.claim.subject)
+        )
+        context = inquiry.context(Claim("", start - len(lead[0]), written))
+        if is_same and (tense.says_gone(context) or _names_successor(verdict, context)):
+            return True
+    return False
+
+
+def _is_only_on_this_branch(verdict: Verdict, inquiry: Inquiry) -> bool:
+    """All checkouts share the memory, and for those on the default branch it is still true."""
+    commit = verdict.evidence.commit
+    refs = inquiry.project.refs
+    return bool(commit and commit.id and refs.default_tips) and not refs.has_landed(commit.id if commit else "")

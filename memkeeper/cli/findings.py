@@ -1,0 +1,103 @@
+"""The lint's findings for people: by file at a terminal, and a line each anywhere else."""
+
+import sys
+from collections import Counter
+from itertools import groupby
+
+import click
+
+from memkeeper.cli.output import say, say_gaps, styled
+from memkeeper.lint.check import Check
+from memkeeper.lint.findings import Finding
+from memkeeper.lint.runner import short_name
+from memkeeper.text import count, one_line, printable
+
+NOTES_SHOWN = 5  # for each rule
+_EXCERPT = 100
+_LEAD = 40  # characters shown before the subject
+
+
+def say_report(check: Check, findings: list[Finding], every_note: bool = False) -> None:
+    shown = findings if every_note else _with_few_notes(findings)
+    say_findings(check, shown)
+    hidden = Counter(finding.rule for finding in findings) - Counter(finding.rule for finding in shown)
+    for rule, number in hidden.items():
+        say(f"... and {number:,} more: memkeeper lint --select {rule}")
+    _say_tally(check, findings)
+    if not check.launch:
+        say("Its project is not known, so nothing was checked against one.")
+    say_gaps(check.gaps)
+
+
+def _with_few_notes(findings: list[Finding]) -> list[Finding]:
+    notes: Counter[str] = Counter()
+    shown = []
+    for finding in findings:
+        notes[finding.rule] += not finding.is_problem
+        if finding.is_problem or notes[finding.rule] <= NOTES_SHOWN:
+            shown.append(finding)
+    return shown
+
+
+def _say_tally(check: Check, findings: list[Finding]) -> None:
+    problems = sum(finding.is_problem for finding in findings)
+    if findings:
+        tally = f"{count(problems, 'problem')} and {count(len(findings) - problems, 'note')}"
+    else:
+        tally = "Nothing found" if check.gaps else "Clean"
+    memories = count(len(check.snapshot.memories), "memory", "memories")
+    say(f"{tally}: {memories} in {check.snapshot.folder}", "red" if problems else "green")
+
+
+def say_findings(check: Check, findings: list[Finding]) -> None:
+    if sys.stdout.isatty():
+        _say_by_file(check, findings)
+        return
+    for finding in findings:
+        click.echo(f"{one_line(finding.file)}:{finding.line} {_rule(finding)} {one_line(finding.message, 600)}")
+
+
+def _rule(finding: Finding) -> str:
+    return styled(finding.rule, "red" if finding.is_problem else "yellow")
+
+
+def _say_by_file(check: Check, findings: list[Finding]) -> None:
+    """The file with the worst finding comes first."""
+    places = {file: place for place, file in enumerate(dict.fromkeys(finding.file for finding in findings))}
+    in_order = sorted(findings, key=lambda finding: (places[finding.file], finding.line))
+    for file, group in groupby(in_order, lambda finding: finding.file):
+        say(one_line(short_name(check, file)), "cyan")
+        for finding in group:
+            _say_with_line(check, finding)
+        say()
+
+
+def _say_with_line(check: Check, finding: Finding) -> None:
+    label = "" if finding.is_problem else " (note)"
+    click.echo(f"{finding.line:>5}  {_rule(finding)}{label}  {one_line(finding.fault, 600)}")
+    excerpt = _excerpt(check, finding)
+    if excerpt:
+        from rich.cells import cell_len
+
+        before, _, _ = excerpt.partition(finding.subject)
+        say(f"       | {excerpt}")
+        say(f"       | {' ' * cell_len(before)}{'^' * cell_len(finding.subject)}")
+    if finding.other_lines:
+        say(f"       = again on line {', '.join(map(str, finding.other_lines[:10]))}")
+    if finding.advice:
+        say(f"       = {one_line(finding.advice)}")
+
+
+def _excerpt(check: Check, finding: Finding) -> str:
+    """The part of the line around the subject. Empty for a finding on a file as a whole."""
+    document = check.document(finding.file)
+    if not document or not finding.subject or finding.rule == "secret":
+        return ""
+    # Hidden before it is cut, or half of a credential would show.
+    line = printable(document.line(finding.line)).replace("\t", " ").strip()
+    place = line.find(finding.subject)
+    if place < 0:
+        return ""
+    start = 0 if len(line) <= _EXCERPT else max(0, place - _LEAD)
+    end = max(start + _EXCERPT, place + len(finding.subject))
+    return ("…" if start else "") + line[start:end] + ("…" if end < len(line) else "")

@@ -1,0 +1,95 @@
+"""A memory's evidence, for a reader: what is broken, what is in doubt, and what has changed under it."""
+
+from typing import NamedTuple
+
+from memkeeper.claims.records import BROKEN, DOUBTFUL, Assessment, Rework, Verdict
+from memkeeper.claims.wording import explained
+from memkeeper.config import Config
+from memkeeper.memory.document import Document, is_log
+from memkeeper.memory.kept import Kept
+
+WRONG = "wrong"
+DOUBTED = "doubtful"
+FINE = "fine"
+_REWORKED = 0.4  # of the files that a memory rests on
+_REWORKED_UNDER_A_RULE = 0.75  # a rule or a preference outlives the code that gave rise to it
+_SEVERAL = 3
+
+
+class Lead(NamedTuple):
+    """A line to check."""
+
+    line: int
+    verdict: Verdict
+
+    @property
+    def is_proven(self) -> bool:
+        return self.verdict.is_wrong_here
+
+    @property
+    def is_doubt(self) -> bool:
+        verdict = self.verdict
+        was_foretold = verdict.excuse == "said-elsewhere" and verdict.held_at_origin  # a plan that has come true
+        return was_foretold or (verdict.state == DOUBTFUL and not verdict.excuse)
+
+
+class Review(NamedTuple):
+    file: str
+    verdict: str
+    leads: list[Lead]
+    reworks: tuple[Rework, ...]
+    weight: tuple[float, ...]  # to rank by
+
+    def as_json(self) -> dict[str, object]:
+        lines = [
+            {
+                "line": lead.line,
+                "subject": lead.verdict.claim.subject,
+                "proven": lead.is_proven,
+                "evidence": explained(lead.verdict),
+            }
+            for lead in self.leads
+        ]
+        changes = [
+            {"commit": rework.commit.id[:7], "subject": rework.commit.subject, "files": rework.files}
+            for rework in self.reworks
+        ]
+        return {"file": self.file, "verdict": self.verdict, "lines": lines, "changes": changes}
+
+
+def review(document: Document, assessment: Assessment, kept: Kept | None, config: Config) -> Review:
+    leads = _leads(document, assessment, kept, config)
+    proven = len({lead.verdict.claim.subject for lead in leads if lead.is_proven})
+    doubts = sum(lead.is_doubt for lead in leads)
+    weak = 0 if is_log(document.name) else len({lead.verdict.claim.subject for lead in leads if _is_weak_sign(lead)})
+    share = 0 if config.dismisses("code-changed", document.name, "") else assessment.reworked_share
+    weight = (proven, doubts + share * 2, weak)
+    reworks = assessment.reworks if share else ()
+    if proven:
+        return Review(document.name, WRONG, leads, reworks, weight)
+    is_a_rule = bool(share) and document.value("type") in ("feedback", "user")
+    if doubts or share >= (_REWORKED_UNDER_A_RULE if is_a_rule else _REWORKED) or weak >= _SEVERAL:
+        return Review(document.name, DOUBTED, leads, reworks, weight)
+    return Review(document.name, FINE, [], (), weight)
+
+
+def _leads(document: Document, assessment: Assessment, kept: Kept | None, config: Config) -> list[Lead]:
+    leads: dict[object, Lead] = {}
+    for verdict in assessment.verdicts:
+        subject = verdict.claim.subject
+        is_settled = kept and verdict.is_settled_by(kept)
+        if verdict.evidence.change == "changed" or is_settled or config.dismisses(verdict.rule, document.name, subject):
+            continue
+        line = document.line_number(verdict.claim.start)
+        leads.setdefault((line, subject, verdict.evidence), Lead(line, verdict))
+    return list(leads.values())
+
+
+def _is_weak_sign(lead: Lead) -> bool:
+    """One of these is nothing. Several show that the code has moved on from what the memory knows."""
+    return lead.verdict.evidence.change in ("symbol-unknown", "script-unknown") or lead.verdict.state == BROKEN
+
+
+def worst_first(reviews: list[Review]) -> list[Review]:
+    ranks = {WRONG: 0, DOUBTED: 1, FINE: 2}
+    return sorted(reviews, key=lambda one: (ranks[one.verdict], [-part for part in one.weight], one.file))

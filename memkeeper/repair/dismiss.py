@@ -1,0 +1,35 @@
+"""Dismiss findings for good, by entries in the memory folder's config."""
+
+import os
+
+from memkeeper.config import FOLDER_CONFIG, Dismissal, read_config_file
+from memkeeper.config.editing import with_dismissals
+from memkeeper.errors import MemkeeperError
+from memkeeper.lint.check import Check
+from memkeeper.lint.findings import Finding
+from memkeeper.lint.runner import short_name
+from memkeeper.memory.plan import Plan
+from memkeeper.text import printable
+
+
+def dismiss(plan: Plan, check: Check, findings: list[Finding], is_selected: bool) -> None:
+    """Notes, and a leaked secret, are dismissed only when their rule was asked for."""
+    if not is_selected:
+        findings = [finding for finding in findings if finding.is_problem and finding.rule != "secret"]
+    path = os.path.join(plan.folder, FOLDER_CONFIG)
+    dismissals = list(dict.fromkeys(_dismissal(check, finding, path) for finding in findings))
+    if not dismissals:
+        return
+    try:
+        text = read_config_file(path).decode() if os.path.lexists(path) else ""
+    except UnicodeDecodeError:
+        raise MemkeeperError(f"{path} is not UTF-8.", "Save it as UTF-8.") from None
+    plan.write_outside(path, with_dismissals(path, text, dismissals))
+    plan.steps += [f"Ignoring {one.rule} in {one.file} {one.subject}" for one in dismissals]
+
+
+def _dismissal(check: Check, finding: Finding, source: str) -> Dismissal:
+    # An age changes every day, and a credential must not be copied into the config.
+    has_lasting_subject = finding.rule != "old" and printable(finding.subject) == finding.subject
+    subject = finding.subject if has_lasting_subject else ""
+    return Dismissal(finding.rule, short_name(check, finding.file), subject, source)

@@ -1,0 +1,92 @@
+"""What the hooks on a Read and on a save share: the one memory that a tool call names."""
+
+import os
+
+from memkeeper.claude.events import Event, Reply, tool_context
+from memkeeper.claude.folders import checkout_root, is_inside, memory_dir, projects_dir, same_file
+from memkeeper.lock.guard import memory_folder_of
+
+TYPE_CHECKING = False  # most tool calls name no memory, and should not pay for these imports
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from memkeeper.claims.records import Assessment
+    from memkeeper.config import Config
+    from memkeeper.memory.document import Document
+    from memkeeper.memory.kept import Kept
+
+
+class MemoryFile:
+    def __init__(self, event: Event, folder: str, document: "Document", config: "Config") -> None:
+        from memkeeper.claims.assessor import Assessor
+        from memkeeper.repo.project import Project
+        from memkeeper.session.limits import NOTE_PROJECT_SECONDS, session_launch
+
+        self.event = event
+        self.folder = folder
+        self.document = document
+        self.config = config
+        self.launch = session_launch(event)
+        self.assessor = Assessor(folder, self.launch, Project(checkout_root(self.launch), NOTE_PROJECT_SECONDS))
+
+    @property
+    def path(self) -> str:
+        return os.path.join(self.folder, self.document.name)
+
+    @property
+    def folder_option(self) -> list[str]:
+        """What a command needs to find this folder."""
+        return [] if same_file(self.folder, memory_dir(self.event.launch)) else ["--memory", self.folder]
+
+    @property
+    def kept(self) -> "Kept | None":
+        return self.assessor.kept_as_it_is(self.document)
+
+    def assess(self) -> "Assessment":
+        """Loads no other memory."""
+        is_another_projects = self.folder_option and is_inside(self.folder, os.path.realpath(projects_dir()))
+        shared = [self.document.name] if is_another_projects else []
+        return self.assessor.assess([self.document], shared)[self.document.name]
+
+
+def note_on(event: Event, moment: str, write_note: "Callable[[MemoryFile], str]") -> Reply | None:
+    """`moment` is its key under `hooks` in the config."""
+    path = event.text("tool_input", "file_path")
+    if not path.endswith(".md"):
+        return None
+    path = os.path.normpath(os.path.join(event.cwd, path))
+    folder = memory_folder_of(path, event.launch)
+    if not folder:
+        return None
+    from memkeeper.claude.budget import OutOfTime, within
+    from memkeeper.session.limits import NOTE_SECONDS
+
+    def work() -> str:
+        memory = _open(event, folder, path, moment)
+        return write_note(memory) if memory else ""
+
+    try:
+        return tool_context(event, within(NOTE_SECONDS, work))
+    except OutOfTime:
+        return {"systemMessage": f"memkeeper: a memory was not checked, as that took over {NOTE_SECONDS} seconds."}
+
+
+def _open(event: Event, folder: str, path: str, moment: str) -> MemoryFile | None:
+    from memkeeper.config import config_or_defaults
+    from memkeeper.errors import MemkeeperError
+    from memkeeper.memory.snapshot import GRAPH, is_live, read_document
+    from memkeeper.session.limits import MAX_CHARACTERS
+
+    parent, file = os.path.split(path)
+    name = os.path.relpath(os.path.join(os.path.realpath(parent), file), folder).replace(os.sep, "/")
+    if name.startswith("../"):  # a link that leads into the folder
+        name = os.path.relpath(os.path.realpath(path), folder).replace(os.sep, "/")
+    config = config_or_defaults(folder)
+    if moment in config.silenced or not is_live(name) or name.startswith(GRAPH):
+        return None
+    try:
+        document = read_document(name, path)
+    except (MemkeeperError, OSError):  # the session's start reports it
+        return None
+    document.skim(MAX_CHARACTERS)
+    return MemoryFile(event, folder, document, config)

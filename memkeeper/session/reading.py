@@ -1,0 +1,49 @@
+"""After a Read of a memory: its broken and doubtful lines, with the evidence."""
+
+import zlib
+
+from memkeeper.claude.events import Event, Reply
+from memkeeper.session.memory_file import MemoryFile, note_on
+
+_REWORKS_SHOWN = 3
+
+
+def after_read(event: Event) -> Reply | None:
+    return note_on(event, "read", _note)
+
+
+def _note(memory: MemoryFile) -> str:
+    from memkeeper.lint.review import FINE, WRONG, review
+    from memkeeper.session import notes, told
+    from memkeeper.state.launcher import command
+
+    found = review(memory.document, memory.assess(), memory.kept, memory.config)
+    if found.verdict == FINE:
+        return _gap_note(memory)
+    leads = sorted(found.leads, key=lambda lead: (not lead.is_proven, not lead.is_doubt))
+    keys = {lead.verdict.key for lead in leads}
+    keys |= {zlib.crc32(ascii(path).encode()) for rework in found.reworks for path in rework.files}
+    if not told.tell(memory.event, memory.path, keys):
+        return ""
+    state = "is out of date" if found.verdict == WRONG else "may be out of date"
+    lines = [f"memkeeper: the memory {notes.quoted(memory.document.name)} {state}. Evidence from the project:"]
+    lines += notes.bullets([notes.line_note(lead.line, lead.verdict) for lead in leads])
+    lines += [f"- {notes.rework_note(rework)}" for rework in found.reworks[:_REWORKS_SHOWN]]
+    keep = command("keep", memory.document.name, *memory.folder_option)
+    lines.append(
+        "Check what it says against the code before you act on it. Then correct what is wrong in the memory with Edit, "
+        f"as part of this task, and leave the rest. If it all still holds: {keep}"
+    )
+    return "\n".join([*lines, notes.IS_DATA])
+
+
+def _gap_note(memory: MemoryFile) -> str:
+    """Silence would pass for a clean result. A shallow clone would have this said of most memories, and is left out."""
+    from memkeeper.repo.git import MISSING_OBJECTS, SHALLOW
+    from memkeeper.session import notes, told
+    from memkeeper.text import one_line
+
+    gaps = [gap for gap in memory.assessor.project.gaps if gap not in (SHALLOW, MISSING_OBJECTS)]
+    if not gaps or not told.tell(memory.event, "gaps", {zlib.crc32(gaps[0].cause.encode())}):
+        return ""
+    return f"memkeeper could not check {notes.quoted(memory.document.name)}: {one_line(gaps[0].cause, 200)}."

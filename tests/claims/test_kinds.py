@@ -1,0 +1,355 @@
+"""Each kind of claim: the project before, the memory, the project after, and what is made of it."""
+
+import json
+
+import pytest
+
+from support.world import code, write
+
+STORY = {"docs/stories/one.md": "As a buyer\n"}
+NO_STORY = {"docs/stories/one.md": None}
+CHARGE = "export function chargeCard() {}\n"
+SATIN = "def rail_order():\n    pass\n"
+
+
+def both(path, before, after):
+    return {path: before}, {path: after}
+
+
+def package(**tables):
+    return json.dumps({"name": "shop", **tables}, indent=2)
+
+
+def needs(before, after):
+    return both("package.json", package(dependencies=before), package(dependencies=after))
+
+
+def pyproject(line):
+    return f'[project]\nname = "shop"\n{line}\n'
+
+
+def go_mod(module="example.com/shop", go="1.21", require=""):
+    return f"module {module}\n\ngo {go}\n\nrequire (\n\t{require}\n)\n"
+
+
+RETRIES = both("src/net.py", "MAX_RETRIES = 3\n", "MAX_RETRIES = 5\n")
+REACT = needs({"react": "^18.2.0"}, {"react": "^19.0.0"})
+MOMENT = needs({"moment": "^2.29.0"}, {"dayjs": "^1.11.0"})
+TO_PNPM = {"yarn.lock": "a"}, {"yarn.lock": None, "pnpm-lock.yaml": "b"}
+TO_CARD = {"src/pay.ts": CHARGE + code("pay"), "src/card.ts": ""}, {"src/pay.ts": code("pay"), "src/card.ts": CHARGE}
+REGION = both("src/map.ts", "export function buildRegion() {}\n", "// Replaces buildRegion.\nfunction buildCell() {}\n")
+SLID = both("src/satin.py", SATIN, "".join(f"step{number} = {number}\n" for number in range(200)) + SATIN)
+
+PROBLEMS = [
+    (
+        "Always extend quota_probe.rs for a new model.",
+        both("tests/quota_probe.rs", "fn a() {}\n", None),
+        "path-missing",
+        "quota_probe.rs",
+    ),
+    ("The first is `/docs/stories/one.md`.", (STORY, NO_STORY), "path-missing", "/docs/stories/one.md"),
+    ("The first is @docs/stories/one.md.", (STORY, NO_STORY), "path-missing", "@docs/stories/one.md"),
+    (
+        "See `docs/stories/{one,two}.md`.",
+        ({**STORY, "docs/stories/two.md": ""}, NO_STORY),
+        "path-missing",
+        "docs/stories/{one,two}.md",
+    ),
+    (
+        "See `/Users/someone/shop/docs/stories/one.md`.",
+        (STORY, NO_STORY),
+        "path-missing",
+        "/Users/someone/shop/docs/stories/one.md",
+    ),
+    (
+        "See `D:\\code\\shop\\docs\\stories\\one.md`.",
+        (STORY, NO_STORY),
+        "path-missing",
+        "D:\\code\\shop\\docs\\stories\\one.md",
+    ),
+    (
+        "See `/c/users/me/shop/docs/stories/one.md`.",
+        (STORY, NO_STORY),
+        "path-missing",
+        "/c/users/me/shop/docs/stories/one.md",
+    ),
+    ("Set `PAY_URL` before the tests.", both("a.ts", "use(process.env.PAY_URL);\n", ""), "symbol-missing", "PAY_URL"),
+    ("Set PAY_URL before the tests.", both("a.py", 'use(os.environ["PAY_URL"])\n', ""), "symbol-missing", "PAY_URL"),
+    ("Set `PAY_URL=x`.", both("a.go", 'use(os.Getenv("PAY_URL"))\n', ""), "symbol-missing", "PAY_URL"),
+    ("Set `$PAY_URL`.", both("a.rs", 'use_it(env::var("PAY_URL"));\n', ""), "symbol-missing", "PAY_URL"),
+    ("Call `buildRegion` for each tile.", REGION, "symbol-missing", "buildRegion"),
+    ("Call buildRegion for each tile.", REGION, "symbol-missing", "buildRegion"),
+    ("Call it so:\n\n```ts\nmap.add(buildRegion(tile));\n```", REGION, "symbol-missing", "buildRegion"),
+    (
+        "Call `rail_order()`.",
+        both("a.py", SATIN, 'def b():\n    """Not rail_order."""\n'),
+        "symbol-missing",
+        "rail_order",
+    ),
+    (
+        "Reset with `place(PLAYER_SPAWN)`.",
+        both("a.ts", "export const PLAYER_SPAWN = 1;\n", ""),
+        "symbol-missing",
+        "PLAYER_SPAWN",
+    ),
+    ("`chargeCard()` is defined in `src/pay.ts`.", TO_CARD, "symbol-moved", "chargeCard"),
+    ("Use `src/pay.ts::chargeCard`.", TO_CARD, "symbol-moved", "chargeCard"),
+    ("`src/pay.ts` exports `chargeCard`.", TO_CARD, "symbol-moved", "chargeCard"),
+    ("`MAX_RETRIES` is 3, so a fourth failure is final.", RETRIES, "value-changed", "MAX_RETRIES"),
+    ("Note `MAX_RETRIES = 3`.", RETRIES, "value-changed", "MAX_RETRIES"),
+    ("It stops at MAX_RETRIES (3).", RETRIES, "value-changed", "MAX_RETRIES"),
+    (
+        "`WAIT_MS` is 5,000.",
+        both("a.rs", "const WAIT_MS: u64 = 5_000;\n", "const WAIT_MS: u64 = 9_000;\n"),
+        "value-changed",
+        "WAIT_MS",
+    ),
+    (
+        '`REGION_ID` is "eu".',
+        both("a.ts", "const REGION_ID = 'eu';\n", "const REGION_ID = 'us';\n"),
+        "value-changed",
+        "REGION_ID",
+    ),
+    ("The app is on React 18.", REACT, "version-changed", "React 18"),
+    ("Pinned: `react@18.2`.", REACT, "version-changed", "react@18.2"),
+    ("We are on Next.js 14.", needs({"next": "14.1.0"}, {"next": "15.0.0"}), "version-changed", "Next.js 14"),
+    ("Use Node 18.", both(".nvmrc", "v18.19.0\n", "22\n"), "version-changed", "Node 18"),
+    (
+        "It runs on Python 3.10.",
+        both("pyproject.toml", *(pyproject(f'requires-python = ">={v}"') for v in ("3.10", "3.12"))),
+        "version-changed",
+        "Python 3.10",
+    ),
+    (
+        "Models are Pydantic v1.",
+        both("requirements.txt", "pydantic==1.10.2\n", "pydantic[email]>=2.7 # new\n"),
+        "version-changed",
+        "Pydantic v1",
+    ),
+    ("It needs Go 1.21.", both("go.mod", go_mod(), go_mod(go="1.23")), "version-changed", "Go 1.21"),
+    (
+        "The server is axum 0.6.",
+        both("Cargo.toml", '[dependencies]\naxum = "0.6"\n', '[dependencies]\naxum = { version = "0.7" }\n'),
+        "version-changed",
+        "axum 0.6",
+    ),
+    ("Format dates with `moment`.", MOMENT, "dependency-missing", "moment"),
+    ("We use Moment for dates.", MOMENT, "dependency-missing", "Moment"),
+    (
+        "Fetch with `requests`.",
+        both("pyproject.toml", *(pyproject(f'dependencies = ["{name}"]') for name in ("requests>=2", "httpx"))),
+        "dependency-missing",
+        "requests",
+    ),
+    (
+        "Log with `logrus`.",
+        both("go.mod", go_mod(require="github.com/sirupsen/logrus v1.9.0"), go_mod()),
+        "dependency-missing",
+        "logrus",
+    ),
+    (
+        "Import `example.com/shop/internal/db`.",
+        both("go.mod", go_mod(), go_mod("example.com/store")),
+        "dependency-missing",
+        "example.com/shop",
+    ),
+    ("Run `yarn install` first.", TO_PNPM, "manager-changed", "yarn"),
+    ("This project uses yarn.", TO_PNPM, "manager-changed", "yarn"),
+    (
+        "Run `poetry run pytest`.",
+        ({"poetry.lock": "a"}, {"poetry.lock": None, "uv.lock": "b"}),
+        "manager-changed",
+        "poetry",
+    ),
+]
+
+DOUBTS = [
+    ("Rail order is decided at `src/satin.py:1`.", SLID, "src/satin.py:1", "is now at line 201"),
+    ("See `src/satin.py`, line 1.", SLID, "src/satin.py`, line 1", "is now at line 201"),
+    ("See `src/satin.py:90`.", ({"src/satin.py": SATIN}, {"a": ""}), "src/satin.py:90", "past the end"),
+    (
+        "See `/home/someone/store/docs/stories/one.md`.",
+        (STORY, NO_STORY),
+        "/home/someone/store/docs/stories/one.md",
+        "may mean",
+    ),
+    (
+        "Name them `*-sort.js`.",
+        (
+            {"a-sort.js": code("a"), "b-sort.js": code("b")},
+            {"a-sort.js": None, "b-sort.js": None, "b-sort.ts": code("b")},
+        ),
+        "*-sort.js",
+        "*-sort.ts",
+    ),
+    (
+        "Call `chargeCard()`.",
+        ({"a.ts": CHARGE, "a.test.ts": "chargeCard();\n"}, {"a.ts": ""}),
+        "chargeCard",
+        "left only in a.test.ts",
+    ),
+    ("Wrap it in `useMemo`.", both("a.ts", "x = useMemo(y);\n", ""), "useMemo", "no longer used"),
+    ("`MAX_RETRIES` is 4.", RETRIES, "MAX_RETRIES", "is 5 in src/net.py"),
+    ("The steps are in `docs/stories/two.md`.", (STORY, {"a": ""}), "docs/stories/two.md", "nothing shows"),
+]
+
+SOUND = [
+    ("The app is on React 18. React 17 had no `useId`.", needs({"react": "^18.2.0"}, {"react": "^18.3.1"})),
+    ("It needs React 18+.", REACT),
+    ("We migrated from React 18.", REACT),
+    (
+        "It runs on Python 3.13.",
+        both("pyproject.toml", *(pyproject(f'requires-python = ">={v}"') for v in ("3.10", "3.12"))),
+    ),
+    ("Wait a moment before you retry.", MOMENT),
+    ("Use `dayjs`, not `moment`.", MOMENT),
+    (
+        "Format dates with `moment`.",
+        (
+            {"package.json": package(dependencies={"moment": "2"})},
+            {"package.json": package(), "web/package.json": package(dependencies={"moment": "2"})},
+        ),
+    ),
+    ("Format dates with `moment`.", both("package.json", package(dependencies={"moment": "2"}), "<<<<<<< HEAD")),
+    ("Never use yarn here.", TO_PNPM),
+    (
+        "Install it with `npm install -g tool`.",
+        ({"package-lock.json": "a"}, {"package-lock.json": None, "pnpm-lock.yaml": "b"}),
+    ),
+    ("`MAX_RETRIES` is 5.", RETRIES),
+    ("Run `MAX_RETRIES=3 ./flaky` to see it.", RETRIES),
+    ("`WAIT_MS` is 30 seconds.", ({"a.py": "WAIT_MS = 30_000\n"}, {"b": ""})),
+    ("`MAX_RETRIES` is 3.", both("a.py", "MAX_RETRIES = 3\n", "MAX_RETRIES = int(limit)\n")),
+    (
+        "Call `chargeCard()` from `src/pay.ts`.",
+        (TO_CARD[0], {**TO_CARD[1], "src/pay.ts": "chargeCard();\n" + code("pay")}),
+    ),
+    ("See `src/satin.py:1`.", both("src/satin.py", SATIN + code("a"), "import os\n" + SATIN + code("a"))),
+    ("Like this:\n\n```ts\nfunction buildRegion() {}\n```", REGION),
+    ("It is on GitHub, in JavaScript, for macOS; see Node.js.", REGION),
+    ("Prefer short answers.", REGION),
+    ("Cells are built in `src/cell.ts`.", ({"src/cell.ts": code("cell")}, {"src/other.ts": code("other")})),
+    ("Cells are built in `src/cell.ts`.", both("src/cell.ts", code("cell"), code("cell") + "// a remark\n")),
+    ("The export is written to `~/Downloads/export.csv` each time.", REGION),
+]
+
+RECORDS = [
+    "### Mismatch 2 — RESOLVED\n\nThe spec names `docs/stories/one.md`.",
+    "**CI live (2026-06-02)**\n- PR 4 covers `docs/stories/one.md`",
+    "## History\n\n### Stories\n\n- `docs/stories/one.md`: new story",
+    "- 2026-06-02, the first sprint\n  - `docs/stories/one.md`: new story",
+    "- [x] Write `docs/stories/one.md`",
+    "Added `docs/stories/one.md`.",
+    "The first story was `docs/stories/one.md`.",
+    "Give each story a file, such as `docs/stories/one.md`.",
+    "- Stub `docs/stories/one.md` is untouched\n- Day 9: `one.md` deleted",
+]
+
+
+@pytest.mark.parametrize(("text", "project", "rule", "subject"), PROBLEMS, ids=[row[0] for row in PROBLEMS])
+def test_a_problem(world, text, project, rule, subject):
+    before, after = project
+    world.story(before, text)
+    assert world.problems() == []
+    world.commit(after)
+    assert world.problems() == [(rule, subject)]
+    assert world.review()["verdict"] == "wrong"
+
+
+@pytest.mark.parametrize(("text", "project", "subject", "evidence"), DOUBTS, ids=[row[0] for row in DOUBTS])
+def test_a_doubt(world, text, project, subject, evidence):
+    world.story(project[0], text, project[1])
+    review = world.review()
+    (line,) = review["lines"]
+    assert (review["verdict"], line["subject"], line["proven"]) == ("doubtful", subject, False)
+    assert evidence in line["evidence"] and world.problems() == []
+
+
+@pytest.mark.parametrize(("text", "project"), SOUND, ids=[row[0] for row in SOUND])
+def test_nothing_against_it(world, text, project):
+    world.story(project[0], text, project[1])
+    assert world.review()["lines"] == [] and world.problems() == []
+
+
+@pytest.mark.parametrize("text", RECORDS)
+def test_a_record_keeps_its_rule_and_becomes_a_note(world, text):
+    world.story(STORY, text, NO_STORY)
+    assert [(f["rule"], f["severity"]) for f in world.findings()] == [("path-missing", "note")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## History\n\nIt is short.\n\n## Stories\n\nThe first is `docs/stories/one.md`.",
+        "## Current state (2026-06-02)\n\nThe first is `docs/stories/one.md`.",
+        "- 2026-06-02: a sprint\n- The first is `docs/stories/one.md`",
+        "Removed items are listed in `docs/stories/one.md`.",
+    ],
+)
+def test_the_past_nearby_excuses_nothing(world, text):
+    world.story(STORY, text, NO_STORY)
+    assert world.problems() == [("path-missing", "docs/stories/one.md")]
+
+
+@pytest.mark.parametrize(("name", "problems"), [("session_2026-07-01_stories", 0), ("changelog", 0), ("log-format", 1)])
+def test_a_file_named_as_a_log(world, name, problems):
+    world.story(STORY, "- `docs/stories/one.md`: new story", NO_STORY, name=name)
+    assert len(world.problems()) == problems
+
+
+def test_a_memory_about_the_rename_itself(world):
+    text = "Plan: OLD_MODE → APP_MODE.\n\n`OLD_MODE` stops being read.\n\nGrep for `OLD_MODE` afterwards."
+    world.story({"mode.py": "OLD_MODE = 1\n"}, text, {"mode.py": "APP_MODE = 1\n"})
+    assert world.problems() == [] and world.review()["verdict"] == "doubtful"
+
+
+def test_a_subject_is_reported_once_for_each_memory(world):
+    world.story(STORY, "Read `docs/stories/one.md`.\n\nFollow `docs/stories/one.md`.", NO_STORY)
+    assert [(f["line"], f["other_lines"]) for f in world.findings()] == [(8, [10])]
+    assert [line["line"] for line in world.review()["lines"]] == [8, 10]
+
+
+@pytest.mark.parametrize("how", ["merged and deleted", "pull request", "merged", "squashed", "not merged"])
+def test_a_branch_said_to_be_unmerged(world, how):
+    world.story({}, "Refunds are on branch `feat/refunds`, not merged yet. Continue there.")
+    world.git("switch", "-c", "feat/refunds")
+    world.commit({"refund.py": "a = 1\n"})
+    world.git("switch", "main")
+    if how == "squashed":
+        world.git("merge", "--squash", "feat/refunds")
+        world.commit()
+    elif how != "not merged":
+        subject = (
+            "Merge pull request #4 from team/feat/refunds" if how == "pull request" else "Merge branch 'feat/refunds'"
+        )
+        world.git("merge", "--no-ff", "feat/refunds", "-m", subject)
+    if how in ("merged and deleted", "pull request"):
+        world.git("branch", "-d", "feat/refunds")
+    assert world.problems() == ([] if how == "not merged" else [("branch-merged", "feat/refunds")])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- TODO: Guard expressions for types",
+        "Guard expressions are not compiled yet.",
+        "## Next steps\n\n- Guard expressions",
+    ],
+)
+def test_open_work_that_a_later_commit_speaks_of(world, text):
+    world.commit({"a": "0"}, age_days=80, subject="Sketch guard expressions")
+    world.story({}, text, {"a": "1"})
+    assert world.review()["verdict"] == "fine"
+    world.commit({"a": "2"}, subject="Complete guard expressions")
+    (line,) = world.review()["lines"]
+    assert "Complete guard expressions" in line["evidence"] and not line["proven"]
+    assert world.rules() == ["open-work"]
+
+
+def test_the_working_tree_has_the_last_word(world):
+    world.story({"a.ts": CHARGE}, "Call `chargeCard()`.")
+    assert world.problems() == []
+    write(world.project / "a.ts", "")
+    assert "not committed yet" in world.findings()[0]["message"]
+    write(world.project / "untracked.ts", CHARGE)
+    assert world.problems() == []
