@@ -10,6 +10,7 @@ from memkeeper.claude.events import Event
 from memkeeper.claude.folders import slug
 from memkeeper.lock import guard, transitions
 from memkeeper.lock.record import Holder
+from memkeeper.session.credentials import refuse_credentials
 
 from support.world import CHECKOUT, contents, write
 
@@ -48,7 +49,8 @@ class Scene:
 
     def reply(self, line, tool="Bash"):
         call = {"tool_name": tool, "tool_input": {"command": self.spell(line)}}
-        return guard.check(Event(json.dumps({"session_id": "other", "cwd": str(self.project), **call}).encode()))
+        event = Event(json.dumps({"session_id": "other", "cwd": str(self.project), **call}).encode())
+        return guard.check(event, refuse_credentials)
 
     def denies(self, line, tool="Bash"):
         return "hookSpecificOutput" in (self.reply(line, tool) or {})
