@@ -77,6 +77,7 @@ _NOT_YET = (
 )
 _OUTPUT = r"(?i)\b(?:builds|generates|writes|creates|outputs|emits|produces)(?: to| into)?\W*$"
 _SEQUEL = r"\W*(?:Both|It|They|These|Those|This|That|All)\b"
+_SPAN = r"`[^`]*`"
 _NEAR = 60
 
 
@@ -96,9 +97,13 @@ class Context(NamedTuple):
 
     @property
     def clause(self) -> str:
-        before = re.split(r";| [—–] ", self.before)[-1]
-        after = re.split(r";| [—–] |[(,]", self.after)[0]
-        return re.sub(r"`[^`]*`", " ", f"{before}X{after}")
+        """Without code, whose commas and brackets end no clause."""
+        before, after = self.before, self.after
+        if before.count("`") % 2:  # the claim is inside a longer span
+            before, after = before.rpartition("`")[0], after.partition("`")[2]
+        before = re.split(r";| [—–] ", re.sub(_SPAN, " ", before))[-1]
+        after = re.split(r";| [—–] |[(,]", re.sub(_SPAN, " ", after))[0]
+        return f"{before} X {after}"
 
 
 def says_gone(context: Context) -> bool:
@@ -164,7 +169,7 @@ def _heads_record(line: str) -> bool:
     is_label = line.lstrip().startswith(("#", "**")) or line.rstrip("*_ \r\n").endswith(":")
     if not is_label:
         return _opens_record(line)
-    words = re.sub(r"`[^`]*`", " ", line)
+    words = re.sub(_SPAN, " ", line)
     if re.search(_DATE, words) and not re.search(_STILL_CURRENT, words):
         return True
     return bool(re.search(_SETTLED, words) or re.search(_PAST_HEADING, words))
