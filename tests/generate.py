@@ -1,11 +1,18 @@
 #!/usr/bin/env python3
-"""Write the files that repeat the table of hooks or the version. Run it after changing either."""
+"""Write the files that repeat the table of hooks, the version or memkeeper's output. Run it after changing those."""
 
 import json
+import os
+import re
+import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from run import DEV, PYTHON, ROOT
+
+# Windows has no pty, and this is all that the command asks of one.
+AS_AT_A_TERMINAL = "import sys; from memkeeper.cli import main; sys.stdout.isatty = lambda: True; main()"
 
 
 def generated():
@@ -29,7 +36,52 @@ def generated():
     return {name: json.dumps(content, indent=2) + "\n" for name, content in files.items()}
 
 
-if __name__ == "__main__":
-    sys.path.insert(0, str(ROOT))
-    for name, text in generated().items():
+def samples():
+    """What memkeeper says of the demo, by the name that the README gives each sample."""
+    from memkeeper.setup.demo import build_demo
+    from memkeeper.state.launcher import PROGRAM
+
+    from support.world import World, write
+
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        world = World(Path(scratch))
+        memory, _ = build_demo(world.project.parent)
+        world.memory.rmdir()
+        memory.rename(world.memory)
+        # A note calls the command by its bare name only when that is on PATH.
+        programs = write(world.root / "bin" / PROGRAM, "").parent
+        world.environment |= {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}", "TZ": "UTC", "NO_COLOR": "1"}
+        note = world.after_tool("read", "Read", file_path=world.memory / "retries.md")
+        return {"finding": finding_at_a_terminal(world), "read": note}
+
+
+def finding_at_a_terminal(world):
+    command = [sys.executable, "-c", AS_AT_A_TERMINAL, "lint", "--select", "path-moved"]
+    done = subprocess.run(command, cwd=world.project, env=world.environment, capture_output=True, encoding="utf-8")
+    assert (done.returncode, done.stderr) == (1, ""), done
+    finding, _tally = done.stdout.split("\n\n")
+    return finding
+
+
+def with_samples(readme):
+    for name, text in samples().items():
+        block = re.search(rf"(?ms)^<!-- sample: {name} -->\n```text\n(.*?)^```$", readme)
+        assert block, f"The README has no place for the sample `{name}`."
+        assert text, f"memkeeper said nothing for the sample `{name}`."
+        readme = f"{readme[: block.start(1)]}{text}\n{readme[block.end(1) :]}"
+    return readme
+
+
+def main():
+    if not PYTHON.exists():
+        return "This needs the environment in .dev/: run python3 tests/run.py first."
+    if not Path(sys.prefix).resolve().is_relative_to(DEV.resolve()):
+        return subprocess.call([PYTHON, __file__])
+    readme = with_samples((ROOT / "README.md").read_text(encoding="utf-8"))
+    for name, text in {**generated(), "README.md": readme}.items():
         (ROOT / name).write_text(text, encoding="utf-8", newline="\n")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

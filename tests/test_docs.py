@@ -1,15 +1,20 @@
-"""Every command that a skill, a doc or a message quotes exists, with those flags."""
+"""The manual, the skills and the messages keep up with the product."""
 
 import re
+import tomllib
 
 import click
+from generate import with_samples
 
+from memkeeper.claims.kinds import KINDS
 from memkeeper.cli import cli
 
 from support.world import CHECKOUT
 
-SOURCES = [CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md"), *CHECKOUT.glob("memkeeper/**/*.md")]
-SOURCES += CHECKOUT.glob("memkeeper/**/*.py")
+README = CHECKOUT / "README.md"
+PAGES = sorted(CHECKOUT.glob("docs/*.md"))
+SOURCES = [README, *PAGES, *CHECKOUT.glob("memkeeper/**/*.md"), *CHECKOUT.glob("memkeeper/**/*.py")]
+COMMON_FLAGS = {"--repo", "--memory"}  # the reference gives these once
 QUOTED = (
     r"`memkeeper (?P<span>[^`]+)`"
     r"|(?:Bash|PowerShell)\(memkeeper (?P<permission>[^)]+)\)"
@@ -70,8 +75,69 @@ def test_an_unknown_command_or_flag_is_noticed():
     assert unknown_parts("kg remove x") == ["remove"]
 
 
-def test_every_command_is_in_the_reference():
-    reference, context = (CHECKOUT / "docs/commands.md").read_text(encoding="utf-8"), click.Context(cli)
+def read(path):
+    return (CHECKOUT / path).read_text(encoding="utf-8")
+
+
+def every_command():
+    context = click.Context(cli)
     for name in cli.list_commands(context):
-        for sub in getattr(cli.get_command(context, name), "commands", [""]):
-            assert f"memkeeper {name} {sub}".strip() in reference
+        command = cli.get_command(context, name)
+        if isinstance(command, click.Group):
+            yield from ((f"{name} {sub_name}", sub) for sub_name, sub in command.commands.items())
+        else:
+            yield name, command
+
+
+def test_every_command_and_flag_is_in_the_reference():
+    reference = read("docs/commands.md")
+    for name, command in every_command():
+        usages = re.findall(rf"(?m)^memkeeper {name}\b.*", reference)
+        assert usages, name
+        options = [option for option in command.params if isinstance(option, click.Option) and not option.hidden]
+        flags = {flag for option in options for flag in option.opts} - COMMON_FLAGS
+        assert set(re.findall(r"(?<!\w)--?[a-z-]+", " ".join(usages))) == flags, name
+
+
+def test_the_readme_shows_what_memkeeper_says_today():
+    assert read(README) == with_samples(read(README)), "Run python3 tests/generate.py"
+
+
+def test_the_readme_lists_every_page():
+    listed = re.findall(r"(?m)^\| \[.*?\]\((docs/.*?)\)", read(README))
+    assert sorted(CHECKOUT / name for name in listed) == PAGES
+
+
+def links(page):
+    prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", read(page))
+    return [target for target in re.findall(r"\]\((\S+?)\)", prose) if "://" not in target]
+
+
+def leads_somewhere(page, target):
+    name, _, anchor = target.partition("#")
+    path = page.parent / name if name else page
+    if not anchor or not path.exists():
+        return path.exists()
+    headings = re.findall(r"(?m)^#+ (.*)", read(path))
+    return anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_links_lead_somewhere():
+    found = [(page, target) for page in (README, *PAGES) for target in links(page)]
+    assert len(found) > len(PAGES)
+    assert [f"{page.name}: {target}" for page, target in found if not leads_somewhere(page, target)] == []
+
+
+def first_column(page, heading):
+    section = read(page).partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
+    return re.findall(r"(?m)^\| `(\w+)` \|", section)
+
+
+def test_every_kind_of_claim_is_described():
+    assert first_column("docs/claims.md", "Kinds") == list(KINDS)
+
+
+def test_the_packages_are_described_in_the_order_of_the_contract():
+    contracts = tomllib.loads(read("pyproject.toml"))["tool"]["importlinter"]["contracts"]
+    (layers,) = [contract["layers"] for contract in contracts if contract["type"] == "layers"]
+    assert first_column("docs/architecture.md", "Packages") == layers
