@@ -1,3 +1,4 @@
+import contextlib
 import os
 import sys
 import zlib
@@ -13,6 +14,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, suppress_he
 settings.load_profile("seeded")
 
 LONGEST_ID = 200
+END_OF_INPUT = b"\x04"  # so that a question too many fails the test, and does not hang it
 
 
 @pytest.fixture(autouse=True)
@@ -21,6 +23,25 @@ def world(tmp_path):
     world = World(tmp_path)
     with mock.patch.dict(os.environ, world.environment, clear=True):
         yield world
+
+
+@pytest.fixture
+def terminal(world):
+    """Run a command at a terminal, typing ahead, and return all that the screen was sent."""
+
+    def run(*arguments, typed="", status=0, **env):
+        ours, theirs = os.openpty()
+        process = world.spawn(*arguments, stdin=theirs, stdout=theirs, stderr=theirs, env={"NO_COLOR": "1", **env})
+        os.close(theirs)
+        os.write(ours, typed.encode() + END_OF_INPUT)
+        sent = b""
+        with open(ours, "rb", buffering=0) as screen, contextlib.suppress(OSError):  # Linux ends with an error
+            while chunk := screen.read(4096):
+                sent += chunk
+        assert process.wait(60) == status, sent.decode()
+        return sent.decode().replace("\r\n", "\n")
+
+    return run
 
 
 def pytest_make_parametrize_id(val):

@@ -43,27 +43,43 @@ _KINDS = [
     ),
 ]
 _IS = r"[`*\"']*(?:\s*[:=：]|\s+is:?(?=\s)|\s*[は是为]|(?= `))"
-# The kind, its marks, its label, and the length below which a value is no secret.
+_WORD_START = r"(?:(?<![a-z1])|(?<=db|pg)|(?<=root)|(?<=admin))"  # PGPASSWORD, but not 1Password or hashPassword
+_PASSWORD = rf"{_WORD_START}(?:pass(?:word|wd|phrase|wort)|pwd?|contraseña|senha|пароль|mot de passe)"
+_OF_WHAT = r"(?: for(?: [\w.-]{1,40}){1,4}| \([\w .-]{1,40}\))?"
+_PASSWORD_LABELS = (
+    _PASSWORD + _OF_WHAT + _IS,
+    _PASSWORD + r"\** {0,40}[|—–]",  # in a table, or before a dash
+    r"--password |sshpass -p",
+    r"(?<![a-z-])pass=|(?<=[a-z]_)pass:",
+    r"\b(?:user|login)\w{0,9}\W{1,6}\S{1,80}\W{1,6}pass:",  # by itself, "pass:" is too often a test's or a compiler's
+    rf"(?:密码|パスワード|비밀번호)(?:{_IS})?",
+)
+# The kind, its marks, its labels, and the length below which a value is no secret.
 _LABELLED = [
     (
         "password",
-        ("pass", "pwd", "密码", "パスワード", "비밀번호", "contraseña", "senha", "пароль"),
-        rf"(?i:(?<![a-z])(?:pass(?:word|wd|phrase|wort)|pwd|contraseña|senha|пароль)(?: for [\w.-]+)?{_IS}"
-        rf"|(?<![a-z-])pass(?==)=|(?:\b(?:user|login)\w*\W+\S+\W+)pass:|(?:密码|パスワード|비밀번호)(?:{_IS})?)",
+        ("pass", "pw", "密码", "パスワード", "비밀번호", "contraseña", "senha", "пароль"),
+        "|".join(_PASSWORD_LABELS),
         6,
     ),
     (
         "key or token",
         ("secret", "token", "key"),
-        rf"(?i:(?<![a-z])(?:secret|token|(?:api|secret|access|private)[_ -]?key){_IS})",
+        rf"(?<![a-z])(?:secret|token|(?:api|secret|access|private)[_ -]?key){_IS}",
         20,
     ),
 ]
-_VALUE = r"[ \t`*\"']{0,8}(?P<value>[!#-&(-+\--:<-_a-{}~]{6,200}+)"
-_NOT_A_VALUE = (
-    r"^[$%<{\[(/~.]|[()<>\[\]{}]|\.\.\.|\*\*|://|^\w+@[\w-]+\.\w|^v?[\d./-]+\w?$|^0x|^[A-Z\d]+(?:_[A-Z\d]+)+$"
-    r"|^[A-Za-z]+\d{0,3}(?:[-_./:=][A-Za-z]*\d{0,3})+$|(?i:^(?:argon2|bcrypt|scrypt|sha|md5|pbkdf2|base64|aes|1pass|oauth|utf))"
-    r"|(?i:^(?:test|admin|secret|demo|dummy|pass|abc|user|dev)\d*!?$)"
+_VALUE = r"[ \t\xa0`*\"'“‘]{0,40}+(?P<value>[!#-&(-_a-{}~À-ÿ]{6,200}+)"
+_NEXT_PARAMETER = r"[&;,]\w+[=:]"  # of a URL or a connection string
+_NOT_VALUES = (
+    r"^[$%<{\[(/~.]|[()<>\[\]{}]|\.\.\.|\*\*",  # a variable, a path, code, or a gap to fill in
+    r"://|^\w+@[\w-]+\.\w|^#[a-z-]+$",  # where to get it
+    r"^v?[\d./-]+\w?$|^0x",  # a number
+    r"^[A-Z\d]+(?:_[A-Z\d]+)+$|^[a-z]+(?:[A-Z][a-z]{2,}){2,}V?\d?$",  # a name in the code
+    r"^[A-Za-z]+\d{0,3}(?:[-_./:=,][A-Za-z]*\d{0,3})+$",  # words with marks between them
+    r"(?i:^(?:argon2|bcrypt|scrypt|sha|md5|pbkdf2|base64|aes|ed25519|1pass|oauth|utf|varchar))",  # how it is kept
+    r"(?i:^(?:min|max)?\d+\+?-?(?:bit|byte|char|digit|fa\b))",  # what it must be like
+    r"(?i:^(?:test|admin|secret|demo|dummy|pass|abc|user|dev)\d*!?$)",  # everyone's
 )
 VOUCHER = "<!-- not a secret -->"
 _PLACEHOLDERS = ("example", "xxxx", "your", "password", "changeme", "redacted", "placeholder")
@@ -97,8 +113,8 @@ def _labelled(text: str) -> Iterator[tuple[int, int, str]]:
     lower = text.lower()
     for kind, marks, label, shortest in _LABELLED:
         if any(mark in lower for mark in marks):
-            for match in re.finditer(label + _VALUE, text):
-                value = re.split(r"&\w+=", match["value"])[0].rstrip(".:")  # a URL's next parameter is no part of it
+            for match in re.finditer(f"(?i:{label}){_VALUE}", text):
+                value = re.split(_NEXT_PARAMETER, match["value"])[0].rstrip(".:,;)*")
                 if len(value) >= shortest and _looks_chosen(value) and not _has_known_format(value):
                     yield match.start("value"), match.start("value") + len(value), kind
 
@@ -110,7 +126,7 @@ def _has_known_format(value: str) -> bool:
 
 def _looks_chosen(value: str) -> bool:
     """And is not a word, a number, a name in the code, a path or a reference to where the value is kept."""
-    if re.search(_NOT_A_VALUE, value) or _is_placeholder(value):
+    if re.search("|".join(_NOT_VALUES), value) or _is_placeholder(value):
         return False
     has_letter = re.search(r"[A-Za-z]", value)
     return bool(has_letter and re.search(r"[\d!@#%^&]", value))

@@ -38,6 +38,7 @@ def test_an_unreadable_index_does_not_make_every_memory_an_orphan(world):
     [
         *(unit * (200_000 // len(unit)) for unit in ["[[", "[a](", "`", "` ``", "<!--", "> ", "- ", "a/", "a/b ", " "]),
         *(unit * (200_000 // len(unit)) for unit in ["a.", "://a:", "by ", "@a", "\\", "[a](<", "\n", "![", "1"]),
+        *(unit * (200_000 // len(unit)) + "pass" for unit in ["user" + "-" * 5000, "password for "]),
         f"`src/{'a' * 300}.ts` ~/{'b' * 300} [x]({'c' * 300}.md)",
         f"---\nname: {'[' * 8000}\n---\n",
         f"---\n{ALIASES}name: *a59\ndescription: &me [*me]\n---\n",

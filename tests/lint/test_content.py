@@ -1,4 +1,5 @@
 import random
+import re
 import string
 from datetime import date
 
@@ -8,7 +9,7 @@ from memkeeper.lint.deadlines import deadlines
 from memkeeper.text.credentials import find, redact
 
 from support.planted import TOKEN
-from support.world import write
+from support.world import code, write
 
 
 def made_up(length, alphabet=string.ascii_letters + string.digits):
@@ -133,3 +134,102 @@ def test_a_copy_with_something_added_is_a_duplicate(world):
     world.remember("one", rule)
     world.remember("two", f"{rule}\n\n**Why:** they crashed twice on a missing column last spring, in production.")
     assert world.rules() == ["duplicate"]
+
+
+PASSWORD = "Xk29vLq8zT"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "NAS login: user=admin pass={}",
+        "user: admin, pass: {}",
+        "**Password:** `{}`",
+        "password: **{}**",
+        "The admin password is {}.",
+        "Log in (password: {}), then wait",
+        "Password for the staging DB: {}",
+        "Password (staging): “{}”",
+        "password:\xa0{}",
+        "password — {}",
+        "| Password | `{}` |",
+        "pw: {}",
+        '"password": "{}",',
+        'dbPassword: "{}"',
+        "DB_PASS: {}",
+        "PGPASSWORD={} psql",
+        "mysql --password {} shop",
+        "Server=db;Password={};Port=5432",
+        "login?password={}&next=2",
+        "密码：{}。",
+        "mot de passe : {}",
+    ],
+)
+@pytest.mark.parametrize("password", [PASSWORD, "Summer2024!", "Tr0ub4dor&3", "Größe29,vLq8"])
+def test_a_password_next_to_a_label_is_hidden_whole(line, password):
+    assert redact(line.format(password)) == line.format("[redacted]")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "The password is stored in Vault2.",
+        "password: ${DB_PASSWORD}",
+        "password: <your password>",
+        "password: process.env.DB_PASS2",
+        "password: op://vault/db/password2",
+        "password: z.string().min(8)",
+        "password=None,timeout=30",
+        "Password: 8-64 characters",
+        "password: min8chars",
+        "Password: 2FA-protected",
+        "The password is base64-encoded",
+        "passphrase: ed25519",
+        "| password | varchar255 |",
+        "Password: #it-support",
+        "password: admin123",
+        "1Password: Team2Vault",
+        "pwd: /home/jo/shop2",
+        "First pass: Phase2done",
+        "bypass=feature2flag",
+        "token = getAccessTokenFromHeaderV2",
+        "secret: STRIPE_WEBHOOK_SECRET_2",
+        "secret: shop-prod-db-credentials-v2",
+    ],
+)
+def test_talk_of_a_password_is_none(line):
+    assert redact(line) == line
+
+
+@pytest.mark.parametrize("password", [PASSWORD, "xk2Vq_9Lz8q", "src/x2k9Q7vL.js"])
+def test_a_password_is_printed_nowhere(world, terminal, password):
+    """Some look like a name in the code or a path, which would be quoted without their label."""
+    line = f"The NAS password is `{password}`, as `src/nas.ts` has it."
+    world.story({"src/nas.ts": code("nas")}, line, {"src/nas.ts": None})
+    world.remember("unlisted", "More.", listed=False, description=f"NAS password is {password}")
+    assert [finding["file"] for finding in world.findings(rule="secret")] == ["m.md", "unlisted.md"]
+    commands = [["lint"], ["review"], ["prune"], ["search", "NAS"]]
+    printed = [world.run(*command, *flag, status=None) for command in commands for flag in ([], ["--json"])]
+    printed += [terminal("lint", status=1), terminal("prune", typed="unsure\n\n"), world.run("report")]
+    printed += [world.run("fix", "--dry-run"), world.run("lint", "--add-ignore", "--select", "*", "--dry-run")]
+    for text in printed:
+        assert "m.md" in text and password not in text
+
+
+def test_a_line_can_say_that_it_holds_no_secret(world):
+    world.remember("m", f"password: {PASSWORD} <!-- not a secret -->\n\npassword: {PASSWORD[::-1]}")
+    assert [(finding["rule"], finding["line"]) for finding in world.findings()] == [("secret", 10)]
+
+
+@pytest.mark.parametrize("secret", [TOKEN, f"password: {PASSWORD}"])
+def test_retiring_a_memory_does_not_hide_its_credential(world, secret):
+    world.remember("ci", f"CI has {secret}")
+    world.run("retire", "ci", "--reason", "leaked")
+    (finding,) = world.findings()
+    assert (finding["rule"], finding["severity"]) == ("secret", "problem")
+    assert re.fullmatch(r"_retired-[\d-]+/ci\.md", finding["file"])
+    for command in (["lint"], ["search", "CI"], ["restore"], ["diff"]):
+        printed = world.run(*command, status=None)
+        assert "ci.md" in printed and secret[-8:] not in printed
+    world.run("purge", finding["file"])
+    assert world.findings() == []
