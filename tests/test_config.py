@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 from support.world import write
@@ -50,3 +54,34 @@ def test_a_mistake_is_named_and_does_not_silence_the_hook(world, content, messag
     reply = world.hook("lint")
     assert message in reply["systemMessage"]
     assert "unlisted.md" in reply["hookSpecificOutput"]["additionalContext"]
+
+
+def test_a_change_to_a_config_that_was_read_before_is_noticed(world):
+    path = write(world.memory / ".memkeeper.yaml", "days: 10\nignore: [index, link]\n")
+    times = path.stat().st_atime_ns, path.stat().st_mtime_ns
+
+    def rewrite(old, new):
+        """To the same size and date, as a sync may."""
+        os.utime(write(path, path.read_text().replace(old, new)), ns=times)
+
+    assert world.rules() == world.rules() == ["old"]
+    rewrite("10", "30")
+    assert world.rules() == []
+    rewrite("30", "xx")
+    for _ in range(2):
+        assert "days: Input should be a valid integer" in world.run("lint", status=2)
+    rewrite("xx", "10")
+    assert world.rules() == ["old"]
+    write(world.config / "memkeeper/config.yaml", "ignore: old")
+    assert world.rules() == []
+    path.unlink()
+    assert "link-dangling" in world.rules()
+
+
+def test_a_remembered_config_is_the_same_and_spares_the_slow_imports(world):
+    write(world.memory / ".memkeeper.yaml", f"{CONFIG}hooks: {{read: false}}\nwikidata: {{language: ja}}\n")
+    script = "import sys, memkeeper.config as c; print(c.load_config(sys.argv[1])); print('pydantic' in sys.modules)"
+    command = [sys.executable, "-X", "utf8", "-c", script, world.memory]
+    first, second = (subprocess.check_output(command, encoding="utf-8").splitlines() for _ in range(2))
+    assert first[0] == second[0] and "language='ja', silenced=frozenset({'read'})" in first[0]
+    assert (first[1], second[1]) == ("True", "False")

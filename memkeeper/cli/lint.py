@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 
 import click
 
+from memkeeper.claude.folders import same_file
 from memkeeper.cli.explain import complete_rule
 from memkeeper.cli.failures import describe
 from memkeeper.cli.findings import say_report
@@ -17,7 +18,8 @@ from memkeeper.lint import reports
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.rules import RULES, Rule
-from memkeeper.lint.runner import checked_config, chosen_rules, run, short_name
+from memkeeper.lint.runner import checked_config, chosen_rules, every_finding, run, short_name
+from memkeeper.memory.lookup import resolve
 from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import Snapshot
 from memkeeper.repo.identity import known_memory_dirs
@@ -63,7 +65,7 @@ def lint(
         try:
             check = _check(Snapshot.read(folder), launch, days)
             with progress(check, "Checking"):
-                findings = _in_files(check, run(check, rules), files)
+                findings = _in_files(check, run(check, rules), files, must_exist=not all_projects)
         except (MemkeeperError, OSError) as error:
             if not all_projects:
                 raise
@@ -94,11 +96,25 @@ def _check(snapshot: Snapshot, launch: str | None, days: int | None) -> Check:
     return Check(snapshot, launch, config)
 
 
-def _in_files(check: Check, findings: list[Finding], patterns: tuple[str, ...]) -> list[Finding]:
-    def is_wanted(name: str) -> bool:
-        return any(pattern in (name, name.removesuffix(".md")) or fnmatchcase(name, pattern) for pattern in patterns)
+def _in_files(check: Check, findings: list[Finding], patterns: tuple[str, ...], must_exist: bool) -> list[Finding]:
+    if not patterns:
+        return findings
+    files = {*check.snapshot.documents, *check.snapshot.others, *check.instruction_documents}
+    files.update(finding.file for finding in findings)
+    wanted: set[str] = set()
+    for pattern in patterns:
+        named = [file for file in files if _names(check, pattern, file)]
+        if not named and must_exist and not os.path.isfile(pattern):
+            named = [resolve(check.snapshot, pattern)]  # a slip is an error, and must not pass for a clean result
+        wanted.update(named)
+    return [finding for finding in findings if finding.file in wanted]
 
-    return [finding for finding in findings if not patterns or is_wanted(short_name(check, finding.file))]
+
+def _names(check: Check, pattern: str, file: str) -> bool:
+    name = short_name(check, file)
+    if pattern.removeprefix("./") in (name, name.removesuffix(".md")) or fnmatchcase(name, pattern):
+        return True
+    return same_file(pattern, os.path.join(check.snapshot.folder, file))
 
 
 def _add_ignore(
@@ -109,7 +125,8 @@ def _add_ignore(
 
     def build(plan: Plan) -> None:
         check = _check(plan.snapshot, place.launch, days)
-        dismiss(plan, check, _in_files(check, run(check, rules), files), is_selected)
+        findings = _in_files(check, every_finding(check, rules), files, must_exist=True)
+        dismiss(plan, check, findings, is_selected)
 
     change(place, "lint --add-ignore", build, dry_run)
 

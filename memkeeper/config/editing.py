@@ -2,6 +2,7 @@
 
 import glob
 import json
+import re
 
 import yaml
 
@@ -26,26 +27,39 @@ def with_dismissals(path: str, text: str, dismissals: list[Dismissal]) -> str:
 
 
 def _item(dismissal: Dismissal) -> str:
-    """A JSON string is a YAML one too. A `*` or `[` in a name must not become a wildcard."""
-    file, subject = (json.dumps(glob.escape(name), ensure_ascii=False) for name in (dismissal.file, dismissal.subject))
-    return f"{{rule: {dismissal.rule}, file: {file}, subject: {subject}}}"
+    parts = [f"rule: {dismissal.rule}", f"file: {_pattern_for(dismissal.file)}"]
+    if dismissal.subject:
+        parts.append(f"subject: {_pattern_for(dismissal.subject)}")
+    return "{" + ", ".join(parts) + "}"
+
+
+def _pattern_for(name: str) -> str:
+    """In YAML, of which a JSON string is one. A `*` or `[` in the name must not become a wildcard."""
+    visible = "".join(char if char.isprintable() else "?" for char in glob.escape(name))
+    with_its_ends = re.sub(r"^ | $", "[ ]", visible)  # the reader strips spaces there
+    return json.dumps(with_its_ends, ensure_ascii=False)
 
 
 def _inserted(text: str, items: list[str], newline: str) -> str:
     root = yaml.compose(text, yaml.BaseLoader)
     pairs = root.value if isinstance(root, yaml.MappingNode) else []
-    value = next((value for key, value in reversed(pairs) if key.value == "ignore"), None)
-    block = "".join(f"{newline}  - {item}" for item in items)
-    if value is None:
+    nodes = {key.value: (key, value) for key, value in pairs}
+    if "ignore" not in nodes:
         gap = newline if text and not text.endswith("\n") else ""
-        return f"{text}{gap}ignore:{block}{newline}"
-    start, end = value.start_mark.index, value.end_mark.index
-    if isinstance(value, yaml.SequenceNode) and value.flow_style:
+        return f"{text}{gap}ignore:{_block(items, 2, newline)}{newline}"
+    key, value = nodes["ignore"]
+    start = value.start_mark.index
+    end = value.end_mark.index
+    is_list = isinstance(value, yaml.SequenceNode)
+    if is_list and value.flow_style:
         return text[: start + 1] + "".join(f"{item}, " for item in items) + text[start + 1 :]
-    if isinstance(value, yaml.SequenceNode):
-        first_dash = text.index("-", start)
-        indent = text[text.rfind("\n", 0, first_dash) + 1 : first_dash]
-        return text[:first_dash] + "".join(f"- {item}{newline}{indent}" for item in items) + text[first_dash:]
-    if start == end:  # the key stands alone
-        return text[:end] + block + text[end:]
-    return f"{text[:start]}[{', '.join([text[start:end], *items])}]{text[end:]}"
+    if not is_list and start < end:
+        return f"{text[:start]}[{', '.join([text[start:end], *items])}]{text[end:]}"
+    # Right below the key, so that every comment stays with what it is about.
+    line_end = f"{text}{newline}".index(newline, key.end_mark.index)
+    indent = value.start_mark.column if is_list else 2
+    return text[:line_end] + _block(items, indent, newline) + text[line_end:]
+
+
+def _block(items: list[str], indent: int, newline: str) -> str:
+    return "".join(f"{newline}{' ' * indent}- {item}" for item in items)

@@ -9,7 +9,7 @@ from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.runner import short_name
 from memkeeper.memory.plan import Plan
-from memkeeper.text import printable
+from memkeeper.text.credentials import redact
 
 
 def dismiss(plan: Plan, check: Check, findings: list[Finding], is_selected: bool) -> None:
@@ -30,6 +30,6 @@ def dismiss(plan: Plan, check: Check, findings: list[Finding], is_selected: bool
 
 def _dismissal(check: Check, finding: Finding, source: str) -> Dismissal:
     # An age changes every day, and a credential must not be copied into the config.
-    has_lasting_subject = finding.rule != "old" and printable(finding.subject) == finding.subject
+    has_lasting_subject = finding.rule != "old" and redact(finding.subject) == finding.subject
     subject = finding.subject if has_lasting_subject else ""
     return Dismissal(finding.rule, short_name(check, finding.file), subject, source)
