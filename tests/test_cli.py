@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shlex
 
 import yaml
@@ -72,16 +73,20 @@ def test_status_is_one_screen(world):
     assert json.loads(world.run("status", "--json"))["problems"]["secret"] == 1
 
 
-def test_colour_only_on_a_terminal(world):
-    def on_terminal(**env):
-        ours, theirs = os.openpty()
-        world.spawn("lint", stdout=theirs, env=env).wait()
-        os.close(theirs)
-        with open(ours, "rb", buffering=0) as terminal:
-            return terminal.read(4096)
-
-    assert b"\x1b[" in on_terminal() and b"\x1b[" not in on_terminal(NO_COLOR="1")
+def test_colour_only_on_a_terminal(world, terminal):
+    assert "\x1b[" in terminal("lint", NO_COLOR="") and "\x1b[" not in terminal("lint")
     assert "\x1b[" not in world.spawn("lint").communicate()[0]
+
+
+def test_help_is_grouped_by_task_with_the_everyday_commands_first(world):
+    text = world.run("--help")
+    _, _, sections = text.partition("\nEvery day:\n")
+    everyday, *others = (re.findall(r"(?m)^  (\w+)  ", section) for section in sections.split("\n\n"))
+    assert everyday == ["status", "lint", "review", "fix", "search", "undo"]
+    assert ["log", "diff", "restore", "adopt"] in others
+    summaries = re.findall(r"(?m)^  \w+  +(.*)", sections)
+    assert [summary for summary in summaries if not re.search(r"\w\.$", summary)] == [] and len(summaries) > 25
+    assert max(map(len, text.split("\n"))) <= 80
 
 
 def test_every_rule_is_explained_and_the_page_is_current(world):

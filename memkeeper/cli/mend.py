@@ -66,7 +66,10 @@ def index(place: Place, fit: bool, dry_run: bool) -> None:
 @dry_run_option
 @with_place
 def keep(place: Place, files: tuple[str, ...], unsure: str | None, dry_run: bool) -> None:
-    """Record that memories were re-checked, which settles what speaks against them."""
+    """Record that memories were re-checked, and still hold.
+
+    That settles what speaks against them, until their text or the evidence changes.
+    """
 
     def build(plan: Plan) -> None:
         keeping.keep(plan, check_of(place, plan.snapshot), resolve_all(plan.snapshot, files), unsure)

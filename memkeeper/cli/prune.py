@@ -6,8 +6,9 @@ import sys
 import click
 
 from memkeeper.cli.changing import change, check_of
-from memkeeper.cli.output import say, say_json
+from memkeeper.cli.output import progress, say, say_gaps, say_json
 from memkeeper.cli.place import Place, dry_run_option, json_option, with_place
+from memkeeper.lint.check import Check
 from memkeeper.lint.runner import run
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import INDEX, Snapshot, read_document
@@ -25,35 +26,45 @@ _PREVIEW_LINES = 8
 @dry_run_option
 @with_place
 def prune(place: Place, as_json: bool, dry_run: bool) -> None:
-    """Propose edits, merges and retirements; at a terminal, walk through them."""
+    """Propose edits, merges and retirements, with the evidence.
+
+    At a terminal, it walks through them.
+    """
     check = check_of(place, Snapshot.read(place.existing_folder()))
-    found = proposals(check, run(check))
+    with progress(check, "Reviewing"):
+        found = proposals(check, run(check))
     if as_json:
         say_json([proposal._asdict() for proposal in found])
-    elif not found:
+        return
+    say_gaps(check.gaps)
+    if not found:
         say("Nothing to propose.")
     elif sys.stdin.isatty() and sys.stdout.isatty():
-        _walk(place, found, dry_run)
+        _walk(place, check, found, dry_run)
     else:
         for proposal in found:
             say(one_line(f"{proposal}: {'; '.join(proposal.evidence)}", 600))
         say(f"{count(len(found), 'proposal')}. Nothing was changed: run this at a terminal to go through them.")
 
 
-def _walk(place: Place, found: list[Proposal], dry_run: bool) -> None:
-    for number, proposal in enumerate(found, 1):
-        documents = Snapshot.read(place.folder).documents
-        if not {proposal.file, proposal.into or proposal.file} <= documents.keys():
-            continue  # settled by an earlier answer
+def _walk(place: Place, check: Check, found: list[Proposal], dry_run: bool) -> None:
+    standing = found
+    for number, planned in enumerate(found, 1):
+        proposal = next((one for one in standing if str(one) == str(planned)), None)
+        if not proposal:
+            continue
         say(one_line(f"[{number}/{len(found)}] {proposal}"), "cyan")
         for line in proposal.evidence:
             say(f"  {one_line(line, 200)}", "yellow")
-        _show(proposal, documents)
-        choices = _choices(proposal)
-        answer = _ask(choices)
+        _show(proposal, check.snapshot.documents)
+        answer = _ask(_choices(proposal))
         if answer == "quit":
             return
-        _act(place, proposal, answer, dry_run)
+        if answer != "skip":
+            _act(place, proposal, answer, dry_run)
+            # An answer may settle later proposals, or move the lines that they show.
+            check = check_of(place, Snapshot.read(place.folder))
+            standing = proposals(check, run(check))
         say()
 
 
@@ -75,8 +86,12 @@ def _choices(proposal: Proposal) -> list[str]:
 
 def _edit(place: Place, name: str, dry_run: bool) -> None:
     before = read_document(name, os.path.join(place.folder, name))
-    edited = click.edit(before.text.encode(), extension=".md")
-    if edited is None:
+    try:
+        edited = click.edit(before.text.encode(), extension=".md")
+    except click.ClickException as error:
+        say(one_line(f"{error.message}. It was left as it is; $VISUAL or $EDITOR names the editor."), "yellow")
+        return
+    if not edited or not edited.strip() or edited == before.text.encode():
         say("It was left as it is.")
         return
     change(place, f"edit {name}", lambda plan: rewrite(plan, before, edited), dry_run)

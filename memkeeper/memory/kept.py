@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from memkeeper import state
+from memkeeper.errors import MemkeeperError
 
 
 class Kept(NamedTuple):
@@ -38,5 +39,9 @@ def encode_kept(kept: dict[str, Kept]) -> str:
 
 
 def load_kept(folder: str) -> dict[str, Kept]:
-    files = state.read_record(kept_path(folder)).get("files", {})
-    return {name: Kept(**fields) for name, fields in files.items()}
+    path = kept_path(folder)
+    files = state.read_record(path).get("files", {})
+    try:
+        return {name: Kept(**fields) for name, fields in files.items()}
+    except (TypeError, AttributeError) as error:
+        raise MemkeeperError(f"{path} is damaged: {error}", "Move it aside and try again.") from error

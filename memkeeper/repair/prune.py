@@ -44,7 +44,19 @@ def proposals(check: Check, findings: list[Finding]) -> list[Proposal]:
     for finding in pending:
         if finding.rule in _FINISHED:
             finished[finding.file].append(finding)
-    return [*edits, *merges, *(_retirement(check, name, found) for name, found in finished.items())]
+    retirements = [_retirement(check, name, found) for name, found in finished.items()]
+    return _one_of_each([*edits, *merges, *retirements])
+
+
+def _one_of_each(found: list[Proposal]) -> list[Proposal]:
+    """A memory with two reasons for an edit is opened once, with the evidence of both."""
+    joined: dict[str, Proposal] = {}
+    for proposal in found:
+        first = joined.setdefault(str(proposal), proposal)
+        if first is not proposal:
+            lines = sorted({*first.lines, *proposal.lines})
+            joined[str(proposal)] = first._replace(evidence=first.evidence + proposal.evidence, lines=lines)
+    return list(joined.values())
 
 
 def _edit(review: Review) -> Proposal:

@@ -139,3 +139,32 @@ def test_age(world):
     world.remember("stale", "Another matter.", age_days=61)
     assert [finding["file"] for finding in world.findings(rule="old")] == ["stale.md"]
     assert world.rules("--days", 10) == ["old", "old"]
+
+
+def test_a_link_in_another_case_is_judged_as_the_file_system_would(world):
+    world.remember("c", listed=False)
+    write(world.index, "- [C](C.md) — never deploy on Fridays\n")
+    ignores_case = (world.memory / "C.md").exists()
+    assert world.rules() == ([] if ignores_case else ["index-broken-link", "index-orphan"])
+    world.run("maintain")
+    target = "C.md" if ignores_case else "c.md"
+    assert world.index.read_text(encoding="utf-8") == f"- [C]({target}) — never deploy on Fridays\n"
+
+
+def test_two_cases_of_one_name_make_no_orphan_and_no_second_entry(world):
+    world.remember("topics/c", listed=False)
+    if not (world.memory / "Topics").exists():
+        (world.memory / "Topics").symlink_to("topics")  # so that any file system ignores this case
+    index = write(world.index, "- [C](Topics/c.md) — never deploy on Fridays\n").read_bytes()
+    assert world.findings() == []
+    world.run("maintain")
+    assert world.index.read_bytes() == index
+    world.run("retire", "c", "--reason", "done")
+    assert world.index.read_bytes() == b""
+
+
+def test_a_memory_with_no_frontmatter_is_a_problem_unless_something_describes_it(world):
+    write(world.remember("bare"), "Never deploy on Fridays.\n")
+    assert [(f["rule"], f["severity"]) for f in world.findings()] == [("frontmatter-missing", "note")]
+    write(world.index, "- [Bare](bare.md)\n")
+    assert ("frontmatter-missing", "problem") in [(f["rule"], f["severity"]) for f in world.findings()]

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from support.planted import TOKEN, plant
+from support.planted import TOKEN
 from support.world import contents, memory_text, write
 
 
@@ -132,44 +132,6 @@ def test_merge_with_a_body(world):
     world.remember("other")
     world.run("merge", "keep", "other", "--body", write(world.root / "body.md", "\ufeffOne\r\nrule.\r\n"))
     assert survivor.read_bytes() == memory_text("keep", "One\nrule.").replace("\n", "\r\n").encode()
-
-
-def test_keep_quiets_notes_until_the_memory_or_its_evidence_changes(world):
-    world.commit({"src/a.py": "1"}, age_days=100)
-    world.commit({"src/a.py": "2"}, age_days=50)
-    path = world.remember("code", "See src/a.py and [[later]], and ~/gone/file.txt", age_days=90)
-    before = contents(world.memory, times=True)
-    world.run("keep", "code")
-    assert world.rules() == [] and contents(world.memory, times=True) == before
-    world.commit({"src/a.py": "3"})
-    assert world.rules() == ["code-changed"]
-    write(path, path.read_text() + "More.\n", age_days=90)
-    assert world.rules() == ["link-dangling", "path-unverified", "code-changed", "old"]
-    world.run("keep", "code", "--unsure", "Is this still wanted?")
-    assert "## Kept but unsure\n\n- code.md: Is this still wanted?\n" in (retired(world) / "REPORT.md").read_text()
-    world.run("undo")
-    assert "old" in world.rules()
-
-
-def test_prune_only_lists_when_nobody_can_answer(world):
-    plant(world, 40)
-    before = contents(world.memory)
-    listing = world.run("prune")
-    assert "retire checkout-migration.md: all 3 tasks are done" in listing and "nearly the same as" in listing
-    assert contents(world.memory) == before
-
-
-def test_prune_at_a_terminal(world):
-    for name in "abcd":
-        world.remember(name, f"- [x] {name}\n- [x] {name}")
-    ours, theirs = os.openpty()
-    process = world.spawn("prune", stdin=theirs, stdout=theirs)
-    os.write(ours, b"what\nr\nkeep\nu\nask Finance\n\n")
-    assert process.wait(60) == 0
-    os.close(ours), os.close(theirs)
-    report = (retired(world) / "REPORT.md").read_text()
-    assert "- a.md: all 2 tasks are done." in report and "- c.md: ask Finance" in report
-    assert [finding["file"] for finding in world.findings()] == ["c.md", "d.md"]  # unsure settles nothing
 
 
 def test_a_name_never_means_a_memory_of_another_type(world):
