@@ -15,10 +15,10 @@ _GONE = (
 )
 # These are everyday words too, so they count only in text that may have been written after the change.
 _PERHAPS_GONE = (
-    r"\b(?:merged|split|migrated|reorgani[sz]ed|restructured|relocated|consolidated|stale|dead|dangling|archived"
+    r"\b(?:merged (?:into|with)|split|migrated|reorgani[sz]ed|restructured|relocated|consolidated|stale|dead|dangling|archived"
     r"|no more)\b|取代|替换|替換"
 )
-_LOOKS_BACK = r"\b(?:old|older|legacy|originally|earlier|prior|former|replaces|supersedes|now|instead)\b|旧|原"
+_LOOKS_BACK = r"\b(?:old|older|legacy|originally|earlier|prior|former|replaces|supersedes|now|instead(?! of))\b|旧|原"
 _ENDS_AS_GONE = r"\b(?:is|are) (?:now |all |both )?\**(?:gone|replaced by|no longer (?:used|there))"
 _ARROW = r"[`*()\s]*(?:→|->|=>|⇒)"
 _UP_TO_SUBJECT = r"(?: the| an?)?[\s:`*(]*(?:\w+\.|(?:p?npm|yarn|bun|make|just) (?:run )?)?$"

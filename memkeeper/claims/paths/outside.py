@@ -11,7 +11,7 @@ from memkeeper.claims.records import BROKEN, HOLDS, UNKNOWN, Claim, Evidence, Ve
 from memkeeper.claude.folders import is_inside
 
 _NEVER_IMPORTED = r"\.(?:sh|zsh|ps1|py|rb|sql|md|txt|log|csv|toml|ya?ml|env|conf|pem|pdf)$"
-_PASSING = r"(?i)[\\/](?:downloads|te?mp|\.?cache|logs?)[\\/]"  # what is there comes and goes
+_PASSING = r"(?i)[\\/](?:downloads|te?mp|\.?cache|logs?)[\\/]"
 
 
 def readings_here(text: str, mention: Mention) -> list[Mention]:
@@ -34,7 +34,7 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
         if inquiry.project.probe(on_this_machine(option.text)):
             return Verdict(claim._replace(subject=option.text), HOLDS)
     for option in options:
-        if inquiry.origins.fingerprint(claim, option.text) is not None and not re.search(_PASSING, option.text):
+        if inquiry.origins.fingerprint(claim, option.text) is not None and not _comes_and_goes(option.text):
             return Verdict(claim._replace(subject=option.text), BROKEN, Evidence("vanished"), held_at_origin=True)
     claim = claim._replace(subject=_likeliest(text, options).text)
     if re.search(PLACEHOLDER, claim.subject) or _is_import_alias(claim.subject, inquiry):
@@ -42,6 +42,11 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
     if tense.needs_no_subject(inquiry.context(claim)):
         return None
     return Verdict(claim, UNKNOWN, Evidence("not-on-this-machine"))
+
+
+def _comes_and_goes(written: str) -> bool:
+    """Where the home folder itself lies says nothing."""
+    return bool(re.search(_PASSING, written.removeprefix(os.path.expanduser("~"))))
 
 
 def _is_drive(written: str) -> bool:
