@@ -24,6 +24,7 @@ CHANGES = {
     "script-unknown": Change("", "is no {value}, and nothing shows that it ever was"),
     "symbol-removed": Change("symbol-missing", "is no longer in the code: gone from {place}"),
     "property-removed": Change("symbol-missing", "is no longer in the code: gone from {place}"),
+    "symbol-respelt": Change("symbol-missing", "is now spelt {value}"),
     "symbol-unused": Change("symbol-missing", "is no longer used: gone from {place}"),
     "symbol-in-tests": Change("symbol-missing", "is left only in {place}"),
     "symbol-unknown": Change("", "is nowhere in the code, and nothing shows that it ever was"),
@@ -41,4 +42,5 @@ CHANGES = {
     "module-renamed": Change("dependency-missing", "is now called {value} in {place}"),
     "branch-merged": Change("branch-merged", "is merged"),
     "work-done": Change("open-work", "may be done"),
+    "work-overtaken": Change("", "was open when written, and the code that the memory cites has been reworked"),
 }

@@ -13,6 +13,7 @@ from memkeeper.claims.paths.text import Mention
 from memkeeper.claims.records import Claim
 from memkeeper.claims.tense import Context
 from memkeeper.claude.folders import is_inside, project_root
+from memkeeper.memory.bygone import is_bygone
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept
 from memkeeper.repo.project import Project
@@ -82,14 +83,17 @@ class Inquiry:
     def origins(self) -> Origins:
         return Origins(self.document, self.file, self.project, self.setting.ledger, self._kept)
 
+    @cached_property
+    def is_bygone(self) -> bool:
+        return is_bygone(self.document)
+
     def context(self, claim: Claim) -> Context:
         document = self.document
         passage = document.passage_at(claim.start)
         before = document.text[max(passage.start, claim.start - _REACH) : claim.start]
         after = document.text[claim.end : min(passage.end, claim.end + _REACH)]
         sequel = document.text[passage.end : passage.end + _REACH].partition(". ")[0].partition("\n")[0]
-        name = os.path.basename(document.name) if os.path.isabs(document.name) else document.name
-        return Context(name, passage, before, after, sequel)
+        return Context(self.is_bygone, passage, before, after, sequel)
 
     def identifiers_beside(self, claim: Claim) -> list[Mention]:
         """Those in the same sentence."""

@@ -4,7 +4,6 @@ from collections import defaultdict
 
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.records import DOUBTFUL, UNKNOWN, Assessment, Claim, Evidence, Rework, Verdict
-from memkeeper.memory.document import is_log
 from memkeeper.repo import source
 from memkeeper.repo.log import Touch
 from memkeeper.repo.records import Commit
@@ -44,7 +43,7 @@ def assess_rework(holding: list[Verdict], inquiry: Inquiry) -> Assessment:
     telling = sorted(orders, key=lambda commit: (-len(files_by_commit[commit]), -orders[commit]))[:_MAX_COMMITS]
     newest_first = sorted(telling, key=lambda commit: -orders[commit])
     reworks = tuple(Rework(commit, files_by_commit[commit]) for commit in newest_first)
-    if is_log(inquiry.document.name):  # it tells of its day, whatever has become of the code
+    if inquiry.is_bygone:  # it tells of its day, whatever has become of the code
         return Assessment(tuple(notes))
     verdicts = (*notes, *_open_work_since(holding, reworks, inquiry))
     return Assessment(verdicts, reworks, reworked / len(cited))
@@ -74,4 +73,6 @@ def _open_work_since(holding: list[Verdict], reworks: tuple[Rework, ...], inquir
     open_work = [verdict.claim for verdict in holding if verdict.claim.kind == "open_work"]
     commits = [rework.commit for rework in reworks[:1]]
     pairs = [(claim, commit) for claim in open_work for commit in commits if inquiry.origins.is_later(claim, commit)]
-    return [Verdict(claim, DOUBTFUL, Evidence("work-done", commit), held_at_origin=True) for claim, commit in pairs]
+    return [
+        Verdict(claim, DOUBTFUL, Evidence("work-overtaken", commit), held_at_origin=True) for claim, commit in pairs
+    ]

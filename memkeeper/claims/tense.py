@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from memkeeper.memory.document import is_log
 from memkeeper.memory.passages import Passage
 
 _GONE = (
@@ -11,26 +10,24 @@ _GONE = (
     r"|reverted|deprecated|no longer|used to|any ?more|(?:not|never)(?: yet)? (?:exists?|existed|there|present)"
     r"|antes|había|früher|auparavant|раньше|elimina\w+|borrad\w+|renombrad\w+|movid\w+|ya no|removid\w+|renomead\w+"
     r"|exclu[ií]d\w+|supprimée?s?|renommée?s?|déplacée?s?|gelöscht|entfernt|umbenannt|verschoben|rimoss\w|удал\w+"
-    r"|переименован\w*|перенес\w+)\b|n't exist|删|刪|移除|废弃|重命名|改名|迁移|削除|廃止|移動|삭제|제거|이동"
+    r"|убра\w+|переименован\w*|перенес\w+)\b|n't exist|删|刪|移除|废弃|重命名|改名|迁移|削除|廃止|移動|삭제|제거|이동"
 )
 # These are everyday words too, so they count only in text that may have been written after the change.
 _PERHAPS_GONE = (
-    r"\b(?:merged (?:into|with)|split|migrated|reorgani[sz]ed|restructured|relocated|consolidated|stale|dead|dangling|archived"
-    r"|no more)\b|取代|替换|替換"
+    r"\b(?:merged (?:into|with)|split|migrated|reorgani[sz]ed|restructured|relocated|consolidated"
+    r"|stale|dead|dangling|archived|no more)\b|取代|替换|替換"
 )
 _LOOKS_BACK = r"\b(?:old|older|legacy|originally|earlier|prior|former|replaces|supersedes|now|instead(?! of))\b|旧|原"
-_ENDS_AS_GONE = r"\b(?:is|are) (?:now |all |both )?\**(?:gone|replaced by|no longer (?:used|there))"
+_ENDS_AS_GONE = r"\b(?:is|are) (?:now |all |both )?\**(?:gone|unused|dead code|replaced by|no longer (?:used|there))"
 _ARROW = r"[`*()\s]*(?:→|->|=>|⇒)"
 _UP_TO_SUBJECT = r"(?: the| an?)?[\s:`*(]*(?:\w+\.|(?:p?npm|yarn|bun|make|just) (?:run )?)?$"
 _GONE_BEFORE = (
     r"(?:\b(?:removed|deleted|dropped|retired|(?:renamed|moved)(?: from)?|(?:migrated|switched|upgraded)(?: away)? from"
     r"|formerly|previously|replaces|replaced|rid of|no longer \w+|(?:never|not|n't) (?:re-?create|bring back)"
-    rf"|the (?:old|former)|there is no)|\(was|~~){_UP_TO_SUBJECT}"
+    rf"|old|former|there is no)|\(was|~~){_UP_TO_SUBJECT}"
 )
-_NEGATED = (
-    rf"(?:\b(?:instead of|rather than|no|not|never|without)|(?:\bnever|\bnot|n't) (?:use|run|call"
-    rf"|import)){_UP_TO_SUBJECT}"
-)
+_FORBIDDEN = r"(?:\bnever|\bnot|n't) (?:use|run|call|import)"
+_NEGATED = rf"(?:\b(?:instead of|rather than|no|not|never|without)|{_FORBIDDEN}){_UP_TO_SUBJECT}"
 _GONE_AFTER = (
     r"(?:\(\))?[`*~()\s:—-]*(?:\w+ )??(?:(?:was|were|is|are|has been|have been|got) (?:now |since |later )?)?"
     r"(?:removed|deleted|renamed|moved|replaced|retired|dropped|gone|superseded|no longer|(?:does not|doesn't) exist)\b"
@@ -42,6 +39,7 @@ _DATE = (
     r"|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?(?: \d\d?,?)? 20\d\d"
 )
 _OPENS_DATED = rf"\W*(?:\d\d? |v[\d.]+\W+|On )?(?:{_DATE})|\W*\*\*[^*]*(?:{_DATE})|\W*[\w #-]{{1,30}}\((?:{_DATE})"
+_CLOSES_DATED = rf"(?i)[—–(] ?(?:done|fixed|shipped|completed|resolved|merged)(?: on| by)? (?:{_DATE})"
 _COMMIT = r"(?:\b[Cc]ommits? |[`(])(?=\d*[a-f])(?=[a-f]*\d)(?:[0-9a-f]{7,12}|[0-9a-f]{40})(?![\w./-])"
 _SETTLED = (
     r"\b(?:RESOLVED|DONE|FIXED|COMPLETED?|SHIPPED|MERGED|SUPERSEDED|OBSOLETE|DEPRECATED|REMOVED)\b|\[[xX]\]|✅|~~"
@@ -66,6 +64,7 @@ _PAST_VERB = (
 _EXAMPLE = (
     r"(?i)(?:\be\.g\b|\bsuch as\b|\bfor (?:example|instance)\b|\bexamples?\W*:|\blike\b|例如|比如|例えば)[^;)]{0,80}$"
 )
+_OR_SIMILAR = r"[^()]{0,60}\bor (?:similar|the like|equivalent)\b"
 _ELSEWHERE = (
     r"(?i)\b(?:(?:in|on|from|of) (?:the |our )?(?!(?:the|our|this|same|main|master|git|a|each|every"
     r"|any|your) )[\w`/.-]+"
@@ -84,7 +83,7 @@ _NEAR = 60
 class Context(NamedTuple):
     """A claim among its words."""
 
-    file: str
+    is_in_bygone_file: bool
     passage: Passage
     before: str  # the rest of its sentence
     after: str
@@ -111,8 +110,13 @@ def says_gone(context: Context) -> bool:
     return bool(re.search(_GONE_BEFORE, context.before[-_NEAR:], re.I) or re.match(_GONE_AFTER, context.after, re.I))
 
 
+def forbids(context: Context) -> bool:
+    """As in "never use X". The whole memory may be about avoiding it."""
+    return bool(re.search(_FORBIDDEN + _UP_TO_SUBJECT, context.before[-_NEAR:], re.I))
+
+
 def denies(context: Context) -> bool:
-    """The same, or "not X", or "read X, if present". Such a sentence is true when X is gone."""
+    """Also "not X", or "read X, if present". Such a sentence is true when X is gone."""
     before = context.before[-_NEAR:]
     asks = re.search(r"(?i)\b(?:if|when|whether)(?: an?)?[\s`*]*$", before)
     if asks and re.match(r"[`*\s]*exists\b", context.after):
@@ -145,15 +149,21 @@ def excuse(context: Context) -> str:
         return "record"
     if re.search(_ENDS_AS_GONE, context.after):
         return "record"
-    if re.search(_EXAMPLE, context.before) or re.match(r"(?i)\W*examples?\W*:", context.passage.opening):
-        return "example"
-    return ""
+    return "example" if _is_example(context) else ""
+
+
+def _is_example(context: Context) -> bool:
+    if re.search(_EXAMPLE, context.before) or re.match(_OR_SIMILAR, context.after):
+        return True
+    return bool(re.match(r"(?i)\W*examples?\W*:", context.passage.opening))
 
 
 def is_record(context: Context) -> bool:
     """Whether its file, a heading, a parent bullet or its own opening dates it or calls it finished."""
     passage = context.passage
-    if is_log(context.file) or re.search(_COMMIT, context.before + context.after):
+    if context.is_in_bygone_file or re.search(_COMMIT, context.before + context.after):
+        return True
+    if re.search(_CLOSES_DATED, context.after):
         return True
     if _opens_record(passage.opening):
         return True

@@ -69,7 +69,7 @@ def _tells_of_change(name: str, verdict: Verdict, inquiry: Inquiry) -> bool:
             or written.endswith(verdict.claim.subject)
         )
         context = inquiry.context(Claim("", start - len(lead[0]), written))
-        if is_same and (tense.says_gone(context) or _names_successor(verdict, context)):
+        if is_same and (tense.says_gone(context) or tense.forbids(context) or _names_successor(verdict, context)):
             return True
     return False
 

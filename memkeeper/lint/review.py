@@ -5,7 +5,8 @@ from typing import NamedTuple
 from memkeeper.claims.records import BROKEN, DOUBTFUL, Assessment, Rework, Verdict
 from memkeeper.claims.wording import explained
 from memkeeper.config import Config
-from memkeeper.memory.document import Document, is_log
+from memkeeper.memory.bygone import is_bygone
+from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept
 
 WRONG = "wrong"
@@ -61,7 +62,7 @@ def review(document: Document, assessment: Assessment, kept: Kept | None, config
     leads = _leads(document, assessment, kept, config)
     proven = len({lead.verdict.claim.subject for lead in leads if lead.is_proven})
     doubts = sum(lead.is_doubt for lead in leads)
-    weak = 0 if is_log(document.name) else len({lead.verdict.claim.subject for lead in leads if _is_weak_sign(lead)})
+    weak = _weak_signs(document, leads)
     share = 0 if config.dismisses("code-changed", document.name, "") else assessment.reworked_share
     weight = (proven, doubts + share * 2, weak)
     reworks = assessment.reworks if share else ()
@@ -85,8 +86,15 @@ def _leads(document: Document, assessment: Assessment, kept: Kept | None, config
     return list(leads.values())
 
 
-def _is_weak_sign(lead: Lead) -> bool:
+def _weak_signs(document: Document, leads: list[Lead]) -> int:
     """One of these is nothing. Several show that the code has moved on from what the memory knows."""
+    subjects = {lead.verdict.claim.subject for lead in leads if _is_weak_sign(lead)}
+    if subjects and is_bygone(document):
+        return 0
+    return len(subjects)
+
+
+def _is_weak_sign(lead: Lead) -> bool:
     return lead.verdict.evidence.change in ("symbol-unknown", "script-unknown") or lead.verdict.state == BROKEN
 
 

@@ -156,12 +156,3 @@ class Document:
 
 def is_named_like_index(name: str) -> bool:
     return bool(re.search(r"(?:^|/)MEMORY[^/]*$|(?i:(?:^|[-_/])index\.md$)", name))
-
-
-def is_log(name: str) -> bool:
-    """Whether the file's name makes all of it a record of the past."""
-    dated = r"20\d\d[-_]?[01]\d(?![a-z])"
-    kinds = r"changelog|history|journal|diary|post-?mortem|incident|archive|log|sessions?[-_]?\d+"
-    called = rf"(?:^|[-_])(?:{kinds})s?(?:[-_]\d|\.md)"
-    in_folder = r"(?:^|/)(?:archive|history|journal|logs?|sessions)/"
-    return not name.startswith("MEMORY") and bool(re.search(f"(?i){dated}|{called}|{in_folder}", name))

@@ -188,6 +188,18 @@ DOUBTS = [
         "chargeCard",
         "left only in a.test.ts",
     ),
+    (
+        "Call `nodeRegion`.",
+        both("a.go", "func nodeRegion() {}\n", "func NodeRegion() {}\n"),
+        "nodeRegion",
+        "NodeRegion",
+    ),
+    (
+        "Register `RnPicker`.",
+        ({"a/RnPicker.java": "class RnPicker {}\n"}, {"a/RnPicker.java": None, "b/RNPicker.kt": "class RNPicker\n"}),
+        "RnPicker",
+        "now spelt RNPicker",
+    ),
     ("Wrap it in `useMemo`.", both("a.ts", "x = useMemo(y);\n", ""), "useMemo", "no longer used"),
     ("`MAX_RETRIES` is 4.", RETRIES, "MAX_RETRIES", "is 5 in src/net.py"),
     ("The steps are in `docs/stories/two.md`.", (STORY, {"a": ""}), "docs/stories/two.md", "nothing shows"),
@@ -228,6 +240,8 @@ SOUND = [
     ("Like this:\n\n```ts\nfunction buildRegion() {}\n```", REGION),
     ("It is on GitHub, in JavaScript, for macOS; see Node.js.", REGION),
     ("Prefer short answers.", REGION),
+    ("The grid is the same as old buildRegion.", REGION),
+    ("Pages go in `docs/stories/[Name]/`, as .js/.ts/.tsx files.", (STORY, {"a": ""})),
     ("Cells are built in `src/cell.ts`.", ({"src/cell.ts": code("cell")}, {"src/other.ts": code("other")})),
     ("Cells are built in `src/cell.ts`.", both("src/cell.ts", code("cell"), code("cell") + "// a remark\n")),
     ("The export is written to `~/Downloads/export.csv` each time.", REGION),
@@ -242,6 +256,12 @@ RECORDS = [
     "Added `docs/stories/one.md`.",
     "The first story was `docs/stories/one.md`.",
     "Give each story a file, such as `docs/stories/one.md`.",
+    "- Stories (`docs/stories/one.md` and its tests) — done 2026-06-02",
+    "Start from `docs/stories/one.md` or similar.",
+    "`docs/stories/one.md` and its drafts are now unused.",
+    "# Stories\n\n> **Superseded by the tracker.**\n\nThe first is `docs/stories/one.md`.",
+    "⚠️ **[LEGACY]** Early planning.\n\n## Stories\n\nThe first is `docs/stories/one.md`.",
+    "**Never use `docs/stories/one.md`**\n\nThe wiki still links to `docs/stories/one.md`.",
     "- Stub `docs/stories/one.md` is untouched\n- Day 9: `one.md` deleted",
 ]
 
@@ -283,6 +303,8 @@ def test_a_record_keeps_its_rule_and_becomes_a_note(world, text):
         "## History\n\nIt is short.\n\n## Stories\n\nThe first is `docs/stories/one.md`.",
         "## Current state (2026-06-02)\n\nThe first is `docs/stories/one.md`.",
         "- 2026-06-02: a sprint\n- The first is `docs/stories/one.md`",
+        "Legacy exports need a flag.\n\nThe first is `docs/stories/one.md`.",
+        "- Deprecated: the wiki\n- The first is `docs/stories/one.md`",
         "Removed items are listed in `docs/stories/one.md`.",
     ],
 )
@@ -295,6 +317,26 @@ def test_the_past_nearby_excuses_nothing(world, text):
 def test_a_file_named_as_a_log(world, name, problems):
     world.story(STORY, "- `docs/stories/one.md`: new story", NO_STORY, name=name)
     assert len(world.problems()) == problems
+
+
+@pytest.mark.parametrize("name", ["legacy/site", "_archive/site", "audit_2026-05-05"])
+def test_an_unlisted_record_is_a_note_and_is_not_listed(world, name):
+    world.remember("kept")
+    write(world.memory / f"{name}.md", "# The site\n\nIt had three pages.\n")
+    assert {(f["rule"], f["severity"]) for f in world.findings()} == {
+        ("index-orphan", "note"),
+        ("frontmatter-missing", "note"),
+    }
+    world.run("fix")
+    assert name not in world.index.read_text()
+
+
+def test_open_work_under_reworked_code_is_not_said_to_be_done(world):
+    text = "Cells are built in `src/cell.ts`.\n\n## Known issues\n\n- Borders flicker"
+    world.story({"src/cell.ts": code("cell")}, text, {"src/cell.ts": code("tile")})
+    (line,) = world.review()["lines"]
+    assert line["subject"] == "Borders flicker" and "has been reworked" in line["evidence"]
+    assert "open-work" not in world.rules()
 
 
 def test_a_memory_about_the_rename_itself(world):

@@ -50,7 +50,8 @@ def find(page: Page) -> Iterator[Claim]:
     for offset in sorted(offsets):
         start, end = _clause(page, offset)
         subject = page.document.text[start:end]
-        if subject and start not in starts and not _FINISHED.search(subject):
+        names_work = bool(terms(_MARKER.sub(_words_inside, subject)))  # a heading such as "Next steps" does not
+        if names_work and start not in starts and not _FINISHED.search(subject):
             starts.add(start)
             yield Claim("open_work", start, subject)
 

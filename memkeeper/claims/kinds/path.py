@@ -14,8 +14,10 @@ from memkeeper.claims.records import BROKEN, DOUBTFUL, HOLDS, UNKNOWN, Claim, Ev
 from memkeeper.repo.moves import Move
 
 _FILE = re.compile(r"[^/]/.*\.[A-Za-z][A-Za-z0-9]{0,9}$")
-# A URL, "a.ts/b.ts" or "React/Next.js".
-_LOOK_ALIKE = re.compile(r"^[\w.-]+\.(?:com|org|net|io|dev|ai|app)/|\w\.\w+/[\w.-]+$|^[A-Z]\w+/[A-Z]\w+\.js$")
+# A URL, "a.ts/b.ts", ".js/.ts", "React/Next.js", or a template such as "pages/[Name]/".
+_LOOK_ALIKE = re.compile(
+    r"^[\w.-]+\.(?:com|org|net|io|dev|ai|app)/|\w\.\w+/[\w.-]+$|^(?:\.\w+/)+\.\w+$|^[A-Z]\w+/[A-Z]\w+\.js$|\["
+)
 _WRITTEN_BY_HAND = re.compile(rf"\.(?:{SOURCE_ENDINGS}|mdx?|html|s?css)$")
 _ROUTED = re.compile(r"(?:^|/)(?:app|pages|routes)/")  # web frameworks name a URL after the folders below these
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
 from memkeeper.claims import tense
 from memkeeper.claims.inquiry import Inquiry
@@ -75,11 +76,21 @@ def _end_of_definition(name: str, losses: list[Touch], project: Project) -> tupl
 
 def _removed(claim: Claim, touch: Touch, change: str, inquiry: Inquiry) -> Verdict:
     held = inquiry.origins.precede(claim, touch)
-    evidence = Evidence(change, touch.commit, touch.path)
+    newcomers = _newcomers(touch, inquiry.project)
+    if respelt := _in_other_case(claim.subject, newcomers, touch, inquiry.project):
+        evidence = Evidence("symbol-respelt", touch.commit, touch.path, respelt)
+        return Verdict(claim, DOUBTFUL, evidence, held, successors=(respelt,))
     # A key or a local variable is a detail, a sample may be loose, and a bare word may be a product's name.
     is_proven = change != "property-removed" and (held or claim.value == "span")
     state = BROKEN if is_proven else DOUBTFUL
-    return Verdict(claim, state, evidence, held, successors=_newcomers(touch, inquiry.project))
+    return Verdict(claim, state, Evidence(change, touch.commit, touch.path), held, successors=newcomers)
+
+
+def _in_other_case(name: str, newcomers: tuple[str, ...], touch: Touch, project: Project) -> str:
+    """Go exports a name by its capital, and Java names a file after its class. A reader still finds such a name."""
+    added = [other.path for other in project.log.touches_of(touch.commit) if not other.before]
+    stems = [PurePosixPath(path).stem for path in added]
+    return next((other for other in (*newcomers, *stems) if other != name and other.lower() == name.lower()), "")
 
 
 def _newcomers(touch: Touch, project: Project) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import NOTE, Finding, Fix, at
 from memkeeper.lint.set_up import is_set_up_elsewhere
+from memkeeper.memory.bygone import is_bygone
 from memkeeper.memory.document import Document
 
 TYPES = ("user", "feedback", "project", "reference")
@@ -71,7 +72,8 @@ def conflict_markers(check: Check) -> Iterator[Finding]:
 def frontmatter_missing(check: Check) -> Iterator[Finding]:
     """A memory needs `name`, `description` and `type` in its frontmatter: Claude goes by them to find it again.
 
-    It is a problem when nothing says what the memory is about, and a note when its description or its index line does.
+    It is a problem when nothing says what the memory is about, and a note when its description or its index line does,
+    or when it is a log or was put aside.
 
     Example: a file that starts straight with its text.
 
@@ -83,7 +85,7 @@ def frontmatter_missing(check: Check) -> Iterator[Finding]:
             continue
         finding = at(memory, 0, memory.name, *_why_missing(memory, absent))
         is_described = "description" not in absent or memory.name in check.snapshot.described
-        if is_described and not _has_hidden_frontmatter(memory):
+        if (is_described or is_bygone(memory)) and not _has_hidden_frontmatter(memory):
             finding = finding._replace(severity=NOTE)
         yield finding
 

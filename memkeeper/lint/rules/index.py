@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from memkeeper.claude.index_load import MAX_LINES, MAX_UNITS
 from memkeeper.lint.check import Check
-from memkeeper.lint.findings import Finding, Fix, at
+from memkeeper.lint.findings import NOTE, Finding, Fix, at
 from memkeeper.lint.set_up import is_set_up_elsewhere
+from memkeeper.memory.bygone import is_bygone
 from memkeeper.memory.document import is_named_like_index
 from memkeeper.memory.entries import entry_line
 from memkeeper.memory.snapshot import GRAPH, INDEX, is_retired
@@ -63,7 +64,8 @@ def index_near_budget(check: Check) -> Iterator[Finding]:
 def index_orphan(check: Check) -> Iterator[Finding]:
     """No index that MEMORY.md leads to names this memory, so Claude never learns that it exists.
 
-    A file that CLAUDE.md names or imports needs no entry, and nor does a README.md for people.
+    A file that CLAUDE.md names or imports needs no entry, and nor does a README.md for people. A log, or a file
+    that was put aside as legacy or superseded, is a note, and no repair lists it.
 
     Example: tax-rounding.md is in the folder, and MEMORY.md has no line for it.
 
@@ -79,7 +81,9 @@ def index_orphan(check: Check) -> Iterator[Finding]:
         if is_reached or document.name in snapshot.conflict_copies:
             continue
         finding = at(document, 0, document.name, "no index lists it", "settle the conflict first")
-        if can_list and not snapshot.is_in_conflict(document):
+        if is_bygone(document):
+            finding = finding._replace(severity=NOTE, advice="list it if it still matters, or `memkeeper retire` it")
+        elif can_list and not snapshot.is_in_conflict(document):
             fix = Fix(True, entry_line(INDEX, document), 0, 0)
             finding = finding._replace(advice="run `memkeeper fix`", fix=fix)
         yield finding
