@@ -1,3 +1,3 @@
 """Keep Claude Code's auto memory true, and lose none of it."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
