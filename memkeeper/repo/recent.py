@@ -10,10 +10,12 @@ from memkeeper.repo import source
 from memkeeper.repo.changes import RawChange, changes_between, uncommitted_deletions
 from memkeeper.repo.git import Git
 from memkeeper.repo.objects import Objects
+from memkeeper.repo.small_files import read_small_file
 
 _MAX_READ = 300  # files
 _LOOKS_LIKE_A_NAME = rb"[a-z\d][A-Z]|\w_\w|^[A-Z]{4}"
 _DECLARES_PACKAGES = r"(?i)package\.json$|\.toml$|go\.mod$|requirements|makefile$|justfile$|pipfile$|-version|nvmrc$"
+_MAKES_NO_COMMIT = ("checkout:", "reset:", "clone:")
 _MANAGERS = {b"npm", b"yarn", b"pnpm", b"bun", b"poetry", b"pipenv", b"pdm", b"uv"}
 
 
@@ -51,15 +53,32 @@ def _has_just_moved(git: Git, seconds: float) -> bool:
 
 
 def _last_commits(git: Git, count: int) -> tuple[list[str], list[RawChange]]:
-    line = git.run("rev-list", "--first-parent", "--parents", f"--max-count={count}", git.verified_head(), "--")
+    came_from, action = _last_move(git)
+    if action.startswith(_MAKES_NO_COMMIT) or re.fullmatch(r"pull.*: Fast-forward", action):
+        return [], []
+    head = git.verified_head()
+    if action.startswith("merge") and "Fast-forward" in action:
+        return _commits_between(git, came_from, head), changes_between(git, came_from, head)
+    line = git.run("rev-list", "--first-parent", "--parents", f"--max-count={count}", head, "--")
     rows = [row.split() for row in line.decode().splitlines()]
     if len(rows[-1]) < 2:  # the first commit of all changes nothing
         return [], []
     base = rows[-1][1]
     made = [row[0] for row in rows]
     if any(len(row) > 2 for row in rows):  # a merge brings its branch's commits
-        made = git.run("rev-list", f"{base}..{made[0]}", "--").decode().split()
-    return made, changes_between(git, base, made[0])
+        made = _commits_between(git, base, head)
+    return made, changes_between(git, base, head)
+
+
+def _last_move(git: Git) -> tuple[str, str]:
+    """The commit that HEAD last left, and the reflog's words for why. Both are empty without a reflog."""
+    reflog = read_small_file(git.own_path("logs/HEAD")).rstrip()
+    entry = reflog.rpartition(b"\n")[2].decode(errors="replace")
+    return entry.partition(" ")[0], entry.partition("\t")[2]
+
+
+def _commits_between(git: Git, old: str, new: str) -> list[str]:
+    return git.run("rev-list", f"{old}..{new}", "--").decode().split()
 
 
 def _lost_words(git: Git, changes: list[RawChange]) -> set[bytes]:
