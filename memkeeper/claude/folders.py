@@ -4,6 +4,7 @@ import os
 
 from memkeeper.claude.settings import config_dir, read_settings, setting
 
+AGENT_FOLDERS = ("agent-memory", "agent-memory-local")  # in .claude, each with a folder to a subagent
 _SLUG_LIMIT = 200
 _SWITCH = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
 
@@ -139,7 +140,7 @@ def is_standard_memory_dir(path: str) -> bool:
     if name == "memory":
         return same_file(above, projects_dir())
     is_claude = os.path.basename(above) == ".claude"
-    return kind in ("agent-memory", "agent-memory-local") and (is_claude or same_file(above, config_dir()))
+    return kind in AGENT_FOLDERS and (is_claude or same_file(above, config_dir()))
 
 
 def same_file(one: str, other: str) -> bool:

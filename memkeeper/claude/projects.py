@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from itertools import islice
 
-from memkeeper.claude.folders import memory_dir, project_root, projects_dir
+from memkeeper.claude.folders import AGENT_FOLDERS, memory_dir, project_root, projects_dir
 from memkeeper.claude.settings import client_state_file, config_dir
 
 
@@ -18,7 +18,7 @@ def all_memory_dirs() -> dict[str, str | None]:
         root, folder = project_root(launch), memory_dir(launch)
         if os.path.isdir(folder) and not found.get(folder):
             found[folder] = root if os.path.exists(os.path.join(root, ".git")) else launch
-        for kind in ("agent-memory", "agent-memory-local"):
+        for kind in AGENT_FOLDERS:
             found |= {path: launch for path in _folders(launch, ".claude", kind, "*") if path not in found}
     return dict(sorted(found.items()))
 

@@ -14,19 +14,24 @@ _LEASE_REASON = "it is reworking several memories at once"
 def admit(event: Event, folder: str, paths: set[str]) -> Reply | None:
     if not event.session:
         return None
-    caller = current_caller(event.session)
     lock = live_lock(folder, time.time())
-    if lock and lock.belongs_to(caller) and transitions.renew(folder, caller):
+    if lock and _renew_if_held(lock, folder, event.session):
         return None
     if lock and lock.kind != "lease":
         return _deny(folder, lock)
     try:
         with turns.writing(event, folder, paths) as files:
             if files > SMALL_SAVE:
-                transitions.acquire(folder, caller, _LEASE_REASON, "lease")
+                transitions.acquire(folder, current_caller(event.session), _LEASE_REASON, "lease")
     except transitions.Locked as error:
         return _deny(folder, error.lock)
     return None
+
+
+def _renew_if_held(lock: Lock, folder: str, session: str) -> bool:
+    """Telling who calls takes psutil, which a small save to an unlocked folder is spared."""
+    caller = current_caller(session)
+    return lock.belongs_to(caller) and transitions.renew(folder, caller)
 
 
 def _deny(folder: str, lock: Lock) -> Reply:

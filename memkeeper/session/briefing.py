@@ -8,11 +8,13 @@ import zlib
 from memkeeper.claude.budget import OutOfTime, within
 from memkeeper.claude.events import Event, Reply, session_context
 from memkeeper.claude.folders import checkout_root, memory_dir, memory_is_on
+from memkeeper.claude.index_load import load_index
 from memkeeper.config import Config
 from memkeeper.errors import MemkeeperError
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.runner import checked_config, problems
+from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import INDEX, Snapshot
 from memkeeper.session import briefing_text, told
 from memkeeper.session.limits import MAX_CHARACTERS, START_PROJECT_SECONDS, START_SECONDS, session_launch
@@ -43,13 +45,21 @@ def brief(event: Event) -> Reply | None:
 
 def _brief(event: Event) -> Reply | None:
     folder = memory_dir(event.launch)
-    check, warnings = _check(folder, session_launch(event))
-    found = _without_saves_under_way(problems(check), folder, event)
+    config, warnings = _config(folder)
+    check = Check(Snapshot.read(folder), session_launch(event), config, START_PROJECT_SECONDS)
+    skimmed = _skim_large_files(check)
+    check.snapshot.use_cached_scans([*check.instruction_documents.values(), *check.retired_documents])
+    announced = told.Announced(folder, checkout_root(session_launch(event)))
+    found = _without_saves_under_way(problems(check), folder, event, announced.keys)
+    if any(document.scan.is_index for document in skimmed):  # the rest of it may well list them
+        found = [finding for finding in found if finding.rule != "index-orphan"]
+    if skimmed:
+        names = some(document.name for document in skimmed)
+        warnings.append(f"Only the start of {names} was checked, for its size. `{command('lint')}` checks it all.")
     warnings += map(str, check.gaps)
     keyed = {_key(finding.file, finding.key): finding for finding in found}
     keyed_warnings = {_key(warning, 0): warning for warning in warnings}
     keys = {*keyed, *keyed_warnings}
-    announced = told.Announced(folder, checkout_root(session_launch(event)))
     for_model = _news_for_model(event, keys, announced.keys)
     for_person = keys - announced.keys
     if UNATTENDED not in os.environ:  # a scheduled session must not use up what is meant for the person
@@ -69,23 +79,22 @@ def _brief(event: Event) -> Reply | None:
     return session_context(model_text, person_text)
 
 
-def _check(folder: str, launch: str) -> tuple[Check, list[str]]:
-    warnings = []
+def _config(folder: str) -> tuple[Config, list[str]]:
+    """With a warning, if the defaults have to stand in."""
     try:
-        config = checked_config(folder)
+        return checked_config(folder), []
     except MemkeeperError as error:
-        config = Config()
-        warnings.append(f"The config was not used. {one_line(str(error), 600)}")
-    check = Check(Snapshot.read(folder), launch, config, START_PROJECT_SECONDS)
+        return Config(), [f"The config was not used. {one_line(str(error), 600)}"]
+
+
+def _skim_large_files(check: Check) -> list[Document]:
     documents = {**check.snapshot.documents, **check.instruction_documents}
     too_large = [document for document in documents.values() if len(document.text) > MAX_CHARACTERS]
     for document in too_large:
+        if document.name == INDEX:  # how much of it the client cuts off goes by the whole
+            check.index_load = load_index(document.text)
         document.skim(MAX_CHARACTERS)
-    if too_large:
-        names = some(document.name for document in too_large)
-        warnings.append(f"Only the start of {names} was checked, for its size. `{command('lint')}` checks it all.")
-    check.snapshot.use_cached_scans([*check.instruction_documents.values(), *check.retired_documents])
-    return check, warnings
+    return too_large
 
 
 def _key(file: str, finding_key: int) -> int:
@@ -111,7 +120,7 @@ def _matters_now(finding: Finding, check: Check) -> bool:
     return check.is_imported(finding.file)
 
 
-def _without_saves_under_way(found: list[Finding], folder: str, event: Event) -> list[Finding]:
+def _without_saves_under_way(found: list[Finding], folder: str, event: Event, announced: set[int]) -> list[Finding]:
     """A memory and its index line are two writes, and another session may be between them."""
     if not any(finding.rule in _HALF_SAVED for finding in found):
         return found
@@ -124,4 +133,9 @@ def _without_saves_under_way(found: list[Finding], folder: str, event: Event) ->
         path for session, (when, _, paths) in turns.items() if when > recent and session != over for path in paths
     }
     names = {os.path.relpath(path, real).replace(os.sep, "/") for path in saving}
-    return [finding for finding in found if finding.rule not in _HALF_SAVED or finding.file not in names]
+
+    def is_under_way(finding: Finding) -> bool:
+        is_new = _key(finding.file, finding.key) not in announced
+        return is_new and finding.rule in _HALF_SAVED and finding.file in names
+
+    return [finding for finding in found if not is_under_way(finding)]

@@ -29,11 +29,11 @@ def for_model(folder: str, named: list[Finding], counted: list[Finding], warning
 
 
 def _items(findings: list[Finding], room: int) -> list[str]:
-    """Every problem when they all fit, else one line to a rule, and then as many rules as fit."""
+    """Every problem when they all fit, else as many groups as fit."""
     lines = [_line([finding]) for finding in findings[: MAX_ITEMS + 1]]
     if len(lines) <= MAX_ITEMS and len("\n".join(lines)) <= room:
         return lines
-    groups = [list(group) for _, group in groupby(findings, lambda finding: finding.rule)]
+    groups = _grouped(findings)
     lines = [_line(group) for group in groups[:MAX_ITEMS]]
     while len(lines) > 1 and len("\n".join(lines)) > room:
         lines.pop()
@@ -41,6 +41,18 @@ def _items(findings: list[Finding], room: int) -> list[str]:
     if left_out:
         lines.append(f"- and {left_out:,} more")
     return lines
+
+
+def _grouped(findings: list[Finding]) -> list[list[Finding]]:
+    """Faults of the folder share a line to a rule. A correction that is only counted corrects nothing."""
+    corrections = [[finding] for finding in findings if _is_correction(finding)]
+    faults = [finding for finding in findings if not _is_correction(finding)]
+    by_rule = [list(group) for _, group in groupby(faults, lambda finding: finding.rule)]
+    return sorted([*corrections, *by_rule], key=lambda group: group[0].rule != "secret")
+
+
+def _is_correction(finding: Finding) -> bool:
+    return finding.verdict is not None and not finding.rule.startswith("index-")
 
 
 def _line(alike: list[Finding]) -> str:

@@ -4,17 +4,23 @@ import os
 from collections import Counter
 
 from memkeeper.claude.events import Event, Reply, denial
-from memkeeper.repo.small_files import read_small_file
+from memkeeper.session.limits import read_start
 from memkeeper.text import credentials, one_line
+
+_MAX_BYTES = 8 * 1024 * 1024  # of the file as it is. Past that, an edit is judged by its new text alone
 
 
 def refuse_credentials(event: Event, folder: str) -> Reply | None:
     """One that the file has already does not count: the edit may be on its way to taking it out."""
     path = os.path.normpath(os.path.join(event.cwd, os.path.expanduser(event.text("tool_input", "file_path"))))
-    before = read_small_file(path).decode(errors="replace")
+    # The client matches and writes an edit whatever the file's line ends are.
+    before = read_start(path, _MAX_BYTES).decode(errors="replace").replace("\r\n", "\n")
     after = _text_after(event, before)
+    found = list(credentials.find_unvouched(after))
+    if not found:
+        return None
     known = Counter(before[start:end] for start, end, _ in credentials.find_unvouched(before))
-    for start, end, kind in credentials.find_unvouched(after):
+    for start, end, kind in found:
         known[after[start:end]] -= 1
         if known[after[start:end]] < 0 and not _is_overruled(folder, path, kind):
             return _refusal(os.path.basename(path), after.count("\n", 0, start) + 1, kind)

@@ -11,6 +11,18 @@ NOTE_SECONDS = 3  # after a Read, a save or a shell command
 NOTE_PROJECT_SECONDS = 2
 LEDGER_SECONDS = 4
 MAX_CHARACTERS = 256 * 1024  # of one file
+NOTE_CHARACTERS = 64 * 1024  # the same in mid-session, where there is less time
+
+
+def read_start(path: str, size: int) -> bytes:
+    """Empty for what cannot be read, or is no plain file."""
+    if not os.path.isfile(path):
+        return b""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read(size)
+    except OSError:
+        return b""
 
 
 def session_launch(event: Event) -> str:

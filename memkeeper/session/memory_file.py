@@ -3,7 +3,8 @@
 import os
 
 from memkeeper.claude.events import Event, Reply, tool_context
-from memkeeper.claude.folders import checkout_root, is_inside, memory_dir, projects_dir, same_file
+from memkeeper.claude.folders import AGENT_FOLDERS, checkout_root, memory_dir, project_root, same_file
+from memkeeper.claude.settings import config_dir
 from memkeeper.lock.guard import memory_folder_of
 
 TYPE_CHECKING = False  # most tool calls name no memory, and should not pay for these imports
@@ -19,12 +20,16 @@ if TYPE_CHECKING:
 class MemoryFile:
     def __init__(self, event: Event, folder: str, document: "Document", config: "Config") -> None:
         from memkeeper.claims.assessor import Assessor
+        from memkeeper.memory.document import Document
         from memkeeper.repo.project import Project
-        from memkeeper.session.limits import NOTE_PROJECT_SECONDS, session_launch
+        from memkeeper.session.limits import NOTE_CHARACTERS, NOTE_PROJECT_SECONDS, session_launch
 
         self.event = event
         self.folder = folder
-        self.document = document
+        self._whole = document
+        self.document = Document(document.name, document.text, document.mtime)
+        self.document.skim(NOTE_CHARACTERS)
+        self.is_skimmed = len(document.text) > NOTE_CHARACTERS
         self.config = config
         self.launch = session_launch(event)
         self.assessor = Assessor(folder, self.launch, Project(checkout_root(self.launch), NOTE_PROJECT_SECONDS))
@@ -39,13 +44,22 @@ class MemoryFile:
         return [] if same_file(self.folder, memory_dir(self.event.launch)) else ["--memory", self.folder]
 
     @property
+    def is_about_project(self) -> bool:
+        """The session's own folder is, and so are those of its subagents. Claude may also open another project's."""
+        if not self.folder_option:
+            return True
+        owners = (self.launch, checkout_root(self.launch), project_root(self.launch), self.event.launch)
+        homes = [os.path.join(owner, ".claude", kind) for owner in owners for kind in AGENT_FOLDERS]
+        homes.append(os.path.join(config_dir(), "agent-memory"))
+        return any(same_file(os.path.join(home, os.path.basename(self.folder)), self.folder) for home in homes)
+
+    @property
     def kept(self) -> "Kept | None":
-        return self.assessor.kept_as_it_is(self.document)
+        return self.assessor.kept_as_it_is(self._whole)
 
     def assess(self) -> "Assessment":
         """Loads no other memory."""
-        is_another_projects = self.folder_option and is_inside(self.folder, os.path.realpath(projects_dir()))
-        shared = [self.document.name] if is_another_projects else []
+        shared = [] if self.is_about_project else [self.document.name]
         return self.assessor.assess([self.document], shared)[self.document.name]
 
 
@@ -75,7 +89,6 @@ def _open(event: Event, folder: str, path: str, moment: str) -> MemoryFile | Non
     from memkeeper.config import config_or_defaults
     from memkeeper.errors import MemkeeperError
     from memkeeper.memory.snapshot import GRAPH, is_live, read_document
-    from memkeeper.session.limits import MAX_CHARACTERS
 
     parent, file = os.path.split(path)
     name = os.path.relpath(os.path.join(os.path.realpath(parent), file), folder).replace(os.sep, "/")
@@ -88,5 +101,4 @@ def _open(event: Event, folder: str, path: str, moment: str) -> MemoryFile | Non
         document = read_document(name, path)
     except (MemkeeperError, OSError):  # the session's start reports it
         return None
-    document.skim(MAX_CHARACTERS)
     return MemoryFile(event, folder, document, config)

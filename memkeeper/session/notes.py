@@ -20,8 +20,8 @@ def rework_note(rework: Rework) -> str:
     return f"{cited(rework.commit)} changed {some(rework.files, 3)}"
 
 
-def bullets(notes: list[str], limit: int = MAX_LINES) -> list[str]:
-    lines = [f"- {note}" for note in notes[:limit]]
-    if len(notes) > limit:
-        lines.append(f"- and {len(notes) - limit:,} more")
+def bullets(notes: list[str]) -> list[str]:
+    lines = [f"- {note}" for note in notes[:MAX_LINES]]
+    if len(notes) > MAX_LINES:
+        lines.append(f"- and {len(notes) - MAX_LINES:,} more")
     return lines

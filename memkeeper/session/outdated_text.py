@@ -15,7 +15,7 @@ from memkeeper.memory.snapshot import is_live, read_document
 from memkeeper.repo.project import Project
 from memkeeper.repo.recent import Recent
 from memkeeper.session import notes, told
-from memkeeper.session.limits import MAX_CHARACTERS, NOTE_PROJECT_SECONDS
+from memkeeper.session.limits import NOTE_CHARACTERS, NOTE_PROJECT_SECONDS
 from memkeeper.state.launcher import command
 from memkeeper.text import count, one_line
 
@@ -53,7 +53,7 @@ def _read(folder: str, names: list[str]) -> list[Document]:
     for name in names:
         with contextlib.suppress(MemkeeperError, OSError):
             documents.append(read_document(name, os.path.join(folder, name)))
-            documents[-1].skim(MAX_CHARACTERS)
+            documents[-1].skim(NOTE_CHARACTERS)
     return documents
 
 

@@ -2,17 +2,18 @@
 
 import os
 import posixpath
+import re
 
 from memkeeper.claude.events import Event
 from memkeeper.claude.folders import checkout_root, memory_dir, memory_is_on
 from memkeeper.repo.git import Git, NoAnswer
 from memkeeper.repo.recent import Recent, recent_changes
-from memkeeper.repo.small_files import read_small_file
 from memkeeper.repo.source import words
-from memkeeper.session.limits import MAX_CHARACTERS, NOTE_PROJECT_SECONDS, session_launch
+from memkeeper.session.limits import NOTE_CHARACTERS, NOTE_PROJECT_SECONDS, read_start, session_launch
 
 _MAX_SUSPECTS = 200
 _SLACK_SECONDS = 30
+_UNNAMED_FILES = ("*", "?", "{", "$", "xargs", "-delete", "-exec")  # with these, a command may remove anything
 
 
 def outdated_note(event: Event, commits: int, removes: bool) -> str:
@@ -29,7 +30,7 @@ def outdated_note(event: Event, commits: int, removes: bool) -> str:
         return ""
     command = event.text("tool_input", "command")
     recent = recent._replace(deleted=[path for path in recent.deleted if _may_have_removed(command, path)])
-    suspects = _suspects(folder, recent)
+    suspects = _suspects(folder, git.root, recent)
     if not suspects:
         return ""
     from memkeeper.session.outdated_text import note_on_suspects
@@ -39,24 +40,44 @@ def outdated_note(event: Event, commits: int, removes: bool) -> str:
 
 def _may_have_removed(command: str, path: str) -> bool:
     """Another session, or the person, may have deleted other files of the same checkout."""
-    return any(mark in command for mark in ("*", "$", "xargs", "-delete", *path.split("/")))
+    if any(mark in command for mark in _UNNAMED_FILES):
+        return True
+    unescaped = command.replace("\\ ", " ")
+    names = "|".join(re.escape(name) for name in path.split("/") if name in unescaped)
+    return bool(names and re.search(rf"(?:{names})[/\\]?(?![\w./\\-])", unescaped))  # at the end of a path
 
 
-def _suspects(folder: str, recent: Recent) -> list[str]:
-    """The memories with a word in common with what changed. This spares an unrelated commit the whole check."""
-    names = {posixpath.basename(path) for path in (*recent.changed, *recent.deleted)}
-    names |= {posixpath.basename(posixpath.dirname(path)) + "/" for path in (*recent.removed, *recent.deleted)} - {"/"}
-    marks = [os.fsencode(name) for name in names]
-    if not marks and not recent.lost_words:
+def _suspects(folder: str, root: str, recent: Recent) -> list[str]:
+    """The memories that name something which changed, likeliest first. This spares an unrelated commit the check."""
+    if not recent.changed and not recent.deleted:
         return []
-    by_name, by_word = [], []
-    for name in _markdown_files(folder):
-        data = read_small_file(os.path.join(folder, name))[:MAX_CHARACTERS]
-        if recent.lost_words and not recent.lost_words.isdisjoint(words(data.lower())):
-            by_word.append(name)
-        elif any(mark in data for mark in marks):
-            by_name.append(name)
-    return [*by_name[: _MAX_SUSPECTS // 2], *by_word, *by_name[_MAX_SUSPECTS // 2 :]][:_MAX_SUSPECTS]
+    texts = {name: read_start(os.path.join(folder, name), NOTE_CHARACTERS).lower() for name in _markdown_files(folder)}
+    vocabulary = set(words(b" ".join(texts.values()).replace(b"\0", b" ")))
+    lost_words = recent.lost_words & vocabulary
+    gone = _with_emptied_folders(root, [*recent.removed, *recent.deleted])
+    changed = gone.union(recent.changed)
+    suspects = _naming(gone, texts, vocabulary)
+    if lost_words:
+        suspects += [name for name, text in texts.items() if not lost_words.isdisjoint(words(text))]
+    suspects += _naming(changed, texts, vocabulary)
+    suspects += _naming({posixpath.basename(path) for path in changed}, texts, vocabulary)
+    return list(dict.fromkeys(suspects))[:_MAX_SUSPECTS]
+
+
+def _with_emptied_folders(root: str, files: list[str]) -> set[str]:
+    gone = set(files)
+    for folder in {posixpath.dirname(path) for path in files}:
+        while folder and not os.path.isdir(os.path.join(root, folder)):
+            gone.add(folder)
+            folder = posixpath.dirname(folder)
+    return gone
+
+
+def _naming(paths: set[str], texts: dict[str, bytes], vocabulary: set[bytes]) -> list[str]:
+    """A commit may have thousands of paths. Most have a word that no memory has, and need no search."""
+    marks = [os.fsencode(path).lower() for path in paths]
+    possible = [mark for mark in marks if vocabulary.issuperset(words(mark))]
+    return [name for name, text in texts.items() if any(mark in text for mark in possible)] if possible else []
 
 
 def _markdown_files(folder: str) -> list[str]:

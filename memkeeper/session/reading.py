@@ -29,6 +29,8 @@ def _note(memory: MemoryFile) -> str:
     lines = [f"memkeeper: the memory {notes.quoted(memory.document.name)} {state}. Evidence from the project:"]
     lines += notes.bullets([notes.line_note(lead.line, lead.verdict) for lead in leads])
     lines += [f"- {notes.rework_note(rework)}" for rework in found.reworks[:_REWORKS_SHOWN]]
+    if memory.is_skimmed:
+        lines.append("Only its start was checked, for its size.")
     keep = command("keep", memory.document.name, *memory.folder_option)
     lines.append(
         "Check what it says against the code before you act on it. Then correct what is wrong in the memory with Edit, "

@@ -14,7 +14,8 @@ def after_save(event: Event) -> Reply | None:
 def _note(memory: MemoryFile) -> str:
     from memkeeper.session import notes
 
-    _enter_in_ledger(memory)
+    if memory.is_about_project:
+        _enter_in_ledger(memory)
     found = [*_twins(memory), *_false_claims(memory)]
     if not found:
         return ""
@@ -36,11 +37,11 @@ def _false_claims(memory: MemoryFile) -> list[str]:
     from memkeeper.session import notes, told
 
     document = memory.document
-    earlier = memory.event.text("tool_response", "originalFile")
+    earlier = memory.event.text("tool_response", "originalFile").replace("\r\n", "\n")
     false = {}
     for verdict in memory.assess().verdicts:
         passage = document.passage_at(verdict.claim.start)
-        is_new = document.text[passage.start : passage.end].strip() not in earlier
+        is_new = document.text[passage.start : passage.end].strip().replace("\r\n", "\n") not in earlier
         is_false = verdict.is_wrong_here or (verdict.evidence.change == "value-differs" and not verdict.excuse)
         if is_new and is_false and not memory.config.dismisses(verdict.rule, document.name, verdict.claim.subject):
             false[verdict.key] = notes.line_note(document.line_number(verdict.claim.start), verdict)
