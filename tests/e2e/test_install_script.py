@@ -58,7 +58,7 @@ def test_install_break_and_uninstall(world, install, bare_client):
 
 def test_the_demo_and_a_dry_run_change_nothing(world, install):
     before = contents(world.config)
-    assert "src/lib/audit.ts is now src/trail.ts" in install("--demo")
+    assert "src/audit.ts is now src/trail.ts" in install("--demo")
     assert '+    "PreToolUse": [' in install("--dry-run")
     assert contents(world.config) == before
 

@@ -139,8 +139,8 @@ def test_from_install_to_uninstall(world, plugin):
     built = (plugin.data / "built").stat().st_mtime_ns
     later = plugin.session([tool("Read", file_path=memory)])
     assert later.seen().count(DEAD_LINK) == 1
-    after_read = later.seen(-1).removeprefix(later.seen())
-    assert "Call `logAudit()`" in after_read
+    (note,) = later.notes
+    assert "`src/audit.ts` is now src/trail.ts" in note
     assert "Bring this project's auto memory up to date" in plugin.session(prompt="/memory-maintain").seen()
     report = plugin.memkeeper("doctor")
     assert "The guard hook runs" in report and "The hooks ran in" in report

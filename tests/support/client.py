@@ -9,6 +9,7 @@ A turn is a `tool(...)`, a text reply, or a function that returns either. When t
 import contextlib
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -157,6 +158,24 @@ class Session:
         return "".join(e.get("output", "") for e in self.events if e.get("subtype") == "hook_response")
 
     @property
+    def shown(self):
+        """The lines that hooks show to the person."""
+        outputs = [event.get("output") for event in self.events if event.get("subtype") == "hook_response"]
+        replies = [json.loads(output) for output in outputs if output]
+        return [reply["systemMessage"] for reply in replies if "systemMessage" in reply]
+
+    def hooks_started(self, event):
+        """Such as "PostToolUse:Read", once for each process."""
+        started = [one["hook_name"] for one in self.events if one.get("subtype") == "hook_started"]
+        return [name for name in started if name.partition(":")[0] == event]
+
+    @property
+    def notes(self):
+        """What hooks added after the tool calls of the last request, in order."""
+        texts = [text_of(message) for message in self.requests[-1]["messages"]]
+        return [note for text in texts for note in re.split(r"PostToolUse\w*:\w+ hook additional context: ", text)[1:]]
+
+    @property
     def results(self):
         """(is_error, text) for each tool call, in order."""
         found = {}
@@ -223,9 +242,18 @@ def run_command(world, *arguments, env=None):
     return output
 
 
-def run_session(world, turns=(), prompt="go", args=(), cwd=None, env=None):
-    """With a list of prompts, they are sent one after another to the same client."""
-    command = [find_binary(), "-p", "--output-format", "stream-json", "--verbose", "--include-hook-events", *args]
+def run_session(world, turns=(), prompt="go", args=(), cwd=None, env=None, wrapper=()):
+    """A list of prompts is sent one after another to the same client. `wrapper` is a command that starts it."""
+    command = [
+        *wrapper,
+        find_binary(),
+        "-p",
+        "--output-format",
+        "stream-json",
+        "--verbose",
+        "--include-hook-events",
+        *args,
+    ]
     command += ["--input-format", "stream-json"]
     texts = [prompt] if isinstance(prompt, str) else prompt
     messages = [json.dumps({"type": "user", "message": {"role": "user", "content": text}}) for text in texts]
