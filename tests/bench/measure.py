@@ -3,12 +3,14 @@
 import contextlib
 import json
 import os
+import resource
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
@@ -40,18 +42,40 @@ def payload(world, event, **fields):
     return json.dumps({"hook_event_name": event, "session_id": "bench", "cwd": str(world.project), **fields})
 
 
-def medians(world, commands, rounds, before=lambda: None):
-    """`commands` maps a label to (arguments, standard input). Returns median seconds by label."""
-    times = {label: [] for label in commands}
+class Timing(NamedTuple):
+    """In seconds. On a busy machine the last two are the steadier."""
+
+    median: float
+    least: float
+    cpu: float  # the median, with that of the children which the process waited for
+
+
+def timings(world, commands, rounds, before=lambda: None):
+    """`commands` maps a label to (arguments, standard input). Returns a Timing by label."""
+    walls = {label: [] for label in commands}
+    cpus = {label: [] for label in commands}
     for _ in range(rounds):
         for label, (command, stdin) in commands.items():
             before()
-            started = time.perf_counter()
+            started, cpu_before = time.perf_counter(), _children_cpu()
             done = subprocess.run(command, input=stdin.encode(), cwd=world.project, capture_output=True)
-            times[label].append(time.perf_counter() - started)
+            walls[label].append(time.perf_counter() - started)
+            cpus[label].append(_children_cpu() - cpu_before)
             assert done.returncode in (0, 1) and b"Traceback" not in done.stderr, done.stderr
     assert not (world.config / "memkeeper/last-hook-error.log").exists()
-    return {label: statistics.median(values) for label, values in times.items()}
+    return {
+        label: Timing(statistics.median(walls[label]), min(walls[label]), statistics.median(cpus[label]))
+        for label in commands
+    }
+
+
+def _children_cpu():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def medians(world, commands, rounds, before=lambda: None):
+    return {label: timing.median for label, timing in timings(world, commands, rounds, before).items()}
 
 
 def peak_megabytes(world, command, stdin=""):
