@@ -2,7 +2,9 @@ import json
 import os
 import re
 import shlex
+import subprocess
 
+import pytest
 import yaml
 
 from support.planted import plant
@@ -25,6 +27,17 @@ def test_clean_and_absent_are_told_apart(world):
     assert world.run("lint").startswith("Clean") and world.run("lint", "--quiet") == ""
     assert "There is no memory folder at" in world.run("lint", world.root / "nowhere", status=2)
     assert "There is no memory folder at" in world.run("status", cwd=world.root, status=2)
+
+
+@pytest.mark.parametrize(
+    ("rest", "is_ignored"), [("", False), (",", True), (" // mine", True), (', "cleanupPeriodDays": "30"', True)]
+)
+def test_a_mistake_in_the_settings_that_moves_the_folder_is_named(world, rest, is_ignored):
+    write(world.home / "notes/MEMORY.md", "- [Dead](dead.md)\n")
+    write(world.settings, f'{{"autoMemoryDirectory": "~/notes"{rest}}}')
+    printed, warned = world.spawn("lint", "--json", stderr=subprocess.PIPE).communicate()
+    assert json.loads(printed)["folder"] == str(world.memory if is_ignored else world.home / "notes")
+    assert (f"Claude Code ignores {world.settings}" in warned) == is_ignored
 
 
 def test_select_and_ignore(world):

@@ -45,6 +45,8 @@ def test_the_folder_adds_to_the_user_and_a_flag_beats_both(world):
         ("version: 2", "version:"),
         ("days 3", "expected `key: value` lines"),
         ("ignore:\n\t- old", "line 2"),
+        ("# Ours\ndays:\xa03", "Line 2 has a no-break space"),
+        ("days:\xa03\nignore: old", "Line 1 has a no-break space"),
         (b"# caf\xe9\n", "UTF-8"),
     ],
 )

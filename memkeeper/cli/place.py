@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 
 import click
 
-from memkeeper.claude.folders import checkout_root, memory_dir
+from memkeeper.claude import settings
+from memkeeper.claude.folders import checkout_root, memory_dir, project_root
 from memkeeper.cli.output import say
 from memkeeper.errors import MemkeeperError
 from memkeeper.history.watch import PENDING, history_path
 from memkeeper.lock.record import current_caller
 from memkeeper.lock.transitions import was_interrupted
+from memkeeper.repo.small_files import read_small_file
 from memkeeper.state.launcher import launch_dir
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -58,12 +60,24 @@ def with_place(command: Callable[..., None]) -> Callable[..., None]:
     def placed(memory: str | None, repo: str | None, **options: Any) -> None:
         launch = os.path.realpath(repo or launch_dir())
         chosen = options.pop("directory", None) or memory
-        folder = os.path.abspath(os.path.expanduser(chosen)) if chosen else memory_dir(launch)
+        folder = os.path.abspath(os.path.expanduser(chosen)) if chosen else _usual_folder(launch)
         if not options.get("dry_run"):
             _finish_interrupted_command(folder)
         command(Place(folder, launch), **options)
 
     return placed
+
+
+def _usual_folder(launch: str) -> str:
+    """One mistake voids a settings file, and a clean result for the default folder would then mislead."""
+    for path in settings.own_files(launch, project_root(launch)):
+        if b'"autoMemoryDirectory"' not in read_small_file(path):
+            continue
+        content = settings.load(path)
+        if not content or settings.mistakes(content):
+            warning = f"Claude Code ignores {path}, and so its autoMemoryDirectory. `memkeeper doctor` says why."
+            say(warning, "yellow", aside=True)
+    return memory_dir(launch)
 
 
 def _finish_interrupted_command(folder: str) -> None:

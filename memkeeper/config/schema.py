@@ -76,10 +76,17 @@ def _validated(path: str, data: bytes) -> _File:
         return _File.model_validate(yaml.load(data, yaml.CBaseLoader) or {})
     except (yaml.YAMLError, RecursionError) as error:
         cause = " ".join(str(error).replace('in "<byte string>", ', "at ").split())
-        raise MemkeeperError(f"{path} cannot be read as UTF-8 YAML: {cause}") from None
+        raise MemkeeperError(f"{path} cannot be read as UTF-8 YAML: {cause}.{_invisible_cause(data)}") from None
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"])
         plain = {"extra_forbidden": "no such key", "model_type": "expected `key: value` lines"}
         cause = plain.get(first["type"], first["msg"])
-        raise MemkeeperError(f"{path}: {key or 'top level'}: {cause}.") from None
+        raise MemkeeperError(f"{path}: {key or 'top level'}: {cause}.{_invisible_cause(data)}") from None
+
+
+def _invisible_cause(data: bytes) -> str:
+    """Text that is copied from a web page brings these along."""
+    before, space, _ = data.partition("\xa0".encode())
+    line = before.count(b"\n") + 1
+    return f" Line {line} has a no-break space, which YAML does not take for a space." if space else ""

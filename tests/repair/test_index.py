@@ -117,3 +117,11 @@ def test_a_table_moves_by_rows_and_a_reworded_pointer_stays(world):
     now = assert_fitted(world, before)
     assert now.startswith(pointer + "\n" + head) and now.endswith("".join(rows[-100:]))
     assert (world.memory / "MEMORY-archive.md").read_text().startswith(head + rows[0])
+
+
+def test_an_index_whose_lines_end_in_a_bare_cr_loses_no_text(world):
+    """The client sees one line there, so taking out that line would take out everything."""
+    world.remember("tone", listed=False)
+    write(world.index, "- [Dead](dead.md) — never on Fridays\r- [Tone](tone.md) — always brief\rProse.\r")
+    world.run("index")
+    assert world.index.read_bytes().decode().endswith("\r- [Tone](tone.md) — always brief\rProse.\r")

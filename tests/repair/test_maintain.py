@@ -5,7 +5,7 @@ import time
 import pytest
 
 from support.planted import plant
-from support.world import contents, write
+from support.world import code, contents, write
 
 
 def test_one_undoable_change_with_a_report_and_no_retirement(world):
@@ -80,3 +80,12 @@ def test_nothing_doubtful_is_taken_out(world):
     before = contents(world.memory)
     world.run("maintain")
     assert {name: entry for name, entry in contents(world.memory).items() if "_retired" not in name} == before
+
+
+def test_a_folder_that_shares_only_an_empty_file_with_another_is_left_and_reported(world):
+    before = {"src/billing/__init__.py": "", "src/billing/stripe.py": code("stripe")}
+    after = dict.fromkeys(before) | {"src/search/__init__.py": "", "src/search/query.py": "print(1)\n"}
+    memory = world.story(before, "Stripe code is in `src/billing/`.", after)
+    world.run("maintain")
+    assert "`src/billing/`" in memory.read_text()
+    assert world.problems() == [("path-missing", "src/billing/")]
