@@ -8,42 +8,77 @@ from memkeeper.memory.document import Document
 from memkeeper.text import one_line
 
 _LONG_HOOK = 200
+_UNSAFE_IN_A_TARGET = r"[\x00-\x20\x7f\udc80-\udcff%#()<>\[\]`\\:|\"]"
+_CODE_SPAN = r"(?<!`)`[^`]+`(?!`)"
+_MARKUP = r"\\(?=[\[\]`<]|$)|[\[\]`]|<(?=!)"  # with each backslash that would undo our own
+_END_OF_A_SENTENCE = r"\n\s*\n|\n(?=\s*[-*#])|(?<=[.!?。])\s"
 
 
 def link_target(source: str, target: str) -> str:
     """How the file `source` links to the file `target`."""
     deep = "/_" * target.count("../") + "/"  # room for the target to climb out of the folder
     path = posixpath.relpath(deep + target, deep + posixpath.dirname(source))
-    unsafe = r"[\x00-\x20\x7f\udc80-\udcff%#()<>\[\]`\\:|\"]"
-    return re.sub(unsafe, lambda match: f"%{os.fsencode(match[0]).hex().upper()}", path)
+    return re.sub(_UNSAFE_IN_A_TARGET, _percent_encoded, path)
+
+
+def _percent_encoded(match: re.Match[str]) -> str:
+    return "%" + os.fsencode(match[0]).hex().upper()
 
 
 def plain(text: str) -> str:
     """Text for one markdown line, unable to start a link or a comment there."""
-    line = one_line(text)
-    pattern = r"((?<!`)`[^`]+`(?!`))|\\(?=[\[\]`<]|$)|[\[\]`]|<(?=!)"  # whole code spans are safe as they are
-    return re.sub(pattern, lambda match: match[1] or "\\" + match[0], line)
+    return re.sub(f"(?P<code>{_CODE_SPAN})|{_MARKUP}", _escaped, one_line(text))
+
+
+def _escaped(match: re.Match[str]) -> str:
+    if match["code"]:
+        return match["code"]  # a whole code span is safe as it is
+    return "\\" + match[0]
 
 
 def entry_line(index: str, document: Document) -> str:
     """`- [Title](file.md) — hook`, as the client asks for it."""
-    title = document.value("name") or document.stem
-    if " " not in title:
-        title = re.sub(r"[-_]+", " ", title).strip() or title
-        title = title[0].upper() + title[1:]
+    link = f"- [{plain(_title(document))}]({link_target(index, document.name)})"
     hook = _hook(document)
-    link = f"- [{plain(title.replace('`', ''))}]({link_target(index, document.name)})"
-    return f"{link} — {plain(hook)}" if hook else link
+    if not hook:
+        return link
+    return f"{link} — {plain(hook)}"
+
+
+def _title(document: Document) -> str:
+    title = document.value("name") or document.stem
+    is_a_slug = " " not in title
+    if is_a_slug:
+        words = re.sub(r"[-_]+", " ", title).strip() or title
+        title = words[0].upper() + words[1:]
+    return title.replace("`", "")
 
 
 def _hook(document: Document) -> str:
-    # As written, when YAML would cut the description at " #".
-    written = [f.raw for f in document.scan.fields if f.key == "description" and f.raw[:1] not in "\"'|>"]
-    if description := (written[0] if written else document.value("description")):
+    description = _description(document)
+    if description:
         return description
     if document.scan.is_index:
         return "more memories; read it when nothing here covers the task"
-    # With no description, its title says what it is about, and failing that its first sentence.
-    first = re.split(r"\n\s*\n|\n(?=\s*[-*#])|(?<=[.!?。])\s", document.body[:5000].strip())[0]
-    gist = first.partition("\n")[0].lstrip("# ") if first.startswith("#") else first.removeprefix("- ")
-    return gist if len(gist) <= _LONG_HOOK and not gist.startswith(("```", "|", "<", "---")) else ""
+    opening = _opening(document.body)
+    is_prose = not opening.startswith(("```", "|", "<", "---"))
+    if is_prose and len(opening) <= _LONG_HOOK:
+        return opening
+    return ""
+
+
+def _description(document: Document) -> str:
+    """As written where it has no quotes, since YAML would cut it at " #"."""
+    for field in document.scan.fields:
+        if field.key == "description" and field.raw[:1] not in "\"'|>":
+            return field.raw
+    return document.value("description")
+
+
+def _opening(body: str) -> str:
+    """Its title says what a memory is about, and failing that its first sentence."""
+    first = re.split(_END_OF_A_SENTENCE, body[:5000].strip())[0]
+    if first.startswith("#"):
+        heading = first.partition("\n")[0]
+        return heading.lstrip("# ")
+    return first.removeprefix("- ")

@@ -1,9 +1,10 @@
 """Bring MEMORY.md under the client's limits, by moving whole pieces of it to a second index."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import groupby
+from typing import NamedTuple
 
 from memkeeper.claude.index_load import MAX_LINES, MAX_UNITS, load_index
 from memkeeper.lint.rules.index import NEAR
@@ -19,8 +20,12 @@ RECENT_DAYS = 14
 ROOMY = 0.7  # the size that the client itself asks the model to aim for
 TIGHT = 0.95  # what should stay moves only when the index would be fuller than this
 _ARCHIVE = "MEMORY-archive.md"
+_POINTER_LINES = 3  # with the blank lines around it
 _POINTER_UNITS = 300
-_SHORT_SECTION = 40
+_SHORT_SECTION = 40  # lines
+_TYPE_WORDS = ("project", "reference", "feedback", "user")
+# How firmly an entry should stay.
+_OLD, _RECENT, _FEEDBACK, _USER = range(4)
 
 
 def fit(plan: Plan) -> None:
@@ -33,16 +38,24 @@ def fit(plan: Plan) -> None:
     if not moved:
         plan.steps.append(f"{INDEX} still loads whole, and holds only prose and entries that should stay in it.")
         return
-    archive, newline = _archive(plan), index.newline
+    archive = _archive(plan)
+    newline = index.newline
     pointer = _pointer(plan.snapshot, pieces, archive.name)
+    header = index.text[: body_start(index.text)]
     plan.write(archive.name, archive.text + gap(archive.text, newline) + under_their_headings(moved, newline))
-    plan.write(INDEX, index.text[: body_start(index.text)] + _remaining(pieces, pointer, newline))
-    entries, load = sum(piece.kind == "entry" for piece in moved), load_index(plan.snapshot.documents[INDEX].text)
-    prose = f" and {count(len(moved) - entries, 'other passage')}" if entries < len(moved) else ""
+    plan.write(INDEX, header + _remaining(pieces, pointer, newline))
+    load = load_index(plan.snapshot.documents[INDEX].text)
     plan.steps.append(
-        f"Moved {count(entries, 'entry', 'entries')}{prose} to {archive.name}. "
-        f"{INDEX} has {load.lines} lines and {load.units:,} characters"
+        f"Moved {_counted(moved)} to {archive.name}. {INDEX} has {load.lines} lines and {load.units:,} characters"
     )
+
+
+def _counted(moved: list[Piece]) -> str:
+    entries = sum(piece.kind == "entry" for piece in moved)
+    said = count(entries, "entry", "entries")
+    if entries < len(moved):
+        said += f" and {count(len(moved) - entries, 'other passage')}"
+    return said
 
 
 class _Size:
@@ -58,33 +71,54 @@ class _Size:
         return max(self.lines / MAX_LINES, self.units / MAX_UNITS)
 
     def drop(self, piece: Piece) -> None:
-        # Its blank lines stay behind to set the next piece apart, unless there are some above it.
-        text = piece.text.rstrip() + "\n" if piece.kind == "entry" and not piece.spaced else piece.text
+        text = piece.text
+        if piece.kind == "entry" and not piece.spaced:
+            text = text.rstrip() + "\n"  # its blank lines stay behind, to set the next piece apart
         self.lines -= text.count("\n")
         self.units -= units(text)
 
 
 def _choose(pieces: list[Piece], now: float) -> None:
     """Mark what moves: old project and reference entries, oldest first, and more only if that is not enough."""
+    entries = [piece for piece in pieces if piece.kind == "entry"]
+    waiting = deque(sorted(entries, key=lambda entry: _standing(entry, now)))
+    total = _Size(pieces, _POINTER_LINES, _POINTER_UNITS)
+    while waiting and total.share > ROOMY and _standing(waiting[0], now).rank == _OLD:
+        _move([waiting.popleft()], total)
+    if total.share > TIGHT:
+        _choose_more(waiting, list(_passages(pieces)), total)
+        _move(_bare_headings(pieces), total)
 
-    def standing(piece: Piece) -> tuple[int, float]:
-        assert piece.memory
-        rank = {"user": 3, "feedback": 2}.get(piece.memory.value("type"), 0)
-        return rank or piece.memory.mtime > now - RECENT_DAYS * DAY, piece.memory.mtime
 
-    waiting = sorted((piece for piece in pieces if piece.kind == "entry"), key=standing)[::-1]
-    total = _Size(pieces, 3, _POINTER_UNITS)
-    while waiting and total.share > ROOMY and not standing(waiting[-1])[0]:
-        _move([waiting.pop()], total)
-    if total.share <= TIGHT:
-        return
-    entries, passages = _Size(waiting), list(_passages(pieces))
+def _choose_more(waiting: deque[Piece], passages: list[list[Piece]], total: _Size) -> None:
+    """Entries move while they take half of the room or more. Otherwise prose does, from the end."""
+    entries = _Size(list(waiting))
     while total.share > ROOMY and (waiting or passages):
-        if waiting and (not passages or entries.share * 2 >= total.share):
-            _move([waiting.pop()], total, entries)
+        entries_take_half = entries.share * 2 >= total.share
+        if waiting and (entries_take_half or not passages):
+            _move([waiting.popleft()], total, entries)
         else:
             _move(passages.pop(), total)
-    _move(_bare_headings(pieces), total)
+
+
+class _Standing(NamedTuple):
+    """The lowest moves first."""
+
+    rank: int
+    written: float
+
+
+def _standing(entry: Piece, now: float) -> _Standing:
+    assert entry.memory
+    kind = entry.memory.value("type")
+    written = entry.memory.mtime
+    if kind == "user":
+        return _Standing(_USER, written)
+    if kind == "feedback":
+        return _Standing(_FEEDBACK, written)
+    if written > now - RECENT_DAYS * DAY:
+        return _Standing(_RECENT, written)
+    return _Standing(_OLD, written)
 
 
 def _move(pieces: list[Piece], *sizes: _Size) -> None:
@@ -96,15 +130,19 @@ def _move(pieces: list[Piece], *sizes: _Size) -> None:
 
 def _passages(pieces: list[Piece]) -> Iterator[list[Piece]]:
     """Prose moves a section at a time, unless the section is long."""
-    for _, group in groupby((piece for piece in pieces if piece.kind == "prose"), lambda piece: piece.above):
+    prose = (piece for piece in pieces if piece.kind == "prose")
+    for _, group in groupby(prose, lambda piece: piece.above):
         section = list(group)
-        short = _Size(section).share * MAX_LINES <= _SHORT_SECTION
-        yield from [section] if short else ([piece] for piece in section)
+        if _Size(section).share * MAX_LINES <= _SHORT_SECTION:
+            yield section
+        else:
+            yield from ([piece] for piece in section)
 
 
 def _bare_headings(pieces: list[Piece]) -> list[Piece]:
     """Headings with nothing left under them."""
-    in_use = {heading for piece in pieces if piece.kind != "heading" and not piece.moved for heading in piece.above}
+    staying = [piece for piece in pieces if piece.kind != "heading" and not piece.moved]
+    in_use = {heading for piece in staying for heading in piece.above}
     return [piece for piece in pieces if piece.kind == "heading" and piece not in in_use]
 
 
@@ -124,31 +162,51 @@ def _remaining(pieces: list[Piece], pointer: str, newline: str) -> str:
             kept.append(piece.text)
         elif kept and ends_blank(piece.text) and not ends_blank(kept[-1]):
             kept[-1] += newline
-    title = kept.pop(0) if pointer and pieces[0].kind == "title" else ""
+    title = ""
+    if pointer and pieces[0].kind == "title":
+        title = kept.pop(0)
     rest = "".join(kept).strip("\r\n")
-    joint = "" if not (rest and pointer) else newline if rest.startswith("- ") else newline * 2
-    return title + gap(title, newline) + pointer + joint + rest + newline
+    if pointer and rest.startswith("- "):
+        pointer += newline  # it is the list's first item
+    elif pointer and rest:
+        pointer += newline * 2
+    return title + gap(title, newline) + pointer + rest + newline
 
 
 def _pointer(snapshot: Snapshot, pieces: list[Piece], archive: str) -> str:
     """Nothing when MEMORY.md has one, which the person may have reworded."""
     index = snapshot.documents[INDEX]
-    links = (index.text[link.start : link.end] for link, target in snapshot.pointers(index) if target == archive)
-    if any(link in piece.text for link in links for piece in pieces if not piece.moved):
+    links = [index.text[link.start : link.end] for link, target in snapshot.pointers(index) if target == archive]
+    staying = [piece.text for piece in pieces if not piece.moved]
+    if any(link in text for link in links for text in staying):
         return ""
-    topics = f", such as: {plain(topics)}" if (topics := _topics(pieces)) else ""
     link = f"[More memories]({link_target(INDEX, archive)})"
-    return f"- {link} — read this when the task touches anything not listed here{topics}"
+    pointer = f"- {link} — read this when the task touches anything not listed here"
+    topics = _topics([piece for piece in pieces if piece.moved])
+    if topics:
+        pointer += f", such as: {plain(topics)}"
+    return pointer
 
 
-def _topics(pieces: list[Piece]) -> str:
-    """Words that name much of what moved, or the headings of moved prose."""
-    moved = [piece for piece in pieces if piece.moved]
-    headings = [p.above[0].text.strip("# \r\n").split("\n")[0] for p in moved if p.kind == "prose" and p.above]
-    stems = [piece.memory.stem for piece in moved if piece.memory]
-    words = Counter(word for stem in stems for word in dict.fromkeys(re.findall(r"[^\W\d_]{4,}", stem)))
-    common = [word for word, _ in words.most_common(20) if word not in ("project", "reference", "feedback", "user")]
+def _topics(moved: list[Piece]) -> str:
+    """As many as fit in half of the pointer."""
     topics = ""
-    for topic in dict.fromkeys([*headings, *common]):
-        topics += f"{topic}, " if len(topics + topic) < _POINTER_UNITS / 2 else ""
+    for topic in dict.fromkeys([*_headings_of_prose(moved), *_common_words(moved)]):
+        if len(topics + topic) < _POINTER_UNITS / 2:
+            topics += f"{topic}, "
     return topics.removesuffix(", ")
+
+
+def _headings_of_prose(pieces: list[Piece]) -> list[str]:
+    outermost = [piece.above[0] for piece in pieces if piece.kind == "prose" and piece.above]
+    return [heading.text.strip("# \r\n").partition("\n")[0] for heading in outermost]
+
+
+def _common_words(pieces: list[Piece]) -> list[str]:
+    """Those in the most file names."""
+    words: Counter[str] = Counter()
+    for piece in pieces:
+        if piece.memory:
+            in_its_name = re.findall(r"[^\W\d_]{4,}", piece.memory.stem)
+            words.update(dict.fromkeys(in_its_name, 1))
+    return [word for word, _ in words.most_common(20) if word not in _TYPE_WORDS]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from memkeeper.markdown.blocks import blocks, lines
 from memkeeper.markdown.frontmatter import body_start
@@ -11,6 +11,7 @@ from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import GRAPH, Snapshot
 
 _TABLE_HEAD = re.compile(r"\|.*\n\|[-:| \t]+\r?\n")
+_LIST_ITEM = re.compile(r"[-*+]\s|\d{1,10}[.)]\s")
 _TABLE_LEVEL = 7  # a table's head stands over its rows as a heading does
 _POINTER_LENGTH = 600
 
@@ -28,7 +29,9 @@ class Piece:
 
     @property
     def level(self) -> int:
-        return len(self.text) - len(self.text.lstrip("#")) or _TABLE_LEVEL
+        """Of a heading."""
+        hashes = len(self.text) - len(self.text.lstrip("#"))
+        return hashes or _TABLE_LEVEL
 
 
 def ends_blank(text: str) -> bool:
@@ -37,30 +40,41 @@ def ends_blank(text: str) -> bool:
 
 def gap(text: str, newline: str) -> str:
     """What it takes to start a new block after this text."""
-    return "" if ends_blank(text) else newline if text.endswith("\n") else newline * 2
+    if ends_blank(text):
+        return ""
+    if text.endswith("\n"):
+        return newline
+    return newline * 2
 
 
 def _starts(text: str) -> Iterator[tuple[int, str]]:
+    """Where each piece starts, and what kind of block it is."""
     yield body_start(text), "text"
     for block in blocks(text, body_start(text)):
-        if not block.depth and (head := _TABLE_HEAD.match(text, block.start)) and block.kind == "text":
+        if block.depth:
+            if _LIST_ITEM.match(text, block.start):
+                yield block.start, "text"
+            continue
+        table_head = _TABLE_HEAD.match(text, block.start)
+        if table_head and block.kind == "text":
             yield block.start, "heading"
-            yield from ((head.end() + start, "row") for start, _ in lines(text[head.end() : block.end]))
-        elif not block.depth:
+            for start, _ in lines(text[table_head.end() : block.end]):
+                yield table_head.end() + start, "row"
+        else:
             yield block.start, block.kind
-        elif re.match(r"[-*+]\s|\d+[.)]\s", text[block.start : block.start + 12]):
-            yield block.start, "text"
 
 
 def pieces_of(snapshot: Snapshot, index: Document) -> list[Piece]:
-    text, starts = index.text, dict(_starts(index.text))
+    text = index.text
+    kinds = dict(_starts(text))
     has_title = len(re.findall(r"(?m)^\ufeff?# ", text)) == 1
     found: list[Piece] = []
     above: tuple[Piece, ...] = ()
-    for (start, kind), end in zip(starts.items(), [*list(starts)[1:], len(text)], strict=True):
+    for start, end in pairwise([*kinds, len(text)]):
+        kind = kinds[start]
         piece = Piece(text[start:end], kind, spaced=ends_blank(text[max(0, start - 3) : start]))
-        depth = piece.level if kind == "heading" else _TABLE_LEVEL + (kind == "row")
-        piece.above = above = tuple(heading for heading in above if heading.level < depth)
+        above = tuple(heading for heading in above if heading.level < _depth(piece))
+        piece.above = above
         if kind == "heading" and has_title and not found and piece.level == 1:
             piece.kind = "title"
         elif kind == "heading":
@@ -71,23 +85,55 @@ def pieces_of(snapshot: Snapshot, index: Document) -> list[Piece]:
     return found
 
 
+def _depth(block: Piece) -> int:
+    """It ends the reach of each heading of this level or a deeper one."""
+    if block.kind == "heading":
+        return block.level
+    if block.kind == "row":
+        return _TABLE_LEVEL + 1
+    return _TABLE_LEVEL
+
+
 def _role(snapshot: Snapshot, index: Document, kind: str, start: int, end: int) -> tuple[str, Document | None]:
+    """The kind of a piece that is no heading, and the memory that it lists."""
     links = snapshot.pointers_between(index, start, end)
     linked = [snapshot.documents[target] for _, target in links if target in snapshot.documents]
     leads_on = len(linked) == 1 and (linked[0].scan.is_index or linked[0].name.startswith(GRAPH))
-    if kind == "comment" or (leads_on and end - start < _POINTER_LENGTH):
+    is_pointer = leads_on and end - start < _POINTER_LENGTH
+    if kind == "comment" or is_pointer:
         return "fixed", None
-    return ("entry", linked[0]) if linked and (kind == "row" or index.is_entry(links[0][0])) else ("prose", None)
+    if not linked:
+        return "prose", None
+    first_link, _ = links[0]
+    if kind == "row" or index.is_entry(first_link):
+        return "entry", linked[0]
+    return "prose", None
 
 
 def under_their_headings(pieces: list[Piece], newline: str) -> str:
     """The pieces in their order, each run under copies of the headings that give it its meaning."""
     text = ""
     written: tuple[Piece, ...] = ()
-    for above, group in groupby(pieces, lambda p: (*p.above, p) if p.kind == "heading" else p.above):
+    for headings, run in groupby(pieces, _headings_for):
         text += gap(text, newline)
-        for heading in (heading for heading in above if heading not in written):
-            text += heading.text.rstrip() + newline * (1 if heading.level == _TABLE_LEVEL else 2)
-        text += "".join(p.text + newline * (not p.text.endswith("\n")) for p in group if p.kind != "heading")
-        written = above
+        text += "".join(_copy_of(heading, newline) for heading in headings if heading not in written)
+        text += "".join(_with_line_end(piece.text, newline) for piece in run if piece.kind != "heading")
+        written = headings
     return text.rstrip("\r\n") + newline
+
+
+def _headings_for(piece: Piece) -> tuple[Piece, ...]:
+    if piece.kind == "heading":
+        return (*piece.above, piece)
+    return piece.above
+
+
+def _copy_of(heading: Piece, newline: str) -> str:
+    line = heading.text.rstrip() + newline
+    if heading.level == _TABLE_LEVEL:
+        return line  # a blank line would end the table
+    return line + newline
+
+
+def _with_line_end(text: str, newline: str) -> str:
+    return text if text.endswith("\n") else text + newline
