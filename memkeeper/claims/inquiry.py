@@ -13,7 +13,7 @@ from memkeeper.claims.paths.text import Mention
 from memkeeper.claims.records import Claim
 from memkeeper.claims.tense import Context
 from memkeeper.claude.folders import is_inside, project_root
-from memkeeper.memory.bygone import is_bygone
+from memkeeper.memory.bygone import is_account, is_bygone
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept
 from memkeeper.repo.project import Project
@@ -86,6 +86,10 @@ class Inquiry:
     @cached_property
     def is_bygone(self) -> bool:
         return is_bygone(self.document)
+
+    @cached_property
+    def is_account(self) -> bool:
+        return is_account(self.document)
 
     def context(self, claim: Claim) -> Context:
         document = self.document

@@ -59,6 +59,13 @@ class Verdict(NamedTuple):
         return self.state == BROKEN and self.excuse in ("", "unlanded")
 
     @property
+    def is_false_as_written(self) -> bool:
+        """For its writer, who knows whether the sentence was meant as the present."""
+        if self.state == BROKEN:
+            return self.excuse in ("", "unlanded", "same-work", "account")
+        return self.evidence.change == "value-differs" and not self.excuse
+
+    @property
     def key(self) -> int:
         """The same for as long as the evidence is. Committing a broken claim's cause is no new evidence."""
         evidence = self.evidence

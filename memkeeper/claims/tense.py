@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from memkeeper.memory.bygone import DATE, tells_of_a_day
 from memkeeper.memory.passages import Passage
 
 _GONE = (
@@ -10,7 +11,8 @@ _GONE = (
     r"|reverted|deprecated|no longer|used to|any ?more|(?:not|never)(?: yet)? (?:exists?|existed|there|present)"
     r"|antes|había|früher|auparavant|раньше|elimina\w+|borrad\w+|renombrad\w+|movid\w+|ya no|removid\w+|renomead\w+"
     r"|exclu[ií]d\w+|supprimée?s?|renommée?s?|déplacée?s?|gelöscht|entfernt|umbenannt|verschoben|rimoss\w|удал\w+"
-    r"|убра\w+|переименован\w*|перенес\w+)\b|n't exist|删|刪|移除|废弃|重命名|改名|迁移|削除|廃止|移動|삭제|제거|이동"
+    r"|убра\w+|переименован\w*|перенес\w+|видал\w+|прибра\w+|перейменован\w*|раніше)\b"
+    r"|n't exist|删|刪|移除|废弃|重命名|改名|迁移|削除|廃止|移動|삭제|제거|이동"
 )
 # These are everyday words too, so they count only in text that may have been written after the change.
 _PERHAPS_GONE = (
@@ -18,7 +20,10 @@ _PERHAPS_GONE = (
     r"|stale|dead|dangling|archived|no more)\b|取代|替换|替換"
 )
 _LOOKS_BACK = r"\b(?:old|older|legacy|originally|earlier|prior|former|replaces|supersedes|now|instead(?! of))\b|旧|原"
-_ENDS_AS_GONE = r"\b(?:is|are) (?:now |all |both )?\**(?:gone|unused|dead code|replaced by|no longer (?:used|there))"
+_ENDS_AS_GONE = (
+    r"\b(?:is|are) (?:now |all |both )?\**(?:gone|unused|obsolete|dead code|replaced by"
+    r"|no longer (?:used|there|needed))|\bno longer applies|\bya no (?:aplica|se usa)"
+)
 _ARROW = r"[`*()\s]*(?:→|->|=>|⇒)"
 _UP_TO_SUBJECT = r"(?: the| an?)?[\s:`*(]*(?:\w+\.|(?:p?npm|yarn|bun|make|just) (?:run )?)?$"
 _GONE_BEFORE = (
@@ -34,28 +39,28 @@ _GONE_AFTER = (
     r"(?! (?:items|rows|files|records|users))"
 )
 _IF_THERE = r"[`*)\s,]*\(?(?:(?:if|when) (?:present|it exists|it is there)\b|optional\))"
-_DATE = (
-    r"(?<!\d)20\d\d[-/_.]?[01]\d[-/_.]?[0-3]\d(?!\d)|20\d\d ?[年년]|\b\d\d?[./]\d\d?[./]20\d\d\b"
-    r"|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?(?: \d\d?,?)? 20\d\d"
-)
-_OPENS_DATED = rf"\W*(?:\d\d? |v[\d.]+\W+|On )?(?:{_DATE})|\W*\*\*[^*]*(?:{_DATE})|\W*[\w #-]{{1,30}}\((?:{_DATE})"
-_CLOSES_DATED = rf"(?i)[—–(] ?(?:done|fixed|shipped|completed|resolved|merged)(?: on| by)? (?:{_DATE})"
+_OPENS_DATED = rf"\W*(?:\d\d? |v[\d.]+\W+|On )?(?:{DATE})|\W*\*\*[^*]*(?:{DATE})|\W*[\w #-]{{1,30}}\((?:{DATE})"
+_CLOSES_DATED = rf"(?i)[—–(] ?(?:done|fixed|shipped|completed|resolved|merged)(?: on| by)? (?:{DATE})"
 _COMMIT = r"(?:\b[Cc]ommits? |[`(])(?=\d*[a-f])(?=[a-f]*\d)(?:[0-9a-f]{7,12}|[0-9a-f]{40})(?![\w./-])"
 _SETTLED = (
     r"\b(?:RESOLVED|DONE|FIXED|COMPLETED?|SHIPPED|MERGED|SUPERSEDED|OBSOLETE|DEPRECATED|REMOVED)\b|\[[xX]\]|✅|~~"
 )
 _PAST_HEADING = (
     r"(?i)\b(?:history|historical|changelog|resolved|fixed|completed|removed|deleted|deprecated|superseded|legacy"
-    r"|previous(?:ly)?|root cause|what (?:happened|changed|was|we did)|incident|timeline|(?:session|work|change) log"
+    r"|previous(?:ly)?|root cause|what (?:happened|changed|landed|shipped|was|we did)"
+    r"|incident|timeline|evolution|retrospective|(?:session|work|change) log|(?:day|день|día|sprint|session) \d+"
+    r"|истори[яи]|історія|historial|historique"
     r"|(?:files?|work) (?:touched|changed|modified|created|done)|recent (?:changes|work))\b|历史|已完成|已修复|履歴"
 )
-_OPENS_A_STORY = r"(?i)\W*(?:symptoms?|(?:root )?cause|problem|bug|incident|what happened|before|background)\**:"
-_STILL_CURRENT = r"(?i)\b(?:current(?:ly)?|last updated|updated|verified|since)\b"
+_OPENS_A_STORY = (
+    r"(?i)\W*(?:symptoms?|(?:root )?cause|problem|bug|incident"
+    r"|what happened|before|background|history|история|історія)\**:"
+)
 _PAST_VERB = (
     r"(?i)\b(?:was|were|had|did|lived|said|wasn't|didn't|broke|failed|caused|crashed|turned out"
     r"|before the (?:refactor\w*|move|migration|rename|rewrite|split)|git (?:log|show|blame))\b"
     r"|(?<!is )(?<!are )(?<!be )\bused\b(?! (?:by|for|in|to|as|when|with|only))|\b(?:reported|verified while)\b"
-    r"|已(?:删|移|完成|落地|修)|当时|曾经|原来|以前|\b(?:был[аио]?|era|estaba|était|war|wurde)\b"
+    r"|已(?:删|移|完成|落地|修)|当时|曾经|原来|以前|\b(?:б[ыу]л[аио]?|був|era|estaba|était|war|wurde)\b"
     r"|(?:^\W*|\b(?:we|I|PR #?\d+|#\d+|then|also) |: )(?:added|fixed|created|wrote|changed|updated"
     r"|rewrote|refactored|ran"
     r"|introduced|shipped|landed|found|switched|extracted|edited|bumped|patched|tried|made"
@@ -64,7 +69,7 @@ _PAST_VERB = (
 _EXAMPLE = (
     r"(?i)(?:\be\.g\b|\bsuch as\b|\bfor (?:example|instance)\b|\bexamples?\W*:|\blike\b|例如|比如|例えば)[^;)]{0,80}$"
 )
-_OR_SIMILAR = r"[^()]{0,60}\bor (?:similar|the like|equivalent)\b"
+_OR_SIMILAR = r"[^()]{0,60}(?:\bor (?:similar|the like|equivalent)\b|(?:…|\.\.\.|\betc\.?|тощо)\))"
 _ELSEWHERE = (
     r"(?i)\b(?:(?:in|on|from|of) (?:the |our )?(?!(?:the|our|this|same|main|master|git|a|each|every"
     r"|any|your) )[\w`/.-]+"
@@ -180,15 +185,20 @@ def _heads_record(line: str) -> bool:
     if not is_label:
         return _opens_record(line)
     words = re.sub(_SPAN, " ", line)
-    if re.search(_DATE, words) and not re.search(_STILL_CURRENT, words):
+    if tells_of_a_day(words):
         return True
     return bool(re.search(_SETTLED, words) or re.search(_PAST_HEADING, words))
+
+
+def gives_a_reason(context: Context) -> bool:
+    """The client has Claude write the story behind a rule after "Why:"."""
+    return any(re.match(r"\W*Why\W*:", line) for line in (context.passage.opening, *context.passage.above[-1:]))
 
 
 def may_mean_old_name(context: Context) -> bool:
     """Any sign, however weak, that a new name would change what the sentence says."""
     is_in_quotation = context.before.count('"') % 2 == 1 and not context.passage.is_code
-    is_dated = re.search(_DATE, context.before + context.after)
+    is_dated = re.search(DATE, context.before + context.after)
     plans_change = re.search(r"(?i)\b(?:renam|mov|delet|remov|split|replac)(?:e|ing)?\b", context.sentence)
     return bool(is_in_quotation or is_dated or plans_change or hints_gone(context))
 

@@ -6,8 +6,11 @@ import re
 from memkeeper.claims import tense
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.records import BROKEN, DOUBTFUL, Claim, Verdict
+from memkeeper.text import DAY
 
 _ALWAYS_ABOUT_NOW = ("open_work", "branch")  # an old "not yet" misleads whatever stands around it
+_NAMES = ("symbol", "place")
+_SAME_WORK = 2 * DAY
 _MAX_MENTIONS = 50
 
 
@@ -37,7 +40,26 @@ def _excuse(verdict: Verdict, context: tense.Context, inquiry: Inquiry) -> str:
         return "said-elsewhere"
     if verdict.state == BROKEN and _is_only_on_this_branch(verdict, inquiry):
         return "unlanded"
+    if verdict.claim.kind in _NAMES and _was_written_with_the_change(verdict, inquiry):
+        return "same-work"
+    if verdict.state == BROKEN and _is_part_of_a_story(verdict, context, inquiry):
+        return "account"
     return ""
+
+
+def _was_written_with_the_change(verdict: Verdict, inquiry: Inquiry) -> bool:
+    """Whoever has just taken a name out knows that it is gone, in whatever words or language they mention it."""
+    commit = verdict.evidence.commit
+    if verdict.held_at_origin or not commit:
+        return False
+    origins = inquiry.origins.of(verdict.claim)
+    return all(origin.commit and abs(origin.time - commit.time) < _SAME_WORK for origin in origins[-1:])
+
+
+def _is_part_of_a_story(verdict: Verdict, context: tense.Context, inquiry: Inquiry) -> bool:
+    if verdict.evidence.change == "renamed":  # the reader of a story wants to find the file all the same
+        return False
+    return inquiry.is_account or (verdict.claim.kind in _NAMES and tense.gives_a_reason(context))
 
 
 def _names_successor(verdict: Verdict, context: tense.Context) -> bool:

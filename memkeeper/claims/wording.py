@@ -8,6 +8,8 @@ from memkeeper.text import one_line
 EXCUSES = {
     "record": "this reads as a record of the past",
     "said-elsewhere": "the memory says so elsewhere",
+    "same-work": "this was written just after that, and may tell of it",
+    "account": "it may only tell of past work",
     "example": "it is only an example",
     "unlanded": "the default branch still has it",
     "another-project": "it may be another project's or branch's",

@@ -31,7 +31,7 @@ class Lead(NamedTuple):
     def is_doubt(self) -> bool:
         verdict = self.verdict
         was_foretold = verdict.excuse == "said-elsewhere" and verdict.held_at_origin  # a plan that has come true
-        return was_foretold or (verdict.state == DOUBTFUL and not verdict.excuse)
+        return was_foretold or verdict.excuse == "account" or (verdict.state == DOUBTFUL and not verdict.excuse)
 
 
 class Review(NamedTuple):

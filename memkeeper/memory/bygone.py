@@ -1,10 +1,16 @@
-"""Files that are a record of the past as a whole: by their name, their folder, or a notice at their top."""
+"""Files that are a record of the past as a whole: by their name, their folder, or how they open."""
 
 import os
 import re
 
 from memkeeper.memory.document import Document
 
+DATE = (
+    r"(?<!\d)20\d\d[-/_.]?[01]\d[-/_.]?[0-3]\d(?!\d)|20\d\d ?[年년]|\b\d\d?[./]\d\d?[./]20\d\d\b"
+    r"|\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?(?: \d\d?,?)? 20\d\d"
+)
+_STILL_CURRENT = r"(?i)\b(?:current(?:ly)?|last updated|updated|verified|since)\b"
+_FINISHED = r"\b(?:DONE|COMPLETED?|SHIPPED|CLOSED|FIXED|RESOLVED|MERGED)\b|[-_](?:done|completed?|shipped|fix(?:es)?)$"
 _DATED = r"20\d\d[-_]?[01]\d(?![a-z])"
 _KINDS = r"changelog|history|journal|diary|post-?mortem|incident|archive|log|sessions?[-_]?\d+"
 _CALLED = rf"(?:^|[-_])(?:{_KINDS})s?(?:[-_]\d|\.md)"
@@ -13,6 +19,7 @@ _OVER = r"superseded|obsolete|outdated|deprecated|archived|legacy|historical|ret
 # "Legacy exports need a flag" is no notice, so the word has to stand as a label.
 _NOTICE = rf"(?im)^[^\w\n-]*(?:status\W+)?(?:{_OVER})(?: (?:by|on|since|as of|20\d\d)\b| ?[\]:—–/(.*])"
 _TOP = 400  # characters
+_LONG = 1200  # in a shorter memory, each name carries weight
 
 
 def is_bygone(document: Document) -> bool:
@@ -30,3 +37,18 @@ def is_shelved(document: Document) -> bool:
         return True
     first_paragraphs = "\n".join(document.body[:_TOP].strip().split("\n\n")[:2])
     return bool(re.match(_NOTICE, document.value("description")) or re.search(_NOTICE, first_paragraphs))
+
+
+def is_account(document: Document) -> bool:
+    """A long memory about one day's or one finished task's work. Only a reader can tell which names still matter."""
+    if len(document.body) < _LONG or os.path.isabs(document.name) or document.scan.is_index:
+        return False
+    description = document.value("description")
+    if re.search(_FINISHED, description) or re.search(_FINISHED, document.stem):
+        return True
+    return any(map(tells_of_a_day, [description, *document.body[:_TOP].split("\n")]))
+
+
+def tells_of_a_day(line: str) -> bool:
+    """It has a date, other than the date on which it was last brought up to date."""
+    return bool(re.search(DATE, line)) and not re.search(_STILL_CURRENT, line)

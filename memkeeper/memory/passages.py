@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from memkeeper.markdown.blocks import Block, blocks, lines
 from memkeeper.markdown.frontmatter import body_start
+from memkeeper.markdown.inline import covers
 
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!^\d)[.!?][)*_\"]*\s+|。")
+_CODE_SPAN = re.compile(r"`[^`\n]{1,200}`")
 _OWN_LINE = re.compile(r"\n(?=[ \t]*(?:\||\*\*))")  # a table row, or a bold label that starts a new thought
 _DESCRIPTION = re.compile(r"(?m)^description:.*")
 _LEAD_IN = re.compile(r".*:[*_]*\s*$|\s*\*\*[^*]+\*\*[^.]{0,60}$")
@@ -52,7 +54,10 @@ def _sentences(text: str, block: Block, above: tuple[str, ...]) -> Iterator[Pass
 
 
 def _cut(boundary: re.Pattern[str], text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    spans = [span.span() for span in _CODE_SPAN.finditer(text, start, end)]
     for match in boundary.finditer(text, start, end):
+        if covers(spans, match.start()):  # `a ?? b` ends no sentence
+            continue
         yield start, match.end()
         start = match.end()
     if start < end:

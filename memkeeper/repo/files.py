@@ -14,6 +14,7 @@ from memkeeper.repo.small_files import read_small_file
 _WALK_LIMIT = 20_000
 _NOT_WALKED = {"node_modules", ".venv", "venv", "__pycache__", ".git"}
 _SUBMODULE = "160000"
+_LINK = "120000"
 _TOO_MANY = Gap(f"the project has no git and more than {_WALK_LIMIT:,} files", "Start Claude Code in a smaller folder.")
 
 
@@ -42,6 +43,7 @@ class _Listing:
         self.deleted: set[str] = set()
         self.untracked: list[str] = []
         self.submodules: list[str] = []
+        self.links: list[str] = []
 
 
 class Files:
@@ -72,6 +74,8 @@ class Files:
                 listing.submodules.append(path)
                 continue
             listing.indexed[path] = blob
+            if mode == _LINK:
+                listing.links.append(path)
             if tag in "RCM":  # removed, changed, or in a conflict
                 listing.edited.add(path)
             if tag == "R":
@@ -123,6 +127,11 @@ class Files:
     def is_in_absent_submodule(self, path: str) -> bool:
         holders = [submodule for submodule in self.submodules if path.startswith(submodule + "/")]
         return any(not os.path.exists(os.path.join(self.root, holder, ".git")) for holder in holders)
+
+    def is_behind_flat_link(self, path: str) -> bool:
+        """Where git cannot make symbolic links, as on Windows, it checks each out as a small file."""
+        holders = [link for link in self._listing.links if path.startswith(link + "/")]
+        return any(os.path.isfile(os.path.join(self.root, holder)) for holder in holders)
 
     def signature(self, path: str) -> str:
         """Stands for the file's content: its blob, or else its size and times."""

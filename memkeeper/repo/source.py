@@ -26,6 +26,8 @@ _DECLARED = re.compile(
     rb"|record|module|#define|void|static|public|private|protected|internal|(?i:table(?: if not exists)?))"
     rb"(?: (?!extends|implements|new|return)[\w<>\[\]?*&,]+){0,3}? [*\"`]?$"
 )
+_MODIFIER = re.compile(rb"\b(?:static|public|private|protected|internal|readonly|final|async|override|virtual) $")
+_TYPES_A_MEMBER = re.compile(rb"(?:<.*>)?[?\[\]]* +\w+\s*[=;({]")
 _LOCAL = re.compile(rb"\s+(?:const|let|var)(?: mut)? $")
 _MAKES_A_FUNCTION = re.compile(rb"[^=]*= *(?:async|function|use[A-Z]|\(.*=>)")
 _STARTS_LINE = re.compile(rb"\s*(?:(?:export|async|readonly|override|const|let|var|mut) +|self\.|this\.)?$")
@@ -93,6 +95,8 @@ def is_declared(data: bytes, name: str) -> bool:
 
 def _declares(before: bytes, after: bytes) -> bool:
     if _IMPORT.match(before + b"x" + after) or b"require(" in after:
+        return False
+    if _MODIFIER.search(before) and _TYPES_A_MEMBER.match(after):
         return False
     if _DECLARED.search(before):
         return not _LOCAL.match(before) or bool(_MAKES_A_FUNCTION.match(after))

@@ -42,8 +42,8 @@ def _false_claims(memory: MemoryFile) -> list[str]:
     for verdict in memory.assess().verdicts:
         passage = document.passage_at(verdict.claim.start)
         is_new = document.text[passage.start : passage.end].strip().replace("\r\n", "\n") not in earlier
-        is_false = verdict.is_wrong_here or (verdict.evidence.change == "value-differs" and not verdict.excuse)
-        if is_new and is_false and not memory.config.dismisses(verdict.rule, document.name, verdict.claim.subject):
+        is_dismissed = memory.config.dismisses(verdict.rule, document.name, verdict.claim.subject)
+        if is_new and verdict.is_false_as_written and not is_dismissed:
             false[verdict.key] = notes.line_note(document.line_number(verdict.claim.start), verdict)
     news = told.tell(memory.event, f"saved {memory.path}", set(false))
     return [note for key, note in false.items() if key in news]

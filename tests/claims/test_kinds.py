@@ -240,6 +240,13 @@ SOUND = [
     ("Like this:\n\n```ts\nfunction buildRegion() {}\n```", REGION),
     ("It is on GitHub, in JavaScript, for macOS; see Node.js.", REGION),
     ("Prefer short answers.", REGION),
+    (
+        "It is a `ConcurrentBag` in `A.cs`.",
+        (
+            {"A.cs": "private readonly ConcurrentBag<int> all = new();\n"},
+            {"A.cs": "", "B.cs": "private readonly ConcurrentBag<int> all = new();\n"},
+        ),
+    ),
     ("The grid is the same as old buildRegion.", REGION),
     ("Pages go in `docs/stories/[Name]/`, as .js/.ts/.tsx files.", (STORY, {"a": ""})),
     ("Cells are built in `src/cell.ts`.", ({"src/cell.ts": code("cell")}, {"src/other.ts": code("other")})),
@@ -262,6 +269,11 @@ RECORDS = [
     "# Stories\n\n> **Superseded by the tracker.**\n\nThe first is `docs/stories/one.md`.",
     "⚠️ **[LEGACY]** Early planning.\n\n## Stories\n\nThe first is `docs/stories/one.md`.",
     "**Never use `docs/stories/one.md`**\n\nThe wiki still links to `docs/stories/one.md`.",
+    "## День 9\n\n- `docs/stories/one.md`",
+    "## Evolution\n\n**Phase 1**: a first story (`docs/stories/one.md`)",
+    "Keep drafts (`docs/stories/one.md`, `two`, …) short.",
+    "`docs/stories/one.md` is left in place, and no longer applies.",
+    "For example `a ?? b`, then `docs/stories/one.md`.",
     "- Stub `docs/stories/one.md` is untouched\n- Day 9: `one.md` deleted",
 ]
 
@@ -395,3 +407,58 @@ def test_the_working_tree_has_the_last_word(world):
     assert "not committed yet" in world.findings()[0]["message"]
     write(world.project / "untracked.ts", CHARGE)
     assert world.problems() == []
+
+
+FILLER = "\n\nThe queue is drained in order, and each job is tried once more." * 25
+
+
+@pytest.mark.parametrize(
+    ("opening", "description", "filler", "verdict"),
+    [
+        ("Decision of 2026-05-14: keep the queue.", None, FILLER, "doubtful"),
+        ("The queue.", "Queue rework SHIPPED", FILLER, "doubtful"),
+        ("Last updated 2026-05-14.", None, FILLER, "wrong"),
+        ("The queue.", None, FILLER, "wrong"),
+        ("Decision of 2026-05-14: keep the queue.", None, "", "wrong"),
+    ],
+    ids=["dated", "finished", "kept current", "undated", "short"],
+)
+def test_a_long_account_of_past_work_goes_to_a_reader(world, opening, description, filler, verdict):
+    world.commit({"a.ts": CHARGE}, age_days=70)
+    world.remember("m", f"{opening}{filler}\n\nJobs call `chargeCard()`.", description=description, age_days=40)
+    world.commit({"a.ts": ""})
+    review = world.review()
+    assert (review["verdict"], [line["subject"] for line in review["lines"]]) == (verdict, ["chargeCard"])
+    assert bool(world.problems()) == (verdict == "wrong")
+
+
+def test_a_moved_file_is_mended_in_an_account_too(world):
+    text = f"Decision of 2026-05-14: keep the queue.{FILLER}\n\nJobs are in `src/jobs.ts`."
+    memory = world.story({"src/jobs.ts": code("job")}, text, {"src/jobs.ts": None, "src/queue.ts": code("job")})
+    world.run("fix")
+    assert "Jobs are in `src/queue.ts`." in memory.read_text()
+
+
+def test_a_name_in_the_story_behind_a_rule_is_a_doubt(world):
+    world.story({"a.ts": CHARGE}, "Retry once.\n\n**Why:** `chargeCard()` bills twice otherwise.", {"a.ts": ""})
+    assert world.problems() == [] and world.review()["verdict"] == "doubtful"
+
+
+@pytest.mark.parametrize(("days_before", "severity"), [(0, "note"), (5, "problem")])
+def test_a_name_written_just_after_its_removal_may_tell_of_it(world, days_before, severity):
+    world.commit({"a.ts": CHARGE}, age_days=70)
+    world.commit({"a.ts": ""}, age_days=days_before)
+    world.remember("m", "Poistettu: `chargeCard()`.")
+    world.hook("checkpoint", "Stop")
+    assert [(f["rule"], f["severity"]) for f in world.findings()] == [("symbol-missing", severity)]
+
+
+def test_a_path_through_a_link_that_was_checked_out_as_a_file(world):
+    world.story({"skills/ship.md": code("ship")}, "Follow `skills/ship.md`.")
+    world.move("skills", "shared/skills")
+    write(world.project / "skills", "shared/skills")
+    blob = world.git("hash-object", "-w", "skills")
+    world.git("config", "core.symlinks", "false")
+    world.git("update-index", "--add", "--cacheinfo", f"120000,{blob},skills")
+    world.commit()
+    assert world.findings() == []

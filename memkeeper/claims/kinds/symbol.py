@@ -76,21 +76,24 @@ def _end_of_definition(name: str, losses: list[Touch], project: Project) -> tupl
 
 def _removed(claim: Claim, touch: Touch, change: str, inquiry: Inquiry) -> Verdict:
     held = inquiry.origins.precede(claim, touch)
-    newcomers = _newcomers(touch, inquiry.project)
-    if respelt := _in_other_case(claim.subject, newcomers, touch, inquiry.project):
+    if respelt := _in_other_case(claim.subject, touch, inquiry.project):
         evidence = Evidence("symbol-respelt", touch.commit, touch.path, respelt)
         return Verdict(claim, DOUBTFUL, evidence, held, successors=(respelt,))
     # A key or a local variable is a detail, a sample may be loose, and a bare word may be a product's name.
     is_proven = change != "property-removed" and (held or claim.value == "span")
     state = BROKEN if is_proven else DOUBTFUL
-    return Verdict(claim, state, Evidence(change, touch.commit, touch.path), held, successors=newcomers)
+    evidence = Evidence(change, touch.commit, touch.path)
+    return Verdict(claim, state, evidence, held, successors=_newcomers(touch, inquiry.project))
 
 
-def _in_other_case(name: str, newcomers: tuple[str, ...], touch: Touch, project: Project) -> str:
+def _in_other_case(name: str, touch: Touch, project: Project) -> str:
     """Go exports a name by its capital, and Java names a file after its class. A reader still finds such a name."""
     added = [other.path for other in project.log.touches_of(touch.commit) if not other.before]
-    stems = [PurePosixPath(path).stem for path in added]
-    return next((other for other in (*newcomers, *stems) if other != name and other.lower() == name.lower()), "")
+    stems = {PurePosixPath(path).stem for path in added}
+    after = project.read_version(touch.path, touch.after)
+    words = set(map(bytes.decode, source.words(after)))
+    spellings = sorted(other for other in stems | words if other != name and other.lower() == name.lower())
+    return next((other for other in spellings if other in stems or source.is_declared(after, other)), "")
 
 
 def _newcomers(touch: Touch, project: Project) -> tuple[str, ...]:
