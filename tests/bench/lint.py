@@ -1,65 +1,58 @@
-"""The lint against the baseline script, and on a long history.
+"""The start hook and the lint against another install of memkeeper, and what a config file adds.
 
-usage: lint.py BASELINE_SCRIPT [CTXLINT]
+usage: lint.py OTHER_PYTHON
 """
 
 import json
-import os
 import shutil
-import subprocess
 import sys
 
-from measure import installed_hook, medians, payload, peak_megabytes, scratch_world
+from measure import payload, peak_megabytes, scratch_world, timings
 
 from support.planted import plant
 from support.world import write
 
-BASELINE, *CTXLINT = map(os.path.abspath, sys.argv[1:])
-LINT = [sys.executable, "-I", "-m", "memkeeper", "lint"]
-COMMITS = 12_000
+CONFIG = "days: 90\nignore:\n  - rule: old\n    file: notes.md\n"
+START = "from memkeeper.hooks.lint import main; main()"
 
 
-def forget_caches(world):
-    shutil.rmtree(world.config / "memkeeper/folders", ignore_errors=True)
+def commands_of(world, python, side):
+    """Each side has a config folder, and so caches, of its own. All have the same project and memory."""
+    config = world.root / side
+    write(config / "settings.json", json.dumps({"autoMemoryDirectory": str(world.memory)}))
+    prefix = ["env", f"CLAUDE_CONFIG_DIR={config}", python, "-I"]
+    hook = [*prefix, "-c", START], payload(world, "SessionStart", source="startup")
+    return hook, ([*prefix, "-m", "memkeeper", "lint"], "")
 
 
-def by_size(world, size, rounds):
-    plant(world, size)
-    write(world.config / "history.jsonl", json.dumps({"project": str(world.project), "timestamp": 1}) + "\n")
-    hook = (installed_hook(world, "lint"), payload(world, "SessionStart"))
-    commands = {"baseline": ([sys.executable, BASELINE, world.memory, "--quiet"], ""), "hook again": hook}
-    commands |= {"ctxlint": ([*CTXLINT, "--session-only"], "")} if CTXLINT else {}
-    medians(world, commands, 1)
-    times = medians(world, commands, rounds)
-    times |= medians(world, {"first hook": hook, "first lint": (LINT, "")}, 3, lambda: forget_caches(world))
-    row = "  ".join(
-        f"{label} {seconds:.3f} s ({seconds / times['baseline']:.2f} x)" for label, seconds in times.items()
-    )
-    print(f"{size:>6} files: {row}  lint peak {peak_megabytes(world, LINT):.0f} MB")
+def show(label, own, base):
+    print(f"  {label:<22}{own.median:6.3f} s {own.median / base.median:5.2f} x   CPU {own.cpu / base.cpu:5.2f} x")
 
 
-def long_history(world):
-    """Each commit rewrites a file and renames its function, and every tenth deletes another file."""
-    world.git("init", "-b", "main")
-    stream = []
-    for n in range(COMMITS):
-        code = f"def handler_{n}():\n" + "".join(f"    step_{n % 7}_{line}()\n" for line in range(40))
-        stream += [f"commit refs/heads/main\ncommitter D <d@example.invalid> {1_600_000_000 + n} +0000\ndata 0\n"]
-        stream += [f"M 644 inline src/{n % 50}/m{n % 1999}.py\ndata {len(code)}\n{code}\n"]
-        stream += [f"D src/{(n - 5) % 50}/m{(n - 5) % 1999}.py\n"] * (n % 10 == 9)
-    subprocess.run(["git", "fast-import", "--quiet"], input="".join(stream).encode(), cwd=world.project, check=True)
-    world.git("reset", "--hard")
-    for n in range(4, 1300, 10):
-        world.remember(f"m{n}", f"`handler_{n}()` is in `src/{n % 50}/m{n}.py`, and calls `someLibrary{n}()`.")
-    hook = {"hook": (installed_hook(world, "lint"), payload(world, "SessionStart"))}
-    first, again = medians(world, hook, 1)["hook"], medians(world, hook, 5)["hook"]
-    forget_caches(world)
-    complete = "left unchecked" not in world.told("lint")
-    print(f"{COMMITS} commits: first hook {first:.2f} s, again {again:.2f} s, first run complete: {complete}")
+def compare(world, other_python, rounds):
+    pythons = {"ours": sys.executable, "theirs": other_python, "configured": sys.executable}
+    sides = {side: commands_of(world, python, side) for side, python in pythons.items()}
+    write(world.root / "configured/memkeeper/config.yaml", CONFIG)
+
+    def forget_caches():
+        for side in sides:
+            shutil.rmtree(world.root / side / "memkeeper/folders", ignore_errors=True)
+
+    hooks = {side: hook for side, (hook, _) in sides.items()}
+    timings(world, hooks, 3)
+    again = timings(world, hooks, rounds)
+    show("hook, repeat run", again["ours"], again["theirs"])
+    show("the same, with config", again["configured"], again["ours"])
+    for place, label in enumerate(("hook, first run", "full first lint")):
+        pair = {side: sides[side][place] for side in ("ours", "theirs")}
+        first = timings(world, pair, rounds // 4, forget_caches)
+        show(label, first["ours"], first["theirs"])
+    forget_caches()
+    print(f"  first lint's peak {peak_megabytes(world, *sides['ours'][1]):.0f} MB")
 
 
-for size, rounds in ((130, 31), (1300, 11), (13_000, 5)):
+for size, rounds in ((130, 61), (1300, 29)):
     with scratch_world() as world:
-        by_size(world, size, rounds)
-with scratch_world() as world:
-    long_history(world)
+        plant(world, size)
+        print(f"{size} memories")
+        compare(world, sys.argv[1], rounds)
