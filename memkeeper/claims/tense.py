@@ -8,11 +8,15 @@ from memkeeper.memory.passages import Passage
 
 _GONE = (
     r"\b(?:removed|deleted|renamed|moved|replaced|retired|dropped|superseded|obsolete|gone|formerly|previously"
-    r"|reverted|deprecated|no longer|used to|any ?more|(?:not|never)(?: yet)? (?:exists?|existed|there|present)"
-    r"|antes|había|früher|auparavant|раньше|elimina\w+|borrad\w+|renombrad\w+|movid\w+|ya no|removid\w+|renomead\w+"
-    r"|exclu[ií]d\w+|supprimée?s?|renommée?s?|déplacée?s?|gelöscht|entfernt|umbenannt|verschoben|rimoss\w|удал\w+"
-    r"|убра\w+|переименован\w*|перенес\w+|видал\w+|прибра\w+|перейменован\w*|раніше)\b"
-    r"|n't exist|删|刪|移除|废弃|重命名|改名|迁移|削除|廃止|移動|삭제|제거|이동"
+    r"|reverted|deprecated|no longer|used to|any ?more|(?:not|never)(?: yet)? (?:exists?|existed|there|present))\b"
+    r"|n't exist"
+)
+# Only English is read for what such a word refers to. In other languages it counts anywhere in the sentence.
+_GONE_IN_OTHER_LANGUAGES = (
+    r"\b(?:antes|había|früher|auparavant|раньше|раніше|elimina[dr]\w*|borrad\w+|renombrad\w+|movid\w+|ya no|removid\w+"
+    r"|renomead\w+|exclu[ií]d[ao]s?|supprimée?s?|renommée?s?|déplacée?s?|gelöscht|entfernt|umbenannt|verschoben"
+    r"|rimoss\w|удал\w+|убра\w+|переименован\w*|перенес\w+|видал\w+|прибра\w+|перейменован\w*)\b"
+    r"|删|刪|移除|废弃|重命名|改名|迁移|削除|廃止|移動|삭제|제거|이동"
 )
 # These are everyday words too, so they count only in text that may have been written after the change.
 _PERHAPS_GONE = (
@@ -39,7 +43,7 @@ _GONE_AFTER = (
     r"(?! (?:items|rows|files|records|users))"
 )
 _IF_THERE = r"[`*)\s,]*\(?(?:(?:if|when) (?:present|it exists|it is there)\b|optional\))"
-_OPENS_DATED = rf"\W*(?:\d\d? |v[\d.]+\W+|On )?(?:{DATE})|\W*\*\*[^*]*(?:{DATE})|\W*[\w #-]{{1,30}}\((?:{DATE})"
+_OPENS_DATED = rf"\W*(?:(?:\d\d? |v[\d.]+\W+|On )?|\*\*[^*]*(?:\*\* )?|[\w #-]{{1,30}}\()(?:{DATE})"
 _CLOSES_DATED = rf"(?i)[—–(] ?(?:done|fixed|shipped|completed|resolved|merged)(?: on| by)? (?:{DATE})"
 _COMMIT = r"(?:\b[Cc]ommits? |[`(])(?=\d*[a-f])(?=[a-f]*\d)(?:[0-9a-f]{7,12}|[0-9a-f]{40})(?![\w./-])"
 _SETTLED = (
@@ -67,7 +71,9 @@ _PAST_VERB = (
     r"|left)\b(?! (?:in|by|at|from)\b)"
 )
 _EXAMPLE = (
-    r"(?i)(?:\be\.g\b|\bsuch as\b|\bfor (?:example|instance)\b|\bexamples?\W*:|\blike\b|例如|比如|例えば)[^;)]{0,80}$"
+    r"(?i)(?:\be\.g\b|\bsuch as\b|\bfor (?:example|instance)\b|\bexamples?\W*:|\blike\b"
+    r"|\b(?:z\. ?B|p\. ?ej|напр|např|np)\.|\b(?:ex|ej|예|例) ?:|\b(?:например|наприклад|por ejemplo|par exemple)\b"
+    r"|例如|比如|例えば)[^;)]{0,80}$"
 )
 _OR_SIMILAR = r"[^()]{0,60}(?:\bor (?:similar|the like|equivalent)\b|(?:…|\.\.\.|\betc\.?|тощо)\))"
 _ELSEWHERE = (
@@ -115,6 +121,10 @@ def says_gone(context: Context) -> bool:
     return bool(re.search(_GONE_BEFORE, context.before[-_NEAR:], re.I) or re.match(_GONE_AFTER, context.after, re.I))
 
 
+def says_gone_in_another_language(context: Context) -> bool:
+    return bool(re.search(_GONE_IN_OTHER_LANGUAGES, context.sentence, re.I))
+
+
 def forbids(context: Context) -> bool:
     """As in "never use X". The whole memory may be about avoiding it."""
     return bool(re.search(_FORBIDDEN + _UP_TO_SUBJECT, context.before[-_NEAR:], re.I))
@@ -134,7 +144,7 @@ def hints_gone(context: Context) -> bool:
     if re.search(r"(?:→|->)[\s`*]*$", context.before):  # the new name, so any word of change is about the old one
         return False
     sequel = context.sequel if re.match(_SEQUEL, context.sequel) else ""
-    return bool(re.search(f"{_GONE}|{_PERHAPS_GONE}", f"{context.sentence} {sequel}", re.I))
+    return bool(re.search(f"{_GONE}|{_GONE_IN_OTHER_LANGUAGES}|{_PERHAPS_GONE}", f"{context.sentence} {sequel}", re.I))
 
 
 def looks_back(context: Context) -> bool:

@@ -59,7 +59,7 @@ def _was_written_with_the_change(verdict: Verdict, inquiry: Inquiry) -> bool:
 def _is_part_of_a_story(verdict: Verdict, context: tense.Context, inquiry: Inquiry) -> bool:
     if verdict.evidence.change == "renamed":  # the reader of a story wants to find the file all the same
         return False
-    return inquiry.is_account or (verdict.claim.kind in _NAMES and tense.gives_a_reason(context))
+    return inquiry.is_account or (verdict.claim.kind != "path" and tense.gives_a_reason(context))
 
 
 def _names_successor(verdict: Verdict, context: tense.Context) -> bool:
@@ -91,7 +91,12 @@ def _tells_of_change(name: str, verdict: Verdict, inquiry: Inquiry) -> bool:
             or written.endswith(verdict.claim.subject)
         )
         context = inquiry.context(Claim("", start - len(lead[0]), written))
-        if is_same and (tense.says_gone(context) or tense.forbids(context) or _names_successor(verdict, context)):
+        if not is_same:
+            continue
+        if tense.says_gone(context) or tense.forbids(context) or _names_successor(verdict, context):
+            return True
+        is_another_mention = start + len(name) != verdict.claim.end
+        if is_another_mention and tense.says_gone_in_another_language(context):
             return True
     return False
 

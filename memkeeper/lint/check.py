@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import time
 from collections import defaultdict
 from functools import cached_property
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
     from memkeeper.memory.decisions import Decision
 
 FULL_SECONDS = 120  # for asking about the project
+_MAX_INDEX_VERSIONS = 200
+_LINKED_FILE = r"\]\((?:\./)?([^()]+\.md)\)"
 
 
 class Check:
@@ -119,6 +122,28 @@ class Check:
     def is_imported(self, name: str) -> bool:
         path = os.path.join(self.snapshot.folder, name)
         return bool(self.imported_paths) and os.path.realpath(path) in self.imported_paths
+
+    def path_in_project(self, name: str) -> str:
+        """Where git knows a file of the memory folder. Empty unless the folder lies in a repository's checkout."""
+        path = os.path.join(os.path.realpath(self.snapshot.folder), name)
+        if not self.project or not self.project.git.is_repo or not is_inside(path, self.project.root):
+            return ""
+        return os.path.relpath(path, self.project.root).replace(os.sep, "/")
+
+    @cached_property
+    def struck_from_index(self) -> set[str]:
+        """The files whose entries a commit took out of MEMORY.md. People shorten the index and leave the files."""
+        path = self.path_in_project(INDEX)
+        if not self.project or not path:
+            return set()
+        try:
+            touches = [touch for touch in self.project.log.touches(path) if touch.commit.id and touch.after]
+            versions = list(self.project.objects.read_many([touch.after for touch in touches[-_MAX_INDEX_VERSIONS:]]))
+        except NoAnswer as error:
+            self.project.gaps.append(error.gap)
+            return set()
+        linked = [set(re.findall(_LINKED_FILE, (data or b"").decode(errors="replace"))) for data in versions]
+        return set().union(*linked).difference(*linked[-1:])
 
     @cached_property
     def retired_documents(self) -> list[Document]:

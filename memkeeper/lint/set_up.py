@@ -4,6 +4,7 @@ import re
 from fnmatch import fnmatchcase
 
 from memkeeper.lint.check import Check
+from memkeeper.memory.bygone import is_bygone
 from memkeeper.memory.document import Document
 
 # Teams that commit the folder explain it to people in these.
@@ -25,6 +26,12 @@ def is_set_up_elsewhere(check: Check, document: Document) -> bool:
     # A pattern would also take in each memory that the client wrote, and those do need their entries.
     patterns = (pattern for text in texts for pattern in _patterns(text))
     return not has_frontmatter and any(fnmatchcase(document.name, pattern) for pattern in patterns)
+
+
+def is_working_paper(document: Document) -> bool:
+    """A log, a shelved file, or plain text in a subfolder. The client saves none of those as a memory."""
+    is_plain_and_filed = "/" in document.name and document.scan.values is None and not document.scan.is_index
+    return is_plain_and_filed or is_bygone(document)
 
 
 def names_memory(text: str, name: str) -> int | None:

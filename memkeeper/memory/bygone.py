@@ -11,15 +11,18 @@ DATE = (
 )
 _STILL_CURRENT = r"(?i)\b(?:current(?:ly)?|last updated|updated|verified|since)\b"
 _FINISHED = r"\b(?:DONE|COMPLETED?|SHIPPED|CLOSED|FIXED|RESOLVED|MERGED)\b|[-_](?:done|completed?|shipped|fix(?:es)?)$"
-_DATED = r"20\d\d[-_]?[01]\d(?![a-z])"
+_MONTH = r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|(?:sep|oct|nov|dec)(?:\w*ber)?"
+_DATED = rf"20\d\d[-_]?[01]\d(?![a-z])|(?:^|[-_])(?:{_MONTH})[-_]\d"
 _KINDS = r"changelog|history|journal|diary|post-?mortem|incident|archive|log|sessions?[-_]?\d+"
 _CALLED = rf"(?:^|[-_])(?:{_KINDS})s?(?:[-_]\d|\.md)"
-_SHELF = r"(?:^|/)_?(?:archived?s?|legacy|old|obsolete|deprecated|completed|done|history|journal|logs?|sessions)/"
+_SHELF = (
+    r"(?:^|/)_?(?:archived?s?|legacy|old|obsolete|deprecated|completed|done|drafts?|history|journal|logs?|sessions)/"
+)
 _OVER = r"superseded|obsolete|outdated|deprecated|archived|legacy|historical|retired|replaced"
 # "Legacy exports need a flag" is no notice, so the word has to stand as a label.
 _NOTICE = rf"(?im)^[^\w\n-]*(?:status\W+)?(?:{_OVER})(?: (?:by|on|since|as of|20\d\d)\b| ?[\]:—–/(.*])"
 _TOP = 400  # characters
-_LONG = 1200  # in a shorter memory, each name carries weight
+_LONG = 1200  # bytes, so that Chinese counts as much as English. In a shorter memory each name carries weight.
 
 
 def is_bygone(document: Document) -> bool:
@@ -41,7 +44,7 @@ def is_shelved(document: Document) -> bool:
 
 def is_account(document: Document) -> bool:
     """A long memory about one day's or one finished task's work. Only a reader can tell which names still matter."""
-    if len(document.body) < _LONG or os.path.isabs(document.name) or document.scan.is_index:
+    if len(document.body.encode()) < _LONG or os.path.isabs(document.name) or document.scan.is_index:
         return False
     description = document.value("description")
     if re.search(_FINISHED, description) or re.search(_FINISHED, document.stem):

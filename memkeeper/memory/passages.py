@@ -8,7 +8,9 @@ from memkeeper.markdown.blocks import Block, blocks, lines
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.inline import covers
 
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!^\d)[.!?][)*_\"]*\s+|。")
+_ABBREVIATIONS = (r"e\.g", r"i\.e", "vs", "z", r"z\. B", r"z\.B", "p", "ej", "np", "напр", "např")
+_NOT_ABBREVIATED = "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS)
+_SENTENCE_END = re.compile(rf"[.!?]{_NOT_ABBREVIATED}(?<!^\d\.)[)*_\"]*\s+|。")
 _CODE_SPAN = re.compile(r"`[^`\n]{1,200}`")
 _OWN_LINE = re.compile(r"\n(?=[ \t]*(?:\||\*\*))")  # a table row, or a bold label that starts a new thought
 _DESCRIPTION = re.compile(r"(?m)^description:.*")

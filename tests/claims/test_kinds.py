@@ -200,6 +200,9 @@ DOUBTS = [
         "RnPicker",
         "now spelt RNPicker",
     ),
+    ("Guard it with `busyRef`.", both("a.ts", "  const busyRef = useRef(0);\n", ""), "busyRef", "no longer"),
+    ("Then call `setItems`.", both("a.ts", "  const [items, setItems] = useState();\n", ""), "setItems", "no longer"),
+    ("**Why:** `MAX_RETRIES = 3` gives up too soon.", RETRIES, "MAX_RETRIES", "is now 5"),
     ("Wrap it in `useMemo`.", both("a.ts", "x = useMemo(y);\n", ""), "useMemo", "no longer used"),
     ("`MAX_RETRIES` is 4.", RETRIES, "MAX_RETRIES", "is 5 in src/net.py"),
     ("The steps are in `docs/stories/two.md`.", (STORY, {"a": ""}), "docs/stories/two.md", "nothing shows"),
@@ -274,6 +277,9 @@ RECORDS = [
     "Keep drafts (`docs/stories/one.md`, `two`, …) short.",
     "`docs/stories/one.md` is left in place, and no longer applies.",
     "For example `a ?? b`, then `docs/stories/one.md`.",
+    "**Stories updated** 2026-03-19 — there are two (`docs/stories/one.md`).",
+    "Schreib eine Story, z. B. `docs/stories/one.md`.",
+    "Siehe `docs/stories/one.md`.\n\nNachtrag: `docs/stories/one.md` haben wir entfernt.",
     "- Stub `docs/stories/one.md` is untouched\n- Day 9: `one.md` deleted",
 ]
 
@@ -331,7 +337,7 @@ def test_a_file_named_as_a_log(world, name, problems):
     assert len(world.problems()) == problems
 
 
-@pytest.mark.parametrize("name", ["legacy/site", "_archive/site", "audit_2026-05-05"])
+@pytest.mark.parametrize("name", ["legacy/site", "_archive/site", "audit_2026-05-05", "blog/site", "day-april-11"])
 def test_an_unlisted_record_is_a_note_and_is_not_listed(world, name):
     world.remember("kept")
     write(world.memory / f"{name}.md", "# The site\n\nIt had three pages.\n")

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import NOTE, Finding, Fix, at
-from memkeeper.lint.set_up import is_set_up_elsewhere
-from memkeeper.memory.bygone import is_bygone
+from memkeeper.lint.set_up import is_set_up_elsewhere, is_working_paper
 from memkeeper.memory.document import Document
 
 TYPES = ("user", "feedback", "project", "reference")
@@ -85,7 +84,7 @@ def frontmatter_missing(check: Check) -> Iterator[Finding]:
             continue
         finding = at(memory, 0, memory.name, *_why_missing(memory, absent))
         is_described = "description" not in absent or memory.name in check.snapshot.described
-        if (is_described or is_bygone(memory)) and not _has_hidden_frontmatter(memory):
+        if (is_described or is_working_paper(memory)) and not _has_hidden_frontmatter(memory):
             finding = finding._replace(severity=NOTE)
         yield finding
 

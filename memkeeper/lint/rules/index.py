@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from memkeeper.claude.index_load import MAX_LINES, MAX_UNITS
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import NOTE, Finding, Fix, at
-from memkeeper.lint.set_up import is_set_up_elsewhere
-from memkeeper.memory.bygone import is_bygone
+from memkeeper.lint.set_up import is_set_up_elsewhere, is_working_paper
 from memkeeper.memory.document import is_named_like_index
 from memkeeper.memory.entries import entry_line
 from memkeeper.memory.snapshot import GRAPH, INDEX, is_retired
@@ -64,8 +63,8 @@ def index_near_budget(check: Check) -> Iterator[Finding]:
 def index_orphan(check: Check) -> Iterator[Finding]:
     """No index that MEMORY.md leads to names this memory, so Claude never learns that it exists.
 
-    A file that CLAUDE.md names or imports needs no entry, and nor does a README.md for people. A log, or a file
-    that was put aside as legacy or superseded, is a note, and no repair lists it.
+    A file that CLAUDE.md names or imports needs no entry, and nor does a README.md for people. It is a note, and no
+    repair lists it, if it is a log or a draft, was put aside as legacy, or had its entry taken out by a commit.
 
     Example: tax-rounding.md is in the folder, and MEMORY.md has no line for it.
 
@@ -81,7 +80,7 @@ def index_orphan(check: Check) -> Iterator[Finding]:
         if is_reached or document.name in snapshot.conflict_copies:
             continue
         finding = at(document, 0, document.name, "no index lists it", "settle the conflict first")
-        if is_bygone(document):
+        if is_working_paper(document) or document.name in check.struck_from_index:
             finding = finding._replace(severity=NOTE, advice="list it if it still matters, or `memkeeper retire` it")
         elif can_list and not snapshot.is_in_conflict(document):
             fix = Fix(True, entry_line(INDEX, document), 0, 0)

@@ -12,7 +12,7 @@ from memkeeper.lint.findings import NOTE, Finding, Fix, at
 from memkeeper.markdown.records import Link
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import link_target
-from memkeeper.memory.snapshot import is_retired
+from memkeeper.memory.snapshot import INDEX, is_retired
 from memkeeper.repo.git import NoAnswer
 from memkeeper.repo.project import Project
 
@@ -32,7 +32,7 @@ def index_broken_link(check: Check) -> Iterator[Finding]:
         if is_retired(target) or _is_in_folder(check, target):
             continue
         try:
-            if not _is_in_project(check, target):
+            if not _is_in_project(check, target) and not _is_private(check, target):
                 finding = _finding(check, index, link, target)
                 is_far = not finding.verdict and not finding.fix and target.startswith(("../../../", "/", "~"))
                 yield finding._replace(severity=NOTE) if is_far else finding  # it may be on another machine
@@ -64,6 +64,15 @@ def _is_in_project(check: Check, target: str) -> bool:
     if path in present.paths or (path != target and "/" in path and present.ending_with(path)):
         return True
     return _comes_and_goes(project, path)
+
+
+def _is_private(check: Check, target: str) -> bool:
+    """In a committed folder, a memory that git ignores is on its author's machine alone."""
+    index = check.path_in_project(INDEX)
+    path = check.path_in_project(target)
+    if not check.project or not path or index not in check.project.files.tracked:
+        return False
+    return check.project.files.is_ignored(path)
 
 
 def _comes_and_goes(project: Project, path: str) -> bool:
