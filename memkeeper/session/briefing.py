@@ -18,6 +18,7 @@ from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import INDEX, Snapshot
 from memkeeper.session import briefing_text, told
 from memkeeper.session.limits import MAX_CHARACTERS, START_PROJECT_SECONDS, START_SECONDS, session_launch
+from memkeeper.session.notes import GAPS_OF_THE_CLONE
 from memkeeper.state import UNATTENDED, cache
 from memkeeper.state.launcher import command, share_with_session
 from memkeeper.text import one_line, some
@@ -56,10 +57,13 @@ def _brief(event: Event) -> Reply | None:
     if skimmed:
         names = some(document.name for document in skimmed)
         warnings.append(f"Only the start of {names} was checked, for its size. `{command('lint')}` checks it all.")
-    warnings += map(str, check.gaps)
     keyed = {_key(finding.file, finding.key): finding for finding in found}
-    keyed_warnings = {_key(warning, 0): warning for warning in warnings}
-    keys = {*keyed, *keyed_warnings}
+    # A gap's remedy is for the person to choose, so the model gets only its cause.
+    model_warnings = {_key(warning, 0): warning for warning in warnings}
+    person_warnings = model_warnings | {_key(gap.cause, 0): str(gap) for gap in check.gaps}
+    passing_gaps = [gap for gap in check.gaps if gap not in GAPS_OF_THE_CLONE]
+    model_warnings |= {_key(gap.cause, 0): f"Not all was checked: {gap.cause}." for gap in passing_gaps}
+    keys = {*keyed, *person_warnings}
     for_model = _news_for_model(event, keys, announced.keys)
     for_person = keys - announced.keys
     if UNATTENDED not in os.environ:  # a scheduled session must not use up what is meant for the person
@@ -69,12 +73,12 @@ def _brief(event: Event) -> Reply | None:
         folder,
         [finding for finding in model_findings if _matters_now(finding, check)],
         [finding for finding in model_findings if not _matters_now(finding, check)],
-        [warning for key, warning in keyed_warnings.items() if key in for_model],
+        [warning for key, warning in model_warnings.items() if key in for_model],
     )
     person_text = briefing_text.for_person(
         found,
         [finding for key, finding in keyed.items() if key in for_person],
-        [warning for key, warning in keyed_warnings.items() if key in for_person],
+        [warning for key, warning in person_warnings.items() if key in for_person],
     )
     return session_context(model_text, person_text)
 

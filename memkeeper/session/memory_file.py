@@ -26,6 +26,7 @@ class MemoryFile:
 
         self.event = event
         self.folder = folder
+        self._is_in_own_folder = same_file(folder, memory_dir(event.launch))
         self._whole = document
         self.document = Document(document.name, document.text, document.mtime)
         self.document.skim(NOTE_CHARACTERS)
@@ -38,15 +39,17 @@ class MemoryFile:
     def path(self) -> str:
         return os.path.join(self.folder, self.document.name)
 
-    @property
-    def folder_option(self) -> list[str]:
-        """What a command needs to find this folder."""
-        return [] if same_file(self.folder, memory_dir(self.event.launch)) else ["--memory", self.folder]
+    def command(self, name: str) -> str:
+        """The command line that runs one of our commands on this memory."""
+        from memkeeper.state.launcher import command
+
+        folder_option = [] if self._is_in_own_folder else ["--memory", self.folder]
+        return command(name, self.document.name, *folder_option)
 
     @property
     def is_about_project(self) -> bool:
         """The session's own folder is, and so are those of its subagents. Claude may also open another project's."""
-        if not self.folder_option:
+        if self._is_in_own_folder:
             return True
         owners = (self.launch, checkout_root(self.launch), project_root(self.launch), self.event.launch)
         homes = [os.path.join(owner, ".claude", kind) for owner in owners for kind in AGENT_FOLDERS]

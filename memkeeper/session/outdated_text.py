@@ -61,7 +61,7 @@ def _caused_by(found: Review, recent: Recent) -> list[str]:
     if found.verdict == FINE:
         return []
     leads = [lead for lead in found.leads if lead.is_proven or lead.is_doubt]
-    lines = [notes.line_note(lead.line, lead.verdict) for lead in leads if _is_ours(lead.verdict, recent)]
+    lines = notes.lead_notes([lead for lead in leads if _is_ours(lead.verdict, recent)])
     # Code that had been reworked already was not outdated by one more commit.
     if not lines and found.reworks and all(rework.commit.id in recent.commits for rework in found.reworks):
         return [f"rests on code that was reworked: {notes.rework_note(found.reworks[0])}"]

@@ -20,7 +20,8 @@ def _note(memory: MemoryFile) -> str:
     if not found:
         return ""
     opening = f"memkeeper: {notes.quoted(memory.document.name)} is saved, but needs a second look."
-    return "\n".join([opening, *notes.bullets(found), "Correct it now, while you know what you meant.", notes.IS_DATA])
+    bullets = notes.bullets(found, memory.command("review"))
+    return "\n".join([opening, *bullets, "Correct it now, while you know what you meant.", notes.IS_DATA])
 
 
 def _enter_in_ledger(memory: MemoryFile) -> None:
@@ -34,19 +35,20 @@ def _enter_in_ledger(memory: MemoryFile) -> None:
 
 def _false_claims(memory: MemoryFile) -> list[str]:
     """Only in the sentences that this save wrote. The others were reported when the file was read."""
+    from memkeeper.lint.review import Lead
     from memkeeper.session import notes, told
 
     document = memory.document
     earlier = memory.event.text("tool_response", "originalFile").replace("\r\n", "\n")
-    false = {}
+    false = []
     for verdict in memory.assess().verdicts:
         passage = document.passage_at(verdict.claim.start)
         is_new = document.text[passage.start : passage.end].strip().replace("\r\n", "\n") not in earlier
         is_dismissed = memory.config.dismisses(verdict.rule, document.name, verdict.claim.subject)
         if is_new and verdict.is_false_as_written and not is_dismissed:
-            false[verdict.key] = notes.line_note(document.line_number(verdict.claim.start), verdict)
-    news = told.tell(memory.event, f"saved {memory.path}", set(false))
-    return [note for key, note in false.items() if key in news]
+            false.append(Lead(document.line_number(verdict.claim.start), verdict))
+    news = told.tell(memory.event, f"saved {memory.path}", {lead.verdict.key for lead in false})
+    return notes.lead_notes([lead for lead in false if lead.verdict.key in news])
 
 
 def _twins(memory: MemoryFile) -> list[str]:

@@ -48,10 +48,10 @@ PURPOSES = {
 
 
 def rows_for(folders: Iterable[str]) -> list[Hook]:
-    """The rows to add for memory folders that the usual condition does not match."""
+    """The rows to add for memory folders that the usual condition does not match. The client ignores case there."""
     rows = []
     for folder in folders:
-        if "memory" not in folder:
+        if "memory" not in folder.lower():
             pattern = _as_pattern(folder)
             rows += [hook._replace(condition=_condition(hook.matcher, pattern)) for hook in HOOKS if hook.condition]
     return list(dict.fromkeys(rows))

@@ -139,6 +139,15 @@ def test_a_custom_folder_is_covered_once_install_has_seen_it(world, claude, buil
     assert len(session.hooks_started("PostToolUse")) == 3
 
 
+def test_a_custom_folder_with_the_word_in_capitals_starts_each_hook_once(world, claude, built, stale):
+    folder = world.memory.rename(world.home / "Memory")
+    settings = json.loads(world.settings.read_text())
+    write(world.settings, json.dumps({**settings, "autoMemoryDirectory": "~/Memory"}))
+    subprocess.run([built, "install"], cwd=world.project, env=client.environment(world), check=True)
+    session = claude([read(folder / stale.name)])
+    assert MOVED in session.notes[0] and session.hooks_started("PostToolUse") == ["PostToolUse:Read"]
+
+
 def test_two_sessions_at_once(world, claude, stale):
     others = []
 

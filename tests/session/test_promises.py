@@ -48,6 +48,14 @@ def test_damaged_records_of_what_was_said_cost_only_a_repeat(world, session, sta
         assert all(session.start()) and moments_that_speak(world, session, stale) == MOMENTS
 
 
+def test_a_git_that_hangs_holds_nothing_up(world, session, stale):
+    write(world.root / "bin/git", "#!/bin/sh\nexec /bin/sleep 600\n").chmod(0o755)
+    stuck = session.other(env={"PATH": str(world.root / "bin")})
+    assert "the time for checking ran out" in stuck.start()[1]
+    assert "could not check `auditing.md`: the time for checking ran out" in stuck.read(stale)
+    assert stuck.save("routes", "New routes import `src/audit.ts`.") == stuck.ran("git commit -am Work") == ""
+
+
 def test_odd_payloads_raise_nothing(world, stale):
     odd = [{}, {"tool_input": None}, {"tool_input": {"file_path": 7, "command": ["rm"]}, "duration_ms": "x"}]
     for hook in ("read", "save", "outdated"):

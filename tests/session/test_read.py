@@ -78,6 +78,14 @@ def test_reworked_code_is_a_doubt(world, session, sound):
     assert session.read(sound) == ""
 
 
+def test_a_repeated_statement_has_one_line_and_unfound_names_stay_out_of_the_way(world, session, stale):
+    names = "It calls `fetchOne()`, `fetchTwo()` and `fetchThree()`."
+    repeats = world.remember("repeats", f"Log with `src/audit.ts`.\n\nMock `src/audit.ts`. {names}", age_days=40)
+    note = session.read(repeats)
+    assert "- lines 8, 10: `src/audit.ts` is now" in note and "fetchOne" not in note
+    assert "`fetchOne` is nowhere in the code" in session.read(world.remember("names", names, age_days=40))
+
+
 def test_a_mended_kept_or_dismissed_memory_adds_nothing(world, session, stale):
     names = ("mended", "kept", "dismissed")
     mended, kept, dismissed = (world.remember(name, "Log with `src/audit.ts`.", age_days=40) for name in names)
@@ -193,4 +201,4 @@ def test_many_long_lines_are_cut(world, session):
     memory = write(world.memory / "m.md", memory_text("m", "\n".join(f"- Use `{path}`." for path in paths)), 40)
     world.commit(dict.fromkeys(paths), age_days=10)
     note = session.read(memory)
-    assert note.count("- line ") == note.count("…`") == 10 and "- and 15 more" in note
+    assert note.count("- line ") == note.count("…`") == 10 and "- and 15 more" in note and "review m.md` lists" in note

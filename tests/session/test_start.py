@@ -100,6 +100,20 @@ def test_the_command_for_an_index_that_is_only_too_long(world, session):
     assert session.start()[1].endswith("memkeeper index --fit")
 
 
+def test_only_the_person_hears_of_a_shallow_clone_and_only_once(world, session, stale):
+    whole = world.project.rename(world.root / "whole")
+    git(world.root, "clone", "--depth=1", whole.as_uri(), world.project)
+    told, shown = session.start()
+    assert "shallow" not in told and "git fetch --unshallow" in shown
+    assert "shallow" not in session.read(stale)
+    assert session.other().start()[1] == ""
+
+
+def test_the_model_hears_why_nothing_was_checked_and_the_person_what_to_do(world, session, stale):
+    told, shown = session.other(env={"PATH": str(world.home)}).start()
+    assert told == "memkeeper: Not all was checked: git is not on PATH." and shown.endswith("Install git.")
+
+
 def test_a_mistake_in_the_config_is_shown_once_and_stops_nothing(world, session, stale):
     write(world.memory / ".memkeeper.yaml", "hooks:\n  raed: false\n")
     told, shown = session.start()
