@@ -16,6 +16,7 @@ _URL = re.compile(r"://[^\s`)>\]]*")
 _IDENTIFIER = re.compile(
     r"\b(?=\w*?(?:[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z]|[A-Z]{2}[a-z]{3}))[A-Za-z_]\w{3,79}\b(?!-\w)(?<!-)", re.ASCII
 )
+_HUMP = re.compile(r"[A-Z_](?<=\w.)")
 _CALL = re.compile(r"\b[A-Za-z_]\w{3,79}(?=\()", re.ASCII)
 
 
@@ -26,7 +27,8 @@ class Page:
         self.markup = document.markup
         self.dropped_names = dropped_names
         self.text = spliced(document.text, [(start, end, " " * (end - start)) for start, end in self._silent_spans()])
-        self.lower = self.text.lower()  # to look for a cue before running a pattern; its offsets may differ
+        # To look for a cue before running a pattern. İ is the one letter that grows longer in lower case.
+        self.lower = self.text.replace("İ", "I").lower()
 
     def _silent_spans(self) -> Iterator[tuple[int, int]]:
         """What claims nothing: most of the frontmatter, comments, credentials, URLs and links to other memories."""
@@ -58,10 +60,14 @@ class Page:
 
     @cached_property
     def identifiers(self) -> list[Mention]:
-        found = {match.start(): match[0] for match in _IDENTIFIER.finditer(self.text)}
+        found = {}
+        if _HUMP.search(self.text):  # many times quicker, and most prose has none
+            found = {match.start(): match[0] for match in _IDENTIFIER.finditer(self.text)}
         for start, end in self.markup.spans:
             if "(" in self.text[start:end]:
                 found |= {match.start(): match[0] for match in _CALL.finditer(self.text, start, end)}
+        if not found:
+            return []
         in_paths = [(path.start, path.end) for path in self.paths]
         mentions = [Mention(start, name) for start, name in sorted(found.items()) if not covers(in_paths, start)]
         return [mention for mention in mentions if not _is_random(mention.text)]

@@ -1,5 +1,6 @@
-"""The command line: arguments and printing only, behind one error boundary."""
+"""The command line, behind one error boundary."""
 
+import gc
 import importlib
 import io
 import sys
@@ -108,4 +109,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    gc.set_threshold(100_000)  # a command builds many small objects and few cycles
     cli(prog_name="memkeeper")

@@ -87,7 +87,7 @@ def _continue(line: str, containers: list[int]) -> tuple[str, int]:
 def _open(line: str, interrupting: bool) -> tuple[str, list[int]]:
     """Strip the markers of the containers that this line starts."""
     opened: list[int] = []
-    while len(opened) < _MAX_DEPTH:
+    while len(opened) < _MAX_DEPTH and line and not line[0].isalpha():
         quoted = _after_quote(line)
         if quoted is not None:
             line = quoted
@@ -122,6 +122,8 @@ def _classify(line: str, in_paragraph: bool, may_underline: bool) -> tuple[str, 
     content = line.strip(" ")
     if not content:
         return "", ""
+    if line[0].isalpha():  # most lines, and no other kind starts with a letter
+        return "text", "text"
     if _indent(line) >= 4:
         if in_paragraph:
             return "text", "text"

@@ -11,6 +11,7 @@ from memkeeper.markdown.records import Link
 Span = tuple[int, int]
 
 _MARK = re.compile(r"\\[!-/:-@\[-`{-~]|`+|!?\[|\]|<!--")
+_BACKTICKS = re.compile("`+")
 _PLAIN = r"(?:\\\S|[^\s()])"
 _DESTINATION = re.compile(
     rf"\(\s*+(?:<([^<>\n]{{0,2000}})>|(?!<)((?:{_PLAIN}|\((?:{_PLAIN}|\({_PLAIN}{{0,200}}+\)){{0,200}}+\)){{0,2000}}+))"
@@ -58,6 +59,8 @@ def covers(spans: list[Span], offset: int) -> bool:
 
 
 def _scan(text: str, position: int, end: int, found: Markup) -> None:
+    if not _MARK.search(text, position, end):
+        return
     runs = _backtick_runs(text, position, end)
     last_close = text.rfind("-->", position, end)
     openers: list[Span] = []
@@ -88,8 +91,8 @@ def _scan(text: str, position: int, end: int, found: Markup) -> None:
 
 def _backtick_runs(text: str, start: int, end: int) -> defaultdict[int, list[int]]:
     runs = defaultdict(list)
-    for run in re.finditer("`+", text[start:end]):
-        runs[len(run[0])].append(start + run.start())
+    for run in _BACKTICKS.finditer(text, start, end):
+        runs[len(run[0])].append(run.start())
     return runs
 
 

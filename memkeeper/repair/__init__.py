@@ -1,1 +1,1 @@
-"""Repairs. Each adds its edits to a Plan, and writes nothing itself."""
+"""Repairs. Each changes the memory folder only by adding its edits to a Plan."""

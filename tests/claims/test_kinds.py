@@ -468,3 +468,11 @@ def test_a_path_through_a_link_that_was_checked_out_as_a_file(world):
     world.git("update-index", "--add", "--cacheinfo", f"120000,{blob},skills")
     world.commit()
     assert world.findings() == []
+
+
+def test_a_value_is_dated_by_the_commit_that_set_it(world):
+    world.story(RETRIES[0], "`MAX_RETRIES` is 3.", RETRIES[1])
+    world.commit({"src/net.py": "MAX_RETRIES = 7\n"}, subject="Try harder")
+    world.commit({"src/net.py": "MAX_RETRIES = 7\nWAIT = 1\n"})
+    (finding,) = world.findings(rule="value-changed")
+    assert (finding["evidence"]["value"], finding["evidence"]["subject"]) == ("7", "Try harder")

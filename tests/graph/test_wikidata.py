@@ -7,6 +7,7 @@ from datetime import date
 
 import pytest
 
+from memkeeper import __version__
 from memkeeper.graph import replies, wikidata
 
 from support.wikibase import points_at, statement
@@ -198,7 +199,7 @@ def test_the_endpoint_and_contact_come_from_the_config(world, wikibase):
     write(world.config / "memkeeper/config.yaml", config)
     world.run("kg", "add", "Acme", env={"MEMKEEPER_WIKIDATA_URL": None})
     assert wikibase.requests[0]["path"] == "/w/api.php"
-    assert wikibase.requests[0]["agent"].startswith("memkeeper/0.1.0 (j%C3%B6@example.org X: y) requests/")
+    assert wikibase.requests[0]["agent"].startswith(f"memkeeper/{__version__} (j%C3%B6@example.org X: y) requests/")
 
 
 def test_maintain_syncs_weekly_and_carries_on_offline(world, wikibase, tool):

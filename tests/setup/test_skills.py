@@ -1,8 +1,9 @@
+import re
 import shutil
 
 from memkeeper.setup import skills
 
-from support.world import write
+from support.world import CHECKOUT, write
 
 
 def test_only_our_own_unedited_skills_are_upgraded_and_removed(world, monkeypatch):
@@ -18,3 +19,12 @@ def test_only_our_own_unedited_skills_are_upgraded_and_removed(world, monkeypatc
     assert (folder / "memory-maintain/SKILL.md").read_text() == "a newer version"
     world.run("uninstall")
     assert {path: path.read_text() for path in folder.glob("*/*")} == {theirs: "my own", edited: "edited"}
+
+
+def test_each_skill_allows_in_powershell_what_it_allows_in_bash():
+    skills = sorted(CHECKOUT.glob("memkeeper/skills/*/SKILL.md"))
+    assert len(skills) == 4
+    for skill in skills:
+        allowed = re.search(r"(?m)^allowed-tools: .*", skill.read_text())[0]
+        in_bash, in_powershell = (re.findall(rf"{tool}\(([^)]*)\)", allowed) for tool in ("Bash", "PowerShell"))
+        assert in_bash and in_bash == in_powershell, skill

@@ -9,7 +9,8 @@ from memkeeper.claims.records import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, V
 from memkeeper.repo.branches import merged_into_default
 from memkeeper.repo.records import Commit
 
-_CUES = ("merge", "review", "progress", "wip", "open")
+_CUE = re.compile(r"merg|review|progress|wip|open")
+_AROUND_A_CUE = 30  # characters, enough for the longest phrase
 _UNMERGED = re.compile(
     r"(?i)(?:\bnot|n't)(?: yet| been)*[*_]* [*_]*merged|\bun-?merged|\b(?:awaiting|waiting (?:for"
     r"|on)|pending|needs|ready (?:to|for)|to be|in|under)"
@@ -23,16 +24,20 @@ _BRANCH = re.compile(
 
 
 def find(page: Page) -> Iterator[Claim]:
-    if not any(cue in page.lower for cue in _CUES):
-        return
-    cues = [match.start() for match in _UNMERGED.finditer(page.text)]
-    for passage in dict.fromkeys(map(page.document.passage_at, cues)):
+    for passage in dict.fromkeys(map(page.document.passage_at, _places_that_say_unmerged(page))):
         # "On branch X. Not merged yet." puts the two in neighbouring sentences of one line.
         line_start = page.document.line_span(passage.start)[0]
         names = list(_BRANCH.finditer(page.text, passage.start, passage.end))
         for match in names or _BRANCH.finditer(page.text, max(line_start, passage.start - 200), passage.start):
             group = match.lastindex or 0
             yield Claim("branch", match.start(group), match[group])
+
+
+def _places_that_say_unmerged(page: Page) -> Iterator[int]:
+    """The whole pattern is slow, so it is tried only around its key words."""
+    for cue in _CUE.finditer(page.lower):
+        if phrase := _UNMERGED.search(page.text, max(0, cue.start() - _AROUND_A_CUE), cue.end() + _AROUND_A_CUE):
+            yield phrase.start()
 
 
 def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:

@@ -91,10 +91,14 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
         return None
     now = every[0]
     path = next(iter(values))
+    last_change = None
     for touch in reversed(project.log.touches(path)[-_MAX_VERSIONS:]):
-        if _has(_values(project.read_version(path, touch.before), name), claim.value):
+        before = _values(project.read_version(path, touch.before), name)
+        if not last_change and not _has(before, now):
+            last_change = touch.commit
+        if _has(before, claim.value):
             held = inquiry.origins.precede(claim, touch)
-            return Verdict(claim, BROKEN, Evidence("value-changed", touch.commit, path, now), held)
+            return Verdict(claim, BROKEN, Evidence("value-changed", last_change or touch.commit, path, now), held)
     if name.isupper() and _are_plainly_different(claim.value, now):
         return Verdict(claim, DOUBTFUL, Evidence("value-differs", None, path, now))
     return None

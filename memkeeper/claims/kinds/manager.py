@@ -8,16 +8,17 @@ from memkeeper.claims.page import Page
 from memkeeper.claims.records import BROKEN, HOLDS, Claim, Evidence, Verdict
 
 _FAMILIES = (("npm", "yarn", "pnpm", "bun"), ("poetry", "pipenv", "pdm", "uv"))
-_CUES = ("npm", "yarn", "bun", "poetry", "pipenv", "pdm", "uv")
-_NAME = re.compile(r"(?i)(?<![\w./-])(?:npm|yarn|pnpm|bun|poetry|pipenv|pdm|uv)(?![\w/-]|\.\w)")
+_CUE = re.compile(r"npm|yarn|pnpm|bun|poetry|pipenv|pdm|uv")
+_NAME = re.compile(rf"(?i)(?<![\w./-])(?:{_CUE.pattern})(?![\w/-]|\.\w)")
 _CHOSEN = re.compile(r"(?i)(?:\b(?:uses?|using|with|via)|manager(?: is|\W{1,3})) [`*]*$")
 _INSTALLS = re.compile(r" (?:install|ci|i|add|sync|lock)\b(?! (?:-g|--global))")
 
 
 def find(page: Page) -> Iterator[Claim]:
-    if not any(cue in page.lower for cue in _CUES):
-        return
-    for match in _NAME.finditer(page.text):
+    for cue in _CUE.finditer(page.lower):
+        match = _NAME.match(page.text, cue.start())
+        if not match:
+            continue
         name = match[0].lower()
         is_run = page.is_quoted(match.start()) and page.text.startswith(" ", match.end())
         is_chosen = not is_run and _CHOSEN.search(page.text, max(0, match.start() - 25), match.start())

@@ -8,7 +8,7 @@ from memkeeper.claims.page import Page
 from memkeeper.claims.records import BROKEN, HOLDS, Claim, Evidence, Verdict
 from memkeeper.repo.manifests import package_key
 
-_NUMBER = re.compile(r"(?<=[ @=v^~`*(])\d{1,3}(?:\.(?:\d{1,3}|x))*(?![\w%+/-]|[.,]\d| or (?:later|newer|higher))")
+_NUMBER = re.compile(r"\d(?<=[ @=v^~`*(].)\d{0,2}(?:\.(?:\d{1,3}|x))*(?![\w%+/-]|[.,]\d| or (?:later|newer|higher))")
 _NAME_BEFORE = re.compile(r"((?:[A-Z]\w+ )?@?[A-Za-z][\w./-]{1,60}?)[`*]*(?::? \(?|@|==)(?:version )?[`*]*[v^~]?$")
 _OTHER_NAMES = {"nodejs": "node", "golang": "go", "tailwind": "tailwindcss", "angular": "@angular/core"}
 _MINOR_MATTERS = ("python", "go", "rust")

@@ -18,10 +18,11 @@ _POINTS = (
     r"(?i)^\W*(?:see|read (?:this|the file))\b|\b(?:notes|details|info|information|overview)\W*$"
     r"|\b(?:notes|details|info|information|rules|tips) (?:about|on|for)\b"
 )
-_FILLER = (
+_FILLER_WORDS = (
     "a an the of on in to for and or about see read this that file here more misc miscellaneous various general "
     "other some note notes detail details info information stuff thing things doc docs context related md"
 )
+_FILLER = frozenset(_FILLER_WORDS.split())
 
 
 def index_over_budget(check: Check) -> Iterator[Finding]:
@@ -144,10 +145,13 @@ def _only_points(title: str, hook: str, kind: str) -> bool:
     if _substance(title) >= 4 or re.match(_STATES_A_RULE, title) or re.search(r"[\d`]", hook):
         return False
     announces = kind in ("user", "feedback") and re.fullmatch(r"(?i)\W*(?:how|what|where) [\w ']+\.?", hook)
-    return bool(announces) or _substance(hook) < (4 if re.search(_POINTS, hook) else 2)
+    substance = _substance(hook)
+    return bool(announces) or substance < 2 or (substance < 4 and bool(re.search(_POINTS, hook)))
 
 
 def _substance(text: str) -> float:
     """Words that say something. In scripts written without spaces, two characters make about one."""
-    words = [word for word in re.findall(r"\w+", text[:500].lower()) if word not in _FILLER.split()]
+    words = [word for word in re.findall(r"\w+", text[:500].lower()) if word not in _FILLER]
+    if text.isascii():
+        return len(words)
     return sum(len(word) / 2 if max(word) >= "\u0e00" else 1 for word in words)
