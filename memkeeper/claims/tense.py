@@ -53,8 +53,9 @@ _PAST_HEADING = (
     r"(?i)\b(?:history|historical|changelog|resolved|fixed|completed|removed|deleted|deprecated|superseded|legacy"
     r"|previous(?:ly)?|root cause|what (?:happened|changed|landed|shipped|was|we did)"
     r"|incident|timeline|evolution|retrospective|(?:session|work|change) log|(?:day|день|día|sprint|session) \d+"
-    r"|истори[яи]|історія|historial|historique"
-    r"|(?:files?|work) (?:touched|changed|modified|created|done)|recent (?:changes|work))\b|历史|已完成|已修复|履歴"
+    r"|истори[яи]|історія|historial|historique|old|obsolete|retired|(?:do not|don't|never) use|forbidden|banned"
+    r"|(?:files?|work) (?:touched|changed|modified|created|done)|recent (?:changes|work))\b"
+    r"|历史|已完成|已修复|履歴|旧|废弃|禁止使用"
 )
 _OPENS_A_STORY = (
     r"(?i)\W*(?:symptoms?|(?:root )?cause|problem|bug|incident"
@@ -73,9 +74,10 @@ _PAST_VERB = (
 _EXAMPLE = (
     r"(?i)(?:\be\.g\b|\bsuch as\b|\bfor (?:example|instance)\b|\bexamples?\W*:|\blike\b"
     r"|\b(?:z\. ?B|p\. ?ej|напр|např|np)\.|\b(?:ex|ej|예|例) ?:|\b(?:например|наприклад|por ejemplo|par exemple)\b"
-    r"|例如|比如|例えば)[^;)]{0,80}$"
+    r"|例如|比如|[，（(]如|例えば)[^;)]{0,80}$"
 )
-_OR_SIMILAR = r"[^()]{0,60}(?:\bor (?:similar|the like|equivalent)\b|(?:…|\.\.\.|\betc\.?|тощо)\))"
+_EXAMPLES_HEADING = r"(?i)\b(?:examples?|samples?|templates?)\W*$|模板|示例"
+_OR_SIMILAR = r"[\"'`]* etc\b|[^()]{0,60}(?:\bor (?:similar|the like|equivalent)\b|(?:…|\.\.\.|\betc\.?|тощо)\))"
 _ELSEWHERE = (
     r"(?i)\b(?:(?:in|on|from|of) (?:the |our )?(?!(?:the|our|this|same|main|master|git|a|each|every"
     r"|any|your) )[\w`/.-]+"
@@ -169,6 +171,8 @@ def excuse(context: Context) -> str:
 
 def _is_example(context: Context) -> bool:
     if re.search(_EXAMPLE, context.before) or re.match(_OR_SIMILAR, context.after):
+        return True
+    if context.passage.is_code and any(re.search(_EXAMPLES_HEADING, line) for line in context.passage.above[-1:]):
         return True
     return bool(re.match(r"(?i)\W*examples?\W*:", context.passage.opening))
 

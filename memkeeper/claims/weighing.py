@@ -59,7 +59,7 @@ def _was_written_with_the_change(verdict: Verdict, inquiry: Inquiry) -> bool:
 def _is_part_of_a_story(verdict: Verdict, context: tense.Context, inquiry: Inquiry) -> bool:
     if verdict.evidence.change == "renamed":  # the reader of a story wants to find the file all the same
         return False
-    return inquiry.is_account or (verdict.claim.kind != "path" and tense.gives_a_reason(context))
+    return inquiry.is_account or tense.gives_a_reason(context)
 
 
 def _names_successor(verdict: Verdict, context: tense.Context) -> bool:

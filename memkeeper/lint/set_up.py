@@ -29,9 +29,9 @@ def is_set_up_elsewhere(check: Check, document: Document) -> bool:
 
 
 def is_working_paper(document: Document) -> bool:
-    """A log, a shelved file, or plain text in a subfolder. The client saves none of those as a memory."""
-    is_plain_and_filed = "/" in document.name and document.scan.values is None and not document.scan.is_index
-    return is_plain_and_filed or is_bygone(document)
+    """A log, a shelved file, or a file in a subfolder that has no type, such as a draft or a skill."""
+    is_filed_untyped = "/" in document.name and not document.value("type") and not document.scan.is_index
+    return is_filed_untyped or is_bygone(document)
 
 
 def names_memory(text: str, name: str) -> int | None:

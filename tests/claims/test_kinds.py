@@ -280,6 +280,12 @@ RECORDS = [
     "**Stories updated** 2026-03-19 — there are two (`docs/stories/one.md`).",
     "Schreib eine Story, z. B. `docs/stories/one.md`.",
     "Siehe `docs/stories/one.md`.\n\nNachtrag: `docs/stories/one.md` haben wir entfernt.",
+    "### Folders that are forbidden\n\n- `docs/stories/one.md`",
+    "### 禁止使用的目录\n\n- `docs/stories/one.md`",
+    "一个文件一个故事，如 `docs/stories/one.md`",
+    "It includes `docs/stories/one.md` etc. in that order.",
+    "## Story template\n\n```\ninclude docs/stories/one.md\n```",
+    "Write short stories.\n\n**Why:** Nobody reads `docs/stories/one.md` to its end.",
     "- Stub `docs/stories/one.md` is untouched\n- Day 9: `one.md` deleted",
 ]
 
@@ -347,6 +353,12 @@ def test_an_unlisted_record_is_a_note_and_is_not_listed(world, name):
     }
     world.run("fix")
     assert name not in world.index.read_text()
+
+
+def test_a_skill_that_is_kept_in_the_folder_is_no_problem(world):
+    world.remember("kept")
+    write(world.memory / "skills/ship/SKILL.md", "---\nname: ship\ndescription: Ship it\n---\nTag, then push.\n")
+    assert world.problems() == [] and "index-orphan" in world.rules()
 
 
 def test_open_work_under_reworked_code_is_not_said_to_be_done(world):
