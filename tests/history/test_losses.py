@@ -1,6 +1,7 @@
 """What counts as a loss, and what `restore` brings back after one."""
 
 import json
+import os
 import shlex
 import shutil
 
@@ -8,6 +9,8 @@ import pytest
 
 from memkeeper.history.apply import up_to_date
 from memkeeper.history.losses import deleted_memories
+from memkeeper.history.store import blob_of
+from memkeeper.history.watch import history_path
 
 from support.world import memory_text, write
 
@@ -193,3 +196,13 @@ def test_a_memory_comes_back_from_a_retired_folder_that_was_deleted(world, name)
     world.run("restore", name)
     assert (world.memory / f"{name}.md").read_text() == memory_text(name, "Second.")
     assert world.problems() == []
+
+
+def test_a_version_that_is_missing_from_the_history_hides_no_other_loss(world, rules):
+    path = world.remember("lessons", LESSONS)
+    look(world)
+    blob = blob_of((world.memory / "rule0.md").read_bytes())
+    os.unlink(history_path(str(world.memory), "blobs", blob))
+    write(world.memory / "rule0.md", memory_text("rule0", "Another thing."))
+    write(path, "")
+    assert "lessons.md lost most of its text" in next_start(world)

@@ -125,3 +125,23 @@ def test_an_index_whose_lines_end_in_a_bare_cr_loses_no_text(world):
     write(world.index, "- [Dead](dead.md) — never on Fridays\r- [Tone](tone.md) — always brief\rProse.\r")
     world.run("index")
     assert world.index.read_bytes().decode().endswith("\r- [Tone](tone.md) — always brief\rProse.\r")
+
+
+def test_no_recent_entry_moves_while_the_rest_fits_well_enough(world):
+    for number in range(20):
+        world.remember(f"old-{number}", age_days=300)
+    for number in range(160):
+        world.remember(f"new-{number}", age_days=1)
+    world.run("index", "--fit")
+    now = world.index.read_text(encoding="utf-8")
+    assert now.count("(old-") == 0 and now.count("(new-") == 160
+
+
+@pytest.mark.parametrize("layout", ["{}", "{}\n", "## Part\n\n{}{}{}{}{}{}{}\n"], ids=["tight", "loose", "sections"])
+def test_only_as_much_moves_as_it_takes_to_make_room(world, layout):
+    for number in range(210):
+        world.remember(f"m{number}", age_days=100 + number % 7)
+    entries = world.index.read_text(encoding="utf-8").splitlines(keepends=True)
+    write(world.index, (layout * (len(entries) // layout.count("{}"))).format(*entries))
+    world.run("index", "--fit")
+    assert 0.67 < load_index(world.index.read_text(encoding="utf-8")).fullness <= 0.7

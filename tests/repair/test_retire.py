@@ -235,3 +235,12 @@ def test_a_credential_before_a_link_stays_out_of_the_report(world):
     world.remember("ci", f"Use {TOKEN} as in [[old]].")
     world.run("retire", "old", "--reason", "done")
     assert TOKEN[-10:] not in (retired(world) / "REPORT.md").read_text()
+
+
+@pytest.mark.parametrize("whole", [False, True], ids=["from the folder", "absolute"])
+def test_of_two_retired_namesakes_the_path_says_which_comes_back(world, whole):
+    for day, text in (("2026-01-01", "Older."), ("2026-02-01", "Newer.")):
+        write(world.memory / f"_retired-{day}/plan.md", memory_text("plan", text))
+    older = "_retired-2026-01-01/plan.md"
+    world.run("restore", world.memory / older if whole else older)
+    assert "Older." in (world.memory / "plan.md").read_text()
