@@ -1,6 +1,5 @@
 """The session's start: corrections to what has just been loaded, for the model, and one line of news for the person."""
 
-import gc
 import os
 import time
 import zlib
@@ -36,7 +35,6 @@ def brief(event: Event) -> Reply | None:
     told.forget_old_sessions()
     if not memory_is_on(event.launch):
         return None
-    gc.disable()  # a short process that builds many small objects and few cycles
     try:
         return within(START_SECONDS, lambda: _brief(event))
     except OutOfTime:
