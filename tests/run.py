@@ -18,6 +18,11 @@ COVERAGE_SETTINGS = ROOT / "tests" / "coverage.ini"
 # Some tests list a hook's imports with -X importtime, and coverage's own would hide them.
 # Python runs .pth files in the order of their names, so this one comes before coverage's.
 UNMEASURED_PTH = 'import os, sys; "importtime" in sys._xoptions and os.environ.pop("COVERAGE_PROCESS_START", None)\n'
+# A hook does its work in a bare thread, and coverage follows only those of the threading module.
+THREADS_PTH = (
+    'import os; "COVERAGE_PROCESS_START" in os.environ and setattr(__import__("_thread"), "start_new_thread", '
+    'lambda work, args, Thread=__import__("threading").Thread: Thread(target=work, args=args, daemon=True).start())\n'
+)
 
 
 def call(*command, env=None):
@@ -68,7 +73,7 @@ def run_tests(arguments, env):
 
 def run_tests_with_coverage(arguments):
     (packages,) = (DEV / "venv").glob("Lib/site-packages" if os.name == "nt" else "lib/*/site-packages")
-    (packages / "0_unmeasured.pth").write_text(UNMEASURED_PTH, encoding="utf-8")
+    (packages / "0_unmeasured.pth").write_text(UNMEASURED_PTH + THREADS_PTH, encoding="utf-8")
     shutil.rmtree(DEV / "coverage", ignore_errors=True)
     settings = {"COVERAGE_CHECKOUT": str(ROOT), "COVERAGE_RCFILE": str(COVERAGE_SETTINGS)}
     status = run_tests(arguments, {**settings, "COVERAGE_PROCESS_START": str(COVERAGE_SETTINGS)})

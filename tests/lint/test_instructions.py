@@ -56,7 +56,7 @@ def test_a_link_may_name_a_skill(world, file, owner):
     ("file", "text", "name"),
     [
         ("CLAUDE.md", "The editor appends to `memory/editor.md`, and reads it first.", "editor.md"),
-        ("CLAUDE.md", "Keep a diary in `memory/diary/YYYY-MM-DD.md`.", "diary/2026-07-01.md"),
+        ("CLAUDE.md", "Keep each chapter's notes in `memory/notes-<chapter>.md`.", "notes-one.md"),
         (".claude/agents/editor.md", "Append to memory/editor.md.", "editor.md"),
     ],
 )

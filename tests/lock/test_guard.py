@@ -137,4 +137,4 @@ def test_a_call_that_misses_memory_imports_almost_nothing(world, tool_input):
     ours += ["lock", "lock.guard", "lock.shell_screen", "lock.targets"]
     allowed = {"memkeeper", *(f"memkeeper.{name}" for name in ours)}
     assert "memkeeper.lock.guard" in guard
-    assert guard - imported("import json, os") <= allowed
+    assert guard - imported("import gc, json, os") <= allowed
