@@ -15,6 +15,7 @@ from memkeeper.lint.findings import Finding
 from memkeeper.lint.runner import checked_config, problems
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import INDEX, Snapshot
+from memkeeper.repo.git import OUT_OF_TIME
 from memkeeper.session import briefing_text, told
 from memkeeper.session.limits import MAX_CHARACTERS, START_PROJECT_SECONDS, START_SECONDS, session_launch
 from memkeeper.session.notes import GAPS_OF_THE_CLONE
@@ -63,9 +64,9 @@ def _brief(event: Event) -> Reply | None:
     model_warnings |= {_key(gap.cause, 0): f"Not all was checked: {gap.cause}." for gap in passing_gaps}
     keys = {*keyed, *person_warnings}
     for_model = _news_for_model(event, keys, announced.keys)
-    for_person = keys - announced.keys
+    for_person = keys - announced.keys - _rest_of_a_cut_check(keyed, announced.keys)
     if UNATTENDED not in os.environ:  # a scheduled session must not use up what is meant for the person
-        announced.replace(keys, is_complete=not check.gaps)
+        announced.replace(keys, is_complete=not check.gaps, passing=_OUT_OF_TIME)
     model_findings = [finding for key, finding in keyed.items() if key in for_model]
     model_text = briefing_text.for_model(
         folder,
@@ -101,6 +102,17 @@ def _skim_large_files(check: Check) -> list[Document]:
 
 def _key(file: str, finding_key: int) -> int:
     return zlib.crc32(ascii(file).encode(), finding_key)
+
+
+_OUT_OF_TIME = _key(OUT_OF_TIME.cause, 0)
+
+
+def _rest_of_a_cut_check(findings: dict[int, Finding], announced: set[int]) -> set[int]:
+    """A long check takes several starts. Whoever was shown its first part, and sent to `lint`, needs no instalments."""
+    claims = {key for key, finding in findings.items() if finding.verdict}
+    if _OUT_OF_TIME in announced and claims & announced:
+        return claims
+    return set()
 
 
 def _news_for_model(event: Event, keys: set[int], announced: set[int]) -> set[int]:

@@ -85,10 +85,13 @@ class Announced:
         self._by_checkout = {root: _keys(keys) for root, keys in lists.items() if os.path.isdir(root)}
         self.keys: set[int] = set().union(*self._by_checkout.values())
 
-    def replace(self, keys: set[int], is_complete: bool) -> None:
-        """A problem that was mended and comes back is news again. One that was merely not looked for is not."""
+    def replace(self, keys: set[int], is_complete: bool, passing: int) -> None:
+        """A problem that was mended and comes back is news again. One that was merely not looked for is not.
+
+        `passing` is a key that holds for one start, and is never carried over.
+        """
         earlier = self._by_checkout.get(self._checkout, set())
-        current = keys if is_complete else keys | earlier
+        current = keys if is_complete else keys | (earlier - {passing})
         if current != earlier:
             self._by_checkout[self._checkout] = current
             _write(self._path, "checkouts", {root: sorted(own) for root, own in self._by_checkout.items()})

@@ -120,3 +120,21 @@ def test_a_mistake_in_the_config_is_shown_once_and_stops_nothing(world, session,
     assert COUNTED in told and "hooks.raed: no such key" in shown
     assert session.start()[1] == ""
     assert "src/trail.ts" in session.read(stale)
+
+
+def test_the_rest_of_a_check_that_ran_out_of_time_is_no_news(world, session, stale):
+    assert session.start()[1]
+    world.remember("mailing", "Mail goes through `src/mail.ts`.", age_days=40)
+    world.remember("carts", "Carts are summed in `src/cart.ts`.", age_days=40)
+    world.commit({"src/mail.ts": None}, age_days=5)
+    write(world.root / "bin/git", "#!/bin/sh\nexec /bin/sleep 600\n").chmod(0o755)
+    assert "Run `memkeeper lint`" in session.other(env={"PATH": str(world.root / "bin")}).start()[1]
+    assert session.start()[1] == session.start()[1] == ""
+    world.commit({"src/cart.ts": None}, age_days=2)
+    assert "1 new memory problem (3 in all). carts.md" in session.start()[1]
+
+
+def test_the_first_stale_claim_is_news_even_after_time_ran_out(world, session, stale):
+    write(world.root / "bin/git", "#!/bin/sh\nexec /bin/sleep 600\n").chmod(0o755)
+    assert "ran out" in session.other(env={"PATH": str(world.root / "bin")}).start()[1]
+    assert "1 memory problem" in session.start()[1]
