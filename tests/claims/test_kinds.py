@@ -488,3 +488,35 @@ def test_a_value_is_dated_by_the_commit_that_set_it(world):
     world.commit({"src/net.py": "MAX_RETRIES = 7\nWAIT = 1\n"})
     (finding,) = world.findings(rule="value-changed")
     assert (finding["evidence"]["value"], finding["evidence"]["subject"]) == ("7", "Try harder")
+
+
+@pytest.mark.parametrize("worked_out", ['body = {"max_tokens": limit()}', 'body["max_tokens"] = limit()'])
+def test_a_key_that_is_worked_out_in_one_place_has_no_one_value(world, worked_out):
+    probe = 'probe = {"max_tokens": 1}\n'
+    before = {"bridge.py": 'body = {"max_tokens": 8192}\n'}
+    world.story(before, "We send a high `max_tokens` (8192).", {"bridge.py": f"{worked_out}\n{probe}"})
+    assert world.problems() == []
+
+
+@pytest.mark.parametrize(
+    ("parent", "entry", "is_problem"),
+    [
+        ("`clients/{name}/` - on the shared drive", "output/", False),
+        ("`vendor/`", "output/audit.ts", False),
+        ("`output/`", "output/audit.ts", True),
+        ("`output/`", "audit.ts", True),
+        ("Reports", "output/", True),
+    ],
+)
+def test_an_entry_in_a_folders_listing_starts_from_that_folder(world, parent, entry, is_problem):
+    moved = {"output/audit.ts": None, "data/trail.ts": code("audit")}
+    world.story({"output/audit.ts": code("audit")}, f"- {parent}\n  - `{entry}` - the results", moved)
+    assert (("path-moved", entry) in world.problems()) == is_problem
+
+
+def test_open_work_in_a_long_sentence_is_quoted_from_a_word_on(world):
+    text = "The " + "unconditionally " * 9 + "large invoice export is not yet written."
+    world.story({}, text)
+    world.commit({"export.py": ""}, age_days=10, subject="Write the large invoice export")
+    (line,) = world.review()["lines"]
+    assert f" {line['subject']}" in text

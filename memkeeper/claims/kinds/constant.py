@@ -18,9 +18,9 @@ _ASSIGNED = re.compile(
     rf"[\"']?\s*(?::\s*[\w.&<>\[\] ']{{1,30}}(?==))?(?::?=|:"
     rf"|(?<=\s))\s*(?:{_LITERAL})\s*(?:as const\s*)?(?:[;,}})]|//|#|$)"
 )
-_SAMPLE_CONFIG = re.compile(
-    r"(?:^|/)\.env|\.(?:ya?ml|sh|bash|ps1)$|Dockerfile|Makefile"
-)  # these set, and do not define
+_WORKED_OUT = re.compile(r"(?:[\"']\])?\s*=[^=>]|[\"']\s*:")  # `limit = f()`, `c["limit"] = f()` or `"limit": f()`
+# These set a value, and do not define it.
+_SAMPLE_CONFIG = re.compile(r"(?:^|/)\.env|\.(?:ya?ml|sh|bash|ps1)$|Dockerfile|Makefile")
 _MAX_HOLDERS = 12
 _MAX_VERSIONS = 100
 
@@ -69,7 +69,7 @@ def _values(data: bytes, name: str) -> list[str]:
         literal = _ASSIGNED.match(rest)
         if literal and (b"#define" in before or re.match(r"[\"']?\s*[:=]", rest)):
             found.append(_literal(literal))
-        elif re.match(r"\s*=[^=>]", rest):
+        elif _WORKED_OUT.match(rest):
             found.append("")
     return found
 

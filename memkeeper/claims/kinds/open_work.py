@@ -59,7 +59,10 @@ def find(page: Page) -> Iterator[Claim]:
 def _clause(page: Page, offset: int) -> tuple[int, int]:
     passage = page.document.passage_at(offset)
     line_start, line_end = page.document.line_span(offset)
-    start = max(passage.start, line_start, offset - _SUBJECT_LENGTH // 2)
+    start = max(passage.start, line_start)
+    earliest = offset - _SUBJECT_LENGTH // 2
+    if start < earliest:
+        start = max(earliest, page.text.find(" ", earliest, offset))  # not in the middle of a word
     end = min(passage.end, line_end, start + _SUBJECT_LENGTH)
     text = page.text[start:end]
     start += len(text) - len(text.lstrip("-*+#> \t"))

@@ -160,6 +160,8 @@ def _perhaps(path: str, move: Move) -> Evidence:
 
 
 def _may_mean_something_else(claim: Claim, path: str, move: Move, surely_ours: bool, inquiry: Inquiry) -> bool:
+    if locating.is_listed_under_another_folder(claim, path, inquiry):
+        return True
     written = claim.subject.replace("\\", "/")
     if "/" not in written.rstrip("/"):
         # Many things have one name, and data files and folders of that name live outside git too.

@@ -6,8 +6,10 @@ import re
 
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.paths.text import Mention, wider_readings
+from memkeeper.claims.records import Claim
 from memkeeper.claude.folders import is_inside
 
+_LIST_ENTRY = re.compile(r"\s*[-*+] \**`([^`]+)`")
 _GIT_BASH_DRIVE = re.compile(r"^/([A-Za-z])(?=/)")
 _MACHINE_PATH = re.compile(r"(?i)~/|[a-z]:/|/(?:home|users|root|mnt|volumes|workspaces?|[a-z])/")
 
@@ -69,6 +71,17 @@ def _from_the_root(path: str) -> list[str]:
 def is_anchored(written: str) -> bool:
     """Whether it starts from a fixed place, and so cannot be the tail of a deeper path."""
     return written.startswith(("~", "/", "../", "..\\")) or written[1:2] == ":"
+
+
+def is_listed_under_another_folder(claim: Claim, path: str, inquiry: Inquiry) -> bool:
+    """In a nested list of a folder's contents, an entry starts from the folder that its parent bullet names."""
+    passage = inquiry.context(claim).passage
+    entry = _LIST_ENTRY.match(passage.opening)
+    parent = _LIST_ENTRY.match(passage.above[-1]) if passage.above else None
+    if not entry or not parent or entry[1] != claim.subject or not parent[1].endswith("/"):
+        return False
+    folder = posixpath.basename(parent[1].rstrip("/"))
+    return folder not in (".", *path.split("/")) and folder.lower() not in inquiry.setting.project_names
 
 
 def readings(mention: Mention, inquiry: Inquiry) -> list[Mention]:
