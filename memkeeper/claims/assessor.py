@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from memkeeper.claims.records import NOTHING_AGAINST, Assessment, Claim
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept, load_kept
-from memkeeper.repo.git import NoAnswer
+from memkeeper.repo.git import GAPS_OF_THE_CLONE, Gap, NoAnswer
 from memkeeper.repo.project import Project
 from memkeeper.state import cache
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from memkeeper.claims.inquiry import Inquiry, Setting
 
 _Key = tuple[Any, ...]
+_Remembered = tuple[_Key, tuple[Any, ...], list[tuple[str, str]]]  # with the packed assessment, and its gaps
 
 
 class Assessor:
@@ -31,8 +32,8 @@ class Assessor:
         self.on_progress: Callable[[int, int], object] = lambda done, total: None
         self._cache_name = f"assessments-{zlib.crc32(os.fsencode(launch)):08x}"  # each worktree has its own
         self._stamp: object = None
-        self._remembered: dict[str, tuple[_Key, tuple[Any, ...]]] = {}
-        self._unsure: dict[_Key, Assessment] = {}  # those with gaps, which the next run has to try again
+        self._remembered: dict[str, _Remembered] = {}
+        self._unsure: dict[_Key, Assessment] = {}  # those with passing gaps, which the next run has to try again
 
     @cached_property
     def kept(self) -> dict[str, Kept]:
@@ -46,12 +47,17 @@ class Assessor:
     def assess(self, documents: "Iterable[Document]", shared: "Collection[str]" = ()) -> dict[str, Assessment]:
         """By name. `shared` names those that are not about this project. What git cannot answer is a gap."""
         documents = list(documents)
+        known: dict[str, Assessment | None] = {}
         try:
             self._recall()
-            self._work_out([document for document in documents if self._known(document) is None], shared)
+            known = {document.name: self._known(document) for document in documents}
+            self._work_out([document for document in documents if known[document.name] is None], shared)
         except NoAnswer as error:
             self.project.gaps.append(error.gap)
-        return {document.name: self._known(document) or NOTHING_AGAINST for document in documents}
+        return {
+            document.name: known.get(document.name) or self._known(document) or NOTHING_AGAINST
+            for document in documents
+        }
 
     def _key(self, document: Document) -> _Key:
         kept = self.kept_as_it_is(document)
@@ -59,10 +65,11 @@ class Assessor:
 
     def _known(self, document: Document) -> Assessment | None:
         key = self._key(document)
-        remembered_key, packed = self._remembered.get(document.name, (None, ()))
-        if remembered_key == key:
-            return Assessment.unpack(packed)
-        return self._unsure.get(key)
+        remembered_key, packed, gaps = self._remembered.get(document.name, (None, (), ()))
+        if remembered_key != key:
+            return self._unsure.get(key)
+        self.project.gaps += map(Gap._make, gaps)
+        return Assessment.unpack(packed)
 
     def _recall(self) -> None:
         """Without git nothing tells cheaply that the project is unchanged, so nothing is remembered."""
@@ -104,11 +111,11 @@ class Assessor:
         from memkeeper.claims.judging import assess
 
         key = self._key(inquiry.document)
-        gaps = self.project.gaps
-        gaps_before = len(gaps)
+        gaps_before = len(self.project.gaps)
         assessment = assess(claims, inquiry)
-        if len(gaps) == gaps_before:
-            self._remembered[inquiry.document.name] = key, assessment.pack()
+        gaps = set(self.project.gaps[gaps_before:])
+        if gaps.issubset(GAPS_OF_THE_CLONE):
+            self._remembered[inquiry.document.name] = key, assessment.pack(), [(*gap,) for gap in sorted(gaps)]
         else:
             self._unsure[key] = assessment
 

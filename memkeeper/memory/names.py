@@ -36,20 +36,20 @@ def _spellings(document: Document) -> set[str]:
 
 class Names:
     def __init__(self, documents: list[Document]) -> None:
-        self._documents = documents
+        self._spellings = {document.name: _spellings(document) for document in documents}
         self._exact: defaultdict[str, list[str]] = defaultdict(list)
-        for document in documents:
-            for key in _spellings(document):
-                self._exact[key].append(document.name)
+        for name, spellings in self._spellings.items():
+            for key in spellings:
+                self._exact[key].append(name)
 
     @cached_property
     def _folded(self) -> dict[str, list[str]]:
         found: defaultdict[str, list[str]] = defaultdict(list)
-        for document in self._documents:
-            folded = {fold(spelling) for spelling in _spellings(document)}
-            bare = {_bare(key) for key in folded}
-            for key in (folded | bare) - {""}:
-                found[key].append(document.name)
+        for name, spellings in self._spellings.items():
+            folded = set(map(fold, spellings))
+            for key in folded.union(map(_bare, folded)):
+                found[key].append(name)
+        found.pop("", None)
         return found
 
     def matches(self, written: str) -> list[str]:

@@ -56,6 +56,7 @@ MISSING_OBJECTS = Gap(
     "git lacks some old versions of files",
     "In a partial clone, run `git fetch --refetch --no-filter`. Otherwise run `git fsck`.",
 )
+GAPS_OF_THE_CLONE = (SHALLOW, MISSING_OBJECTS)  # they last until more is fetched
 
 
 class Git:
@@ -111,6 +112,14 @@ class Git:
         """Marks how far a shallow clone reaches, which can change while HEAD stays put. 0 for a whole clone."""
         path = self.common_path("shallow")
         if not os.path.isfile(path):
+            return 0
+        return os.stat(path).st_mtime_ns
+
+    @property
+    def last_fetch(self) -> int:
+        """Changes when a pack of objects arrives, as those that a partial clone lacks do."""
+        path = self.common_path("objects/pack")
+        if not os.path.isdir(path):
             return 0
         return os.stat(path).st_mtime_ns
 

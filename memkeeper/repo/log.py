@@ -35,6 +35,7 @@ class Log:
         self._files = files
         self._git = files.git
         self._touches: dict[str, list[Touch]] = {}
+        self._touches_by_order: dict[int, list[Touch]] = {}
 
     @cached_property
     def _rows(self) -> list[_Row]:
@@ -117,7 +118,9 @@ class Log:
 
     def touches_of(self, commit: Commit) -> list[Touch]:
         order = self._order[commit.id]
-        return [Touch(order, commit, *change) for change in self._rows[order][4]]
+        if order not in self._touches_by_order:
+            self._touches_by_order[order] = [Touch(order, commit, *change) for change in self._rows[order][4]]
+        return self._touches_by_order[order]
 
     def deletions(self, path: str) -> list[Touch]:
         return [touch for touch in self.touches(path) if not touch.after]

@@ -3,7 +3,7 @@
 import posixpath
 from collections import Counter
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from memkeeper.repo import source
@@ -17,6 +17,7 @@ from memkeeper.state import cache
 _KEPT = 0.8  # of a file's own lines, for its successor to be the same file
 _SPLIT_OFF = 0.05  # of them in a second file, for that to be a successor too
 _FEWEST_WORDS = 4  # with fewer, unrelated files are alike by chance
+_REMEMBERED = 2000  # comparisons, and versions of files
 _MAX_RIVALS = 60
 _MAX_NEIGHBOURS = 20
 
@@ -39,6 +40,9 @@ class Moves:
         self._uncached: dict[str, dict[str, str]] = {}
         self._lacking: set[str] = set()
         self._moves: dict[str, Move] = {}
+        # A folder's files are asked about again for each path that lies in it.
+        self._is_same_file = lru_cache(_REMEMBERED)(self._compare_files)
+        self._lines = lru_cache(_REMEMBERED)(self._read_lines)
 
     def of(self, path: str) -> Move:
         """The path is one of the log's deleted files or folders."""
@@ -131,17 +135,17 @@ class Moves:
         alike = [hop for hop in telling if self._is_same_file(*hop)]
         return len(alike) * 2 > len(telling)
 
-    def _lines(self, path: str, blob: str) -> set[bytes]:
+    def _read_lines(self, path: str, blob: str) -> set[bytes]:
         return source.substance(self._read(path, blob))
 
-    def _is_same_file(self, deletion: Touch, path: str) -> bool:
+    def _compare_files(self, deletion: Touch, path: str) -> bool:
         changes = {touch.path: touch for touch in self._log.touches_of(deletion.commit)}
         arrival = changes.get(path)
         if not arrival or self._is_stock(deletion, path, list(changes.values())):
             return False
         own = self._lines(deletion.path, deletion.before)
         if arrival.after != deletion.before:
-            own -= self._shared_with_neighbours(deletion, path)
+            own = own - self._shared_with_neighbours(deletion, path)
         kept = own & self._lines(path, arrival.after)
         if not _says_enough(kept) or len(kept) < _KEPT * len(own):
             return False

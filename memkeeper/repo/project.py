@@ -87,4 +87,11 @@ class Project:
     def stamp(self) -> tuple[object, ...]:
         """While this and the probes stay the same, so does every answer. For a project with git only."""
         git = self.git
-        return git.verified_head(), git.depth, git.is_in_mid_operation, self.refs.listing, self.files.stamp()
+        return (
+            git.verified_head(),
+            git.depth,
+            git.last_fetch,
+            git.is_in_mid_operation,
+            self.refs.listing,
+            self.files.stamp(),
+        )

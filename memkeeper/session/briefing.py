@@ -15,10 +15,9 @@ from memkeeper.lint.findings import Finding
 from memkeeper.lint.runner import checked_config, problems
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import INDEX, Snapshot
-from memkeeper.repo.git import OUT_OF_TIME
+from memkeeper.repo.git import GAPS_OF_THE_CLONE, OUT_OF_TIME
 from memkeeper.session import briefing_text, told
 from memkeeper.session.limits import MAX_CHARACTERS, START_PROJECT_SECONDS, START_SECONDS, session_launch
-from memkeeper.session.notes import GAPS_OF_THE_CLONE
 from memkeeper.state import UNATTENDED, cache
 from memkeeper.state.launcher import command, share_with_session
 from memkeeper.text import one_line, some

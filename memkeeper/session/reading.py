@@ -52,11 +52,12 @@ def _worth_showing(leads: "list[Lead]") -> "list[Lead]":
 
 
 def _gap_note(memory: MemoryFile) -> str:
-    """Silence would pass for a clean result."""
+    """Silence would pass for a clean result. The clone's own gaps last, so only the person is told of those."""
+    from memkeeper.repo.git import GAPS_OF_THE_CLONE
     from memkeeper.session import notes, told
     from memkeeper.text import one_line
 
-    gaps = [gap for gap in memory.assessor.project.gaps if gap not in notes.GAPS_OF_THE_CLONE]
+    gaps = [gap for gap in memory.assessor.project.gaps if gap not in GAPS_OF_THE_CLONE]
     if not gaps or not told.tell(memory.event, "gaps", {zlib.crc32(gaps[0].cause.encode())}):
         return ""
     return f"memkeeper could not check {notes.quoted(memory.document.name)}: {one_line(gaps[0].cause, 200)}."

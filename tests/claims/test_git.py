@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -165,3 +167,21 @@ def test_a_git_in_the_project_is_never_run(world):
     write(world.project / "git", f"#!/bin/sh\ntouch '{world.root}/ran'\n").chmod(0o755)
     assert world.rules(env={"PATH": os.pathsep.join([".", "", os.environ["PATH"]])}) == ["path-moved"]
     assert not (world.root / "ran").exists()
+
+
+def test_what_a_partial_clone_can_tell_is_remembered_until_it_fetches_more(world):
+    world.story({"src/q.py": QUOTA}, CALL, {"src/q.py": "other = 1\n"})
+    world.git("config", "uploadpack.allowFilter", "true")
+    whole = world.project.rename(world.root / "whole")
+    git(world.root, "clone", "--filter=blob:none", whole.as_uri(), world.project)
+    assert not lint(world)["complete"]
+    again = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "memkeeper", "lint", "--json"],
+        cwd=world.project,
+        capture_output=True,
+        text=True,
+    )
+    assert not json.loads(again.stdout)["complete"]
+    assert "memkeeper.claims.judging" not in again.stderr
+    world.git("fetch", "--refetch", "--no-filter")
+    assert lint(world)["complete"] and world.rules() == ["symbol-missing"]
