@@ -1,6 +1,6 @@
 """Run rules, and leave out the findings that the person has dismissed or settled."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from memkeeper.config import Config, load_config, names_rule
 from memkeeper.errors import MemkeeperError
@@ -15,8 +15,9 @@ def run(check: Check, rules: Iterable[Rule] = RULES.values()) -> list[Finding]:
     return sorted(findings, key=lambda finding: not finding.is_problem)
 
 
-def problems(check: Check, family: str = "") -> list[Finding]:
-    rules = [rule for rule in RULES.values() if rule.severity == PROBLEM and rule.id.startswith(family)]
+def problems(check: Check, family: str = "", skipped: Collection[str] = ()) -> list[Finding]:
+    wanted = (rule for rule in RULES.values() if rule.id.startswith(family) and rule.id not in skipped)
+    rules = [rule for rule in wanted if rule.severity == PROBLEM]
     return [finding for finding in run(check, rules) if finding.is_problem]
 
 

@@ -124,17 +124,16 @@ class Snapshot:
                 pairs = zip(index.scan.links, self.targets(index), strict=True)
                 yield from ((index, link, target) for link, target in pairs if target)
 
+    def is_described(self, name: str) -> bool:
+        """Whether an index says more of the file than its name."""
+        return any(_says_more(index, link) for index, link in self._index_pointers.get(name, ()))
+
     @cached_property
-    def described(self) -> set[str]:
-        """The files of which an index says more than their name."""
-        found = set()
+    def _index_pointers(self) -> dict[str, list[tuple[Document, Link]]]:
+        found: dict[str, list[tuple[Document, Link]]] = {}
         for index in self.indexes:
             for link, target in self.pointers(index):
-                start, end = index.line_span(link.start)
-                before = index.text[max(start, link.start - _HOOK_REACH) : link.start]
-                after = index.text[link.end : min(end, link.end + _HOOK_REACH)]
-                if sum(map(str.isalpha, before + after)) > 3 or len(link.label.split()) > 3:
-                    found.add(target)
+                found.setdefault(target, []).append((index, link))
         return found
 
     @cached_property
@@ -195,6 +194,13 @@ class Snapshot:
     def _named(self, index: Document, written: str) -> str:
         name = index.sibling(written)
         return name if name in self.documents else written.rpartition("memory/")[2]
+
+
+def _says_more(index: Document, link: Link) -> bool:
+    start, end = index.line_span(link.start)
+    before = index.text[max(start, link.start - _HOOK_REACH) : link.start]
+    after = index.text[link.end : min(end, link.end + _HOOK_REACH)]
+    return sum(map(str.isalpha, before + after)) > 3 or len(link.label.split()) > 3
 
 
 def _folded_case(name: str) -> str:

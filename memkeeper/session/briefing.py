@@ -49,9 +49,10 @@ def _brief(event: Event) -> Reply | None:
     skimmed = _skim_large_files(check)
     check.snapshot.use_cached_scans([*check.instruction_documents.values(), *check.retired_documents])
     announced = told.Announced(folder, checkout_root(session_launch(event)))
-    found = _without_saves_under_way(problems(check), folder, event, announced.keys)
+    skipped_rules = []
     if any(document.scan.is_index for document in skimmed):  # the rest of it may well list them
-        found = [finding for finding in found if finding.rule != "index-orphan"]
+        skipped_rules.append("index-orphan")
+    found = _without_saves_under_way(problems(check, skipped=skipped_rules), folder, event, announced.keys)
     if skimmed:
         names = some(document.name for document in skimmed)
         warnings.append(f"Only the start of {names} was checked, for its size. `{command('lint')}` checks it all.")

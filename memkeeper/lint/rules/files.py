@@ -83,7 +83,7 @@ def frontmatter_missing(check: Check) -> Iterator[Finding]:
         if not absent or is_set_up_elsewhere(check, memory) or check.snapshot.is_in_conflict(memory):
             continue
         finding = at(memory, 0, memory.name, *_why_missing(memory, absent))
-        is_described = "description" not in absent or memory.name in check.snapshot.described
+        is_described = "description" not in absent or check.snapshot.is_described(memory.name)
         if (is_described or is_working_paper(memory)) and not _has_hidden_frontmatter(memory):
             finding = finding._replace(severity=NOTE)
         yield finding
