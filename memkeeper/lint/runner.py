@@ -8,6 +8,8 @@ from memkeeper.lint.check import Check
 from memkeeper.lint.findings import NOTE, PROBLEM, Finding
 from memkeeper.lint.rules import RULES, Rule
 
+_ABOUT_A_SUBJECT = ("deadline-passed", "link-dangling", "link-misspelt")  # like a claim, wherever it stands
+
 
 def run(check: Check, rules: Iterable[Rule] = RULES.values()) -> list[Finding]:
     """Worst first, and each subject once for each file."""
@@ -34,7 +36,8 @@ def _merged_by_subject(findings: list[Finding]) -> list[Finding]:
     """A problem speaks for the notes on the same subject."""
     groups: dict[object, list[Finding]] = {}
     for place, finding in enumerate(findings):
-        key = (finding.file, finding.rule, finding.subject.rstrip("/")) if finding.verdict else place
+        is_about_subject = finding.verdict or finding.rule in _ABOUT_A_SUBJECT
+        key = (finding.file, finding.rule, finding.subject.rstrip("/")) if is_about_subject else place
         groups.setdefault(key, []).append(finding)
     merged = []
     for group in groups.values():

@@ -233,3 +233,8 @@ def test_retiring_a_memory_does_not_hide_its_credential(world, secret):
         assert "ci.md" in printed and secret[-8:] not in printed
     world.run("purge", finding["file"])
     assert world.findings() == []
+
+
+def test_a_subject_on_two_lines_is_reported_once(world):
+    world.remember("freeze", "No merges until 2020-11-30.\n\nSee [[later]].\n\nAgain: until 2020-11-30, see [[later]].")
+    assert sorted(world.rules()) == ["deadline-passed", "link-dangling"]
