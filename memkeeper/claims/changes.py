@@ -29,6 +29,7 @@ CHANGES = {
     "symbol-in-tests": Change("symbol-missing", "is left only in {place}"),
     "symbol-unknown": Change("", "is nowhere in the code, and nothing shows that it ever was"),
     "variable-unread": Change("symbol-missing", "is no longer read from the environment: gone from {place}"),
+    "variable-implicit": Change("symbol-missing", "is no longer named in {place}, unless a settings library reads it"),
     "symbol-moved": Change("symbol-moved", "is now defined in {place}, and not in {value}"),
     "line-moved": Change("line-moved", "is now at line {value}"),
     "line-changed": Change("line-moved", "no longer has what it had"),

@@ -78,11 +78,15 @@ _EXAMPLE = (
 )
 _EXAMPLES_HEADING = r"(?i)\b(?:examples?|samples?|templates?)\W*$|模板|示例"
 _OR_SIMILAR = r"[\"'`]* etc\b|[^()]{0,60}(?:\bor (?:similar|the like|equivalent)\b|(?:…|\.\.\.|\betc\.?|тощо)\))"
+_OTHER = "another|other|sibling|upstream|different|separate|companion"
 _ELSEWHERE = (
     r"(?i)\b(?:(?:in|on|from|of) (?:the |our )?(?!(?:the|our|this|same|main|master|git|a|each|every"
     r"|any|your) )[\w`/.-]+"
-    r"|another|other|sibling|upstream) (?:repo|repository|project|branch|fork)\b|\bon branch\b"
+    rf"|{_OTHER}) (?:repo|repository|project|branch|fork)\b|\bon branch\b"
+    r"|\bon `?(?:release|hotfix)[/-]|^\W*upstream(?:'s| (?:keeps|has|calls|puts))\b"
 )
+_OTHER_REPOSITORY = rf"(?i)\b(?:{_OTHER}) (?:repo|repository|codebase)\b"
+_AT_A_REVISION = r"\bgit (?:(?:checkout|show|diff) [^-\s]\S*|restore --source[= ]\S+)(?: --)? $"
 _NOT_YET = (
     r"(?i)\b(?:creat\w+|writ\w+|stores|saves|caches|generat\w+|outputs?|will|would|should|could|plan\w*|propos\w+|add|new"
     r"|todo|next|optional|if|e\.g|such as|defaults?|or|never|not|untracked|gitignored|local(?:ly)?)\b"
@@ -160,13 +164,19 @@ def needs_no_subject(context: Context) -> bool:
 
 def excuse(context: Context) -> str:
     """Why the sentence does not speak of this project as it is today, if it does not."""
-    if re.search(_ELSEWHERE, f"{context.before} X {context.after}"):
+    if _is_about_elsewhere(context):
         return "another-project"
     if is_record(context) or re.search(_PAST_VERB, context.clause):
         return "record"
     if re.search(_ENDS_AS_GONE, context.after):
         return "record"
     return "example" if _is_example(context) else ""
+
+
+def _is_about_elsewhere(context: Context) -> bool:
+    if re.search(_ELSEWHERE, f"{context.before} X {context.after}") or re.search(_AT_A_REVISION, context.before):
+        return True
+    return any(re.search(_OTHER_REPOSITORY, line) for line in (context.passage.opening, *context.passage.above))
 
 
 def _is_example(context: Context) -> bool:
@@ -214,7 +224,10 @@ def may_mean_old_name(context: Context) -> bool:
     is_in_quotation = context.before.count('"') % 2 == 1 and not context.passage.is_code
     is_dated = re.search(DATE, context.before + context.after)
     plans_change = re.search(r"(?i)\b(?:renam|mov|delet|remov|split|replac)(?:e|ing)?\b", context.sentence)
-    return bool(is_in_quotation or is_dated or plans_change or hints_gone(context))
+    labels_a_web_link = re.match(r"[^\[\]]*\]\(https?:", context.after)
+    is_under_another_project = any(re.search(_ELSEWHERE, line) for line in context.passage.above)
+    signs = (is_in_quotation, is_dated, plans_change, labels_a_web_link, is_under_another_project)
+    return any(signs) or hints_gone(context)
 
 
 def is_tentative(context: Context) -> bool:

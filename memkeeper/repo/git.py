@@ -81,7 +81,10 @@ class Git:
     def _position(self) -> list[str]:
         """This worktree's git folder, the shared one, and HEAD's commit. Status 1 is a branch with no commit yet."""
         output = self.run("rev-parse", "--git-dir", "--git-common-dir", "--verify", "--quiet", "HEAD", success=(0, 1))
-        return os.fsdecode(output).split("\n")
+        position = os.fsdecode(output).split("\n")
+        if not position[2]:
+            self.run("symbolic-ref", "HEAD")  # fails where the branch is not new but damaged
+        return position
 
     def verified_head(self) -> str:
         """Empty when there is no commit. Raises when git will not read the repository."""

@@ -68,8 +68,9 @@ def _package_json(_: str, text: str) -> _Found:
     for table in ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies"):
         for name, version in package.get(table, {}).items():
             yield "dependency", package_key(name), version
-    for script in package.get("scripts", {}):
-        yield "npm", script, ""
+    for script, command in package.get("scripts", {}).items():
+        is_named_after_its_program = str(command).partition(" ")[0] == script
+        yield "npm", script, script if is_named_after_its_program else ""
     if "node" in package.get("engines", {}):
         yield "runtime", "node", package["engines"]["node"]
     if "packageManager" in package:

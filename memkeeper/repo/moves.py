@@ -28,6 +28,7 @@ class Move(NamedTuple):
     hops: tuple[tuple[Touch, str], ...] = ()  # each rename on the way; for a folder, those of its files
     is_ambiguous: bool = False
     is_folder: bool = False
+    is_merged: bool = False  # a folder whose files joined others, so that the new name stands for more than the old
 
 
 class Moves:
@@ -86,7 +87,34 @@ class Moves:
         hops = [hop for move in final if _new_home(folder, move) == home for hop in move.hops]
         # A folder that was emptied over several commits may have gone several ways.
         is_scattered = len(homes) > 1 or arrived * 2 <= len(deletions)
-        return Move(last, home, tuple(hops), is_ambiguous=is_scattered, is_folder=True)
+        is_merged = folder.startswith(home + "/") or self._holds_others(home, hops, deletions)
+        return Move(last, home, tuple(hops), is_ambiguous=is_scattered, is_folder=True, is_merged=is_merged)
+
+    def _holds_others(self, home: str, hops: list[tuple[Touch, str]], deletions: list[Touch]) -> bool:
+        """Whether a folder's new home had files already, or was given them from elsewhere at the same time."""
+        arrived = min(touch.order for touch, path in hops if path.startswith(home + "/"))
+        moved_then = set(self._renames(deletions[-1].commit).values())
+        others = set()
+        for path in self._files.tracked:
+            if not path.startswith(home + "/"):
+                continue
+            if path in moved_then or any(touch.order < arrived for touch in self._log.touches(path)):
+                others.add(path)
+        for deletion in reversed(deletions):  # the last ones account for most, and renames are slow to find
+            if not others:
+                break
+            others.discard(self._follow(deletion).successor)
+        return bool(others)
+
+    def touches_before(self, arrival: Touch) -> list[Touch]:
+        """If it brought a file in by a rename, the changes under its last name, oldest first."""
+        changes = self._log.touches_of(arrival.commit)
+        if all(touch.after for touch in changes):
+            return []
+        for old, new in self._renames(arrival.commit).items():
+            if new == arrival.path:
+                return [touch for touch in self._log.touches(old) if touch.order <= arrival.order]
+        return []
 
     @cached_property
     def _cached_renames(self) -> dict[str, dict[str, str]]:
@@ -130,6 +158,8 @@ class Moves:
             return False
         if not move.is_folder:
             return all(self._is_same_file(*hop) for hop in move.hops)
+        if move.is_merged:
+            return False
         # Empty and stock files go along with a folder, and prove nothing of it.
         telling = [hop for hop in move.hops[:_MAX_RIVALS] if _says_enough(self._lines(hop[0].path, hop[0].before))]
         alike = [hop for hop in telling if self._is_same_file(*hop)]

@@ -32,12 +32,15 @@ class Refs:
     def local_tips(self) -> dict[str, str]:
         return {name.removeprefix(_LOCAL): tip for name, tip in self.tips.items() if name.startswith(_LOCAL)}
 
+    def has_branch(self, name: str) -> bool:
+        return _LOCAL + name in self.tips or _ORIGIN + name in self.tips
+
     @cached_property
     def default_branch(self) -> str:
         """Empty when nothing tells which branch that is."""
         of_origin = [target.removeprefix(_ORIGIN) for name, _, target in self._rows if name == f"{_ORIGIN}HEAD"]
         for name in (*of_origin, *_USUAL_DEFAULTS):
-            if _LOCAL + name in self.tips or _ORIGIN + name in self.tips:
+            if self.has_branch(name):
                 return name
         if len(self.local_tips) == 1:
             return next(iter(self.local_tips))

@@ -185,3 +185,26 @@ def test_what_a_partial_clone_can_tell_is_remembered_until_it_fetches_more(world
     assert "memkeeper.claims.judging" not in again.stderr
     world.git("fetch", "--refetch", "--no-filter")
     assert lint(world)["complete"] and world.rules() == ["symbol-missing"]
+
+
+def test_a_broken_branch_is_not_taken_for_one_without_commits(world):
+    world.story({"src/q.py": QUOTA}, CALL, {"src/q.py": "other = 1\n"})
+    write(world.project / ".git/refs/heads/main", "")
+    assert "git failed" in lint(world)["incomplete"][0]["cause"]
+    assert "git fsck" in world.run("doctor", status=1)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_complete"),
+    [
+        ("Format dates with `moment`.", False),
+        ("The app is on React 18.", False),
+        ("Run `yarn install`.", False),
+        ("The app is on React 19. Format dates with `dayjs`, and check `total` with `cartTotal`.", True),
+    ],
+)
+def test_a_shallow_clone_cannot_say_what_the_manifests_once_declared(world, text, is_complete):
+    manifest = json.dumps({"dependencies": {"dayjs": "^1", "react": "^19"}})
+    world.story({"package.json": manifest, "pnpm-lock.yaml": "", "a.js": "const cartTotal = total;\n"}, text)
+    write(world.project / ".git/shallow", world.git("rev-parse", "HEAD") + "\n")
+    assert lint(world)["complete"] == is_complete

@@ -40,7 +40,21 @@ TO_CARD = {"src/pay.ts": CHARGE + code("pay"), "src/card.ts": ""}, {"src/pay.ts"
 REGION = both("src/map.ts", "export function buildRegion() {}\n", "// Replaces buildRegion.\nfunction buildCell() {}\n")
 SLID = both("src/satin.py", SATIN, "".join(f"step{number} = {number}\n" for number in range(200)) + SATIN)
 
+HOME = both("a.ts", 'export const HOME_REGION = "us-east-1";\n', 'export const HOME_REGION = "eu-west-1";\n')
 PROBLEMS = [
+    ("`HOME_REGION` defaults to `us-east-1`.", HOME, "value-changed", "HOME_REGION"),
+    (
+        "| Name | Value |\n|---|---|\n| `MAX_TRIES` | 3 |",
+        both("a.py", "MAX_TRIES = 3\n", "MAX_TRIES = 5\n"),
+        "value-changed",
+        "MAX_TRIES",
+    ),
+    (
+        "| Part | Version |\n|---|---|\n| Django | 4.2 |",
+        both("requirements.txt", "Django==4.2.1\n", "Django==5.1\n"),
+        "version-changed",
+        "Django | 4.2",
+    ),
     (
         "Always extend quota_probe.rs for a new model.",
         both("tests/quota_probe.rs", "fn a() {}\n", None),
@@ -164,6 +178,24 @@ PROBLEMS = [
 ]
 
 DOUBTS = [
+    (
+        "Set `DATABASE_URL` first.",
+        both("s.py", 'url = os.environ["DATABASE_URL"]\n', "class Settings(BaseSettings):\n    database_url: str\n"),
+        "DATABASE_URL",
+        "settings library",
+    ),
+    (
+        "Set `APP_PORT` first.",
+        both("m.go", 'var p = os.Getenv("APP_PORT")\n', 'var p = viper.GetString("port")\n'),
+        "APP_PORT",
+        "settings library",
+    ),
+    (
+        "Use pnpm. `yarn install` corrupts the workspace.",
+        ({"yarn.lock": "a"}, {"yarn.lock": None, "pnpm-lock.yaml": "b"}),
+        "yarn",
+        "pnpm",
+    ),
     ("Rail order is decided at `src/satin.py:1`.", SLID, "src/satin.py:1", "is now at line 201"),
     ("See `src/satin.py`, line 1.", SLID, "src/satin.py`, line 1", "is now at line 201"),
     ("See `src/satin.py:90`.", ({"src/satin.py": SATIN}, {"a": ""}), "src/satin.py:90", "past the end"),
@@ -209,6 +241,16 @@ DOUBTS = [
 ]
 
 SOUND = [
+    ("`HOME_REGION` is `eu-west-1`.", HOME),
+    ("`HOME_REGION` is `required`.", HOME),
+    (
+        "Check types with `yarn tsc`.",
+        both(
+            "package.json",
+            package(scripts={"tsc": "tsc"}, devDependencies={"typescript": "^5"}),
+            package(devDependencies={"typescript": "^5"}),
+        ),
+    ),
     ("The app is on React 18. React 17 had no `useId`.", needs({"react": "^18.2.0"}, {"react": "^18.3.1"})),
     ("It needs React 18+.", REACT),
     ("We migrated from React 18.", REACT),

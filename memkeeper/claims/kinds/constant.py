@@ -14,6 +14,8 @@ _STATED = re.compile(
     r"[`*]*(?:\s*[=:]|\s*\((?:= ?|default:? |currently )?| (?:is|equals|defaults to|of)(?: (?:set to|currently|now))?)"
     rf"\s*[`*]*(?:{_LITERAL})(?![\w%]|\.\d|[`*\s]*(?:→|->|[-–×*/+])[ `]*\d)"
 )
+_IN_NEXT_CELL = re.compile(rf"[`*]* +\| +[`*]*(?:{_LITERAL})[`*]* +\|")
+_BARE_STRING = re.compile(r"[`*]* (?:is|equals|defaults to)(?: (?:set to|currently|now))? `([A-Za-z][\w.-]{1,60})`")
 _ASSIGNED = re.compile(
     rf"[\"']?\s*(?::\s*[\w.&<>\[\] ']{{1,30}}(?==))?(?::?=|:"
     rf"|(?<=\s))\s*(?:{_LITERAL})\s*(?:as const\s*)?(?:[;,}})]|//|#|$)"
@@ -27,7 +29,8 @@ _MAX_VERSIONS = 100
 
 def find(page: Page) -> Iterator[Claim]:
     for name in page.identifiers:
-        stated = _STATED.match(page.text, name.end)
+        forms = (form.match(page.text, name.end) for form in (_STATED, _IN_NEXT_CELL, _BARE_STRING))
+        stated = next(filter(None, forms), None)
         if not stated or _is_an_instruction(page, name.start, stated):
             continue
         yield Claim("constant", name.start, name.text, _literal(stated), name.text)
@@ -99,7 +102,8 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
         if _has(before, claim.value):
             held = inquiry.origins.precede(claim, touch)
             return Verdict(claim, BROKEN, Evidence("value-changed", last_change or touch.commit, path, now), held)
-    if name.isupper() and _are_plainly_different(claim.value, now):
+    is_loosely_stated = not _STATED.match(inquiry.page.text, claim.end)  # a cell or a word may be no value at all
+    if name.isupper() and not is_loosely_stated and _are_plainly_different(claim.value, now):
         return Verdict(claim, DOUBTFUL, Evidence("value-differs", None, path, now))
     return None
 

@@ -12,11 +12,20 @@ from memkeeper.repo.manifests import package_key
 
 _WORD = re.compile(r"(?<![\w@/.$-])@?\w[\w./-]*+")
 _IN_USE = r"(?i)\b(?:uses?|using|with|via|through|(?:built|runs) on|stack\W.*) \**$"
+_SAID_TO_BE_USED = re.compile(r" (?:uses?|using|with|via) `(@?[a-z][a-z\d-]{2,40})`")
+_UNHEARD_OF = ""  # the value of a name that the history, as far as git has it, never dropped
 _NAMES_A_TOOL = re.compile(r"(?i)(?:\b(?:uses?|using|with|via|through|on|by|in|import|install)|[+,:]) $")
 
 
 def find(page: Page) -> Iterator[Claim]:
     """`value` is the name as manifests have it."""
+    yield from _dropped_ones(page)
+    for match in _SAID_TO_BE_USED.finditer(page.text):
+        if package_key(match[1]) not in page.dropped_names:
+            yield Claim("dependency", match.start(1), match[1], _UNHEARD_OF)
+
+
+def _dropped_ones(page: Page) -> Iterator[Claim]:
     if not any(_short_name(name) in page.lower or name.replace("-", "_") in page.lower for name in page.dropped_names):
         return
     by_short_name = {_short_name(name): name for name in page.dropped_names if "." in name.partition("/")[0]}
@@ -48,6 +57,9 @@ def _is_written_as_a_package(page: Page, start: int, word: str) -> bool:
 def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
     project = inquiry.project
     declared = project.declared
+    if claim.value == _UNHEARD_OF:
+        _note_what_is_unknown(claim, inquiry)
+        return None
     if ("dependency", claim.value) in declared.now or ("module", claim.value) in declared.now:
         return Verdict(claim, HOLDS)
     for withdrawal in declared.withdrawn.get(("module", claim.value), []):
@@ -55,6 +67,14 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
     for withdrawal in declared.withdrawn.get(("dependency", claim.value), []):
         return _dropped(claim, withdrawal, inquiry)
     return None
+
+
+def _note_what_is_unknown(claim: Claim, inquiry: Inquiry) -> None:
+    """It may have been dropped in the part of the history that git lacks."""
+    project = inquiry.project
+    dependencies = project.declared.names("dependency") if project.declared.gaps else []
+    if dependencies and package_key(claim.subject) not in dependencies:
+        project.gaps.extend(project.declared.gaps)
 
 
 def _renamed_module(claim: Claim, withdrawal: Withdrawal, inquiry: Inquiry) -> Verdict | None:

@@ -7,6 +7,7 @@ from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.paths.locating import present_file
 from memkeeper.claims.records import DOUBTFUL, HOLDS, Claim, Evidence, Verdict
+from memkeeper.repo.log import Touch
 
 _LINE = re.compile(r"(?::~?L?|#L|`?,? \(?(?:at |around |near )?(?:lines? ~?|L))(\d{1,6})(?:[-–]L?(\d{1,6}))?\b")
 _SLACK = 5  # lines: a reader who lands this near still finds it
@@ -30,7 +31,7 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
     now = _lines(project.files.read(path)) if path else []
     if not any(now):
         return None
-    changes = [touch for touch in project.log.touches(path) if touch.before and inquiry.origins.is_news(claim, touch)]
+    changes = _changes_since(claim, path, inquiry)
     if changes:
         then = _lines(project.read_version(path, changes[0].before))
         place = _new_place(then, now, int(first) - 1)
@@ -41,6 +42,15 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
     if int(first) > len(now):
         return Verdict(claim, DOUBTFUL, Evidence("line-past-end", value=str(len(now))))
     return _by_names_beside(claim, now, range(int(first), int(last) + 1), inquiry)
+
+
+def _changes_since(claim: Claim, path: str, inquiry: Inquiry) -> list[Touch]:
+    """Under the file's last name too, since a repair corrects the name and leaves the number."""
+    project = inquiry.project
+    touches = project.log.touches(path)
+    if touches and inquiry.origins.is_later(claim, touches[0].commit):
+        touches = [*project.moves.touches_before(touches[0]), *touches]
+    return [touch for touch in touches if touch.before and inquiry.origins.is_news(claim, touch)]
 
 
 def _lines(data: bytes) -> list[str]:

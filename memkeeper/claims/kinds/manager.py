@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
-from memkeeper.claims.records import BROKEN, HOLDS, Claim, Evidence, Verdict
+from memkeeper.claims.records import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
 
 _FAMILIES = (("npm", "yarn", "pnpm", "bun"), ("poetry", "pipenv", "pdm", "uv"))
 _CUE = re.compile(r"npm|yarn|pnpm|bun|poetry|pipenv|pdm|uv")
@@ -38,5 +38,10 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
     withdrawals = declared.withdrawn.get(("manager", claim.value), []) if rivals else []
     for touch, _ in withdrawals:
         evidence = Evidence("manager-changed", touch.commit, value=rivals[0])
-        return Verdict(claim, BROKEN, evidence, inquiry.origins.precede(claim, touch), successors=(rivals[0],))
+        state = BROKEN
+        if inquiry.places_of(rivals[0]):  # it knows of the new one, and may be warning against the old
+            state = DOUBTFUL
+        return Verdict(claim, state, evidence, inquiry.origins.precede(claim, touch), successors=(rivals[0],))
+    if rivals:
+        inquiry.project.gaps.extend(declared.gaps)
     return None

@@ -8,6 +8,7 @@ from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.paths.text import Mention
 from memkeeper.claims.records import BROKEN, HOLDS, UNKNOWN, Claim, Evidence, Verdict
+from memkeeper.repo.declared import Withdrawal
 
 _NOUNS = {"npm": "package script", "make": "make target", "just": "just recipe"}
 _CUES = ("npm ", "yarn ", "bun ", "make ", "just ")
@@ -76,7 +77,7 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
     if _is_declared(claim, inquiry):
         return Verdict(claim, HOLDS)
     for withdrawal in declared.withdrawn.get((claim.value, claim.subject), []):
-        if declared.is_unreadable(withdrawal.touch.path):
+        if declared.is_unreadable(withdrawal.touch.path) or _still_runs_as_a_program(claim, withdrawal, inquiry):
             return None
         held = inquiry.origins.precede(claim, withdrawal.touch)
         return Verdict(claim, BROKEN, Evidence("script-removed", withdrawal.touch.commit, value=noun), held)
@@ -86,6 +87,17 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
     if says_run and declared.names(claim.value) and not tense.needs_no_subject(context):
         return Verdict(claim, UNKNOWN, Evidence("script-unknown", value=noun))
     return None
+
+
+def _still_runs_as_a_program(claim: Claim, withdrawal: Withdrawal, inquiry: Inquiry) -> bool:
+    """`yarn tsc` needs no script, as long as the package that brings `tsc` has stayed."""
+    if not withdrawal.version or not inquiry.context(claim).before.endswith(("yarn ", "pnpm ")):
+        return False
+    declared = inquiry.project.declared
+    for name in declared.dropped_names:
+        if any(other.touch == withdrawal.touch for other in declared.withdrawn.get(("dependency", name), [])):
+            return False
+    return True
 
 
 def _is_declared(claim: Claim, inquiry: Inquiry) -> bool:

@@ -14,6 +14,11 @@ from memkeeper.repo.project import Project
 
 _MAX_LOSSES = 12
 _MAX_NEWCOMERS = 200
+_MAX_CHANGED_FILES = 30
+_SETTINGS_LIBRARY = re.compile(
+    rb"BaseSettings|Dynaconf|viper\.|envconfig|koanf|figment|envy::|config::Environment|@ConfigurationProperties"
+    rb"|AddEnvironmentVariables"
+)
 
 
 def find(page: Page) -> Iterator[Claim]:
@@ -79,6 +84,8 @@ def _removed(claim: Claim, touch: Touch, change: str, inquiry: Inquiry) -> Verdi
     if respelt := _in_other_case(claim.subject, touch, inquiry.project):
         evidence = Evidence("symbol-respelt", touch.commit, touch.path, respelt)
         return Verdict(claim, DOUBTFUL, evidence, held, successors=(respelt,))
+    if change == "variable-unread" and _may_be_read_by_a_library(claim.subject, touch, inquiry.project):
+        return Verdict(claim, DOUBTFUL, Evidence("variable-implicit", touch.commit, touch.path), held)
     # A key or a local variable is a detail, a sample may be loose, and a bare word may be a product's name.
     is_proven = change != "property-removed" and (held or claim.value == "span")
     state = BROKEN if is_proven else DOUBTFUL
@@ -94,6 +101,14 @@ def _in_other_case(name: str, touch: Touch, project: Project) -> str:
     words = set(map(bytes.decode, source.words(after)))
     spellings = sorted(other for other in stems | words if other != name and other.lower() == name.lower())
     return next((other for other in spellings if other in stems or source.is_declared(after, other)), "")
+
+
+def _may_be_read_by_a_library(name: str, touch: Touch, project: Project) -> bool:
+    """Settings libraries make a variable's name from a field's, with or without a prefix."""
+    last_word = name.rpartition("_")[2].lower().encode()
+    changed = [other for other in project.log.touches_of(touch.commit) if source.is_code(other.path)]
+    texts = (project.read_version(other.path, other.after) for other in [touch, *changed[:_MAX_CHANGED_FILES]])
+    return any(_SETTINGS_LIBRARY.search(text) and last_word in text.lower() for text in texts)
 
 
 def _newcomers(touch: Touch, project: Project) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from memkeeper.claims.records import BROKEN, HOLDS, Claim, Evidence, Verdict
 from memkeeper.repo.manifests import package_key
 
 _NUMBER = re.compile(r"\d(?<=[ @=v^~`*(].)\d{0,2}(?:\.(?:\d{1,3}|x))*(?![\w%+/-]|[.,]\d| or (?:later|newer|higher))")
-_NAME_BEFORE = re.compile(r"((?:[A-Z]\w+ )?@?[A-Za-z][\w./-]{1,60}?)[`*]*(?::? \(?|@|==)(?:version )?[`*]*[v^~]?$")
+_NAME_BEFORE = re.compile(r"((?:[A-Z]\w+ )?@?[A-Za-z][\w./-]{1,60}?)[`*]*(?::? \(?| \| |@|==)(?:version )?[`*]*[v^~]?$")
 _OTHER_NAMES = {"nodejs": "node", "golang": "go", "tailwind": "tailwindcss", "angular": "@angular/core"}
 _MINOR_MATTERS = ("python", "go", "rust")
 
@@ -49,6 +49,7 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
             return Verdict(
                 claim, BROKEN, Evidence("version-changed", touch.commit, touch.path, now), held, successors=(successor,)
             )
+    inquiry.project.gaps.extend(declared.gaps)
     return None
 
 

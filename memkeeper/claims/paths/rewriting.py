@@ -1,11 +1,10 @@
 """A moved path's new name, and whether writing it is sure to keep the sentence true."""
 
 import os
-import posixpath
 import re
 
-from memkeeper.claims import tense
 from memkeeper.claims.inquiry import Inquiry
+from memkeeper.claims.paths import meaning
 from memkeeper.claims.paths.locating import is_machine_path, on_this_machine
 from memkeeper.claims.records import Claim
 from memkeeper.claude.folders import is_inside
@@ -15,7 +14,6 @@ from memkeeper.repo.moves import Move
 from memkeeper.text import DAY
 
 _BREAKS_MARKUP = re.compile(r"[`\"'|\x00-\x1f]")
-_CHANGES_FOLDER = re.compile(r"\b(?:cd|pushd) |--(?:cwd|prefix)\b|(?i:\brelative to\b)")
 _COMMITTED_WITHIN = 14 * DAY  # of the text that tells of a new file
 
 
@@ -66,7 +64,7 @@ def _is_proven(claim: Claim, old: str, move: Move, rewritten: str, inquiry: Inqu
         and not _is_as_another_machine_has_it(claim, inquiry)
         and _existed_when_written(claim, move, inquiry)
         and not project.files.is_ignored(old)
-        and _keeps_its_meaning(claim, old, move.successor, rewritten, inquiry)
+        and meaning.is_kept(claim, old, move.successor, rewritten, inquiry)
         and project.moves.is_certain(move)
         and _has_what_is_said_of_it(claim, move, inquiry)
     )
@@ -95,22 +93,6 @@ def _existed_when_written(claim: Claim, move: Move, inquiry: Inquiry) -> bool:
     born = min(log.touches(touch.path)[0].commit.time for touch, _ in move.hops)
     origins = inquiry.origins.of(claim)
     return any(origin.commit or origin.time + _COMMITTED_WITHIN > born for origin in origins)
-
-
-def _keeps_its_meaning(claim: Claim, old: str, new: str, rewritten: str, inquiry: Inquiry) -> bool:
-    context = inquiry.context(claim)
-    if tense.may_mean_old_name(context):
-        return False
-    is_whole_span = context.before.endswith("`") and context.after.startswith(("`", ":", "#"))
-    if " " in rewritten and " " not in claim.subject and not is_whole_span:
-        return False  # a new space would split a command's argument in two
-    is_tail = not claim.subject.replace("\\", "/").rstrip("/").endswith(old)
-    is_argument = context.passage.is_code or (context.before.count("`") % 2 == 1 and not is_whole_span)
-    if is_tail and rewritten.rstrip("/") == new:  # it started from some folder, and would now start from the root
-        return not is_argument and not _CHANGES_FOLDER.search(context.sentence)
-    if is_argument and posixpath.splitext(old)[1] != posixpath.splitext(new)[1]:
-        return False  # the program that ran the old file may not run the new one
-    return True
 
 
 def _has_what_is_said_of_it(claim: Claim, move: Move, inquiry: Inquiry) -> bool:
