@@ -39,8 +39,11 @@ class Check:
         self.launch = launch and os.path.realpath(launch)
         self.config = config
         self.now = time.time()
-        self.project = Project(checkout_root(launch), seconds) if launch else None
-        self.assessor = Assessor(snapshot.folder, self.launch, self.project) if self.launch and self.project else None
+        self.project: Project | None = None
+        self.assessor: Assessor | None = None
+        if launch and self.launch:
+            self.project = Project(checkout_root(launch), seconds)
+            self.assessor = Assessor(snapshot.folder, self.launch, self.project)
 
     def of(self, snapshot: Snapshot) -> "Check":
         """The same check of the folder as a plan would leave it. What git has said is kept."""
@@ -53,7 +56,9 @@ class Check:
     @property
     def gaps(self) -> list[Gap]:
         """Why the check is not complete, if it is not."""
-        return list(dict.fromkeys(self.project.gaps)) if self.project else []
+        if not self.project:
+            return []
+        return list(dict.fromkeys(self.project.gaps))
 
     def completeness(self) -> dict[str, object]:
         """For JSON."""
@@ -73,9 +78,12 @@ class Check:
     @cached_property
     def kept(self) -> dict[str, Kept]:
         """Memories that were re-checked and have not changed since."""
-        documents = self.snapshot.documents
-        kept = {name: entry for name, entry in load_kept(self.snapshot.folder).items() if name in documents}
-        return {name: entry for name, entry in kept.items() if entry.checksum == documents[name].checksum}
+        unchanged = {}
+        for name, entry in load_kept(self.snapshot.folder).items():
+            document = self.snapshot.documents.get(name)
+            if document and document.checksum == entry.checksum:
+                unchanged[name] = entry
+        return unchanged
 
     def forget_kept(self) -> None:
         self.kept = {}
@@ -89,18 +97,20 @@ class Check:
 
     @cached_property
     def instructions(self) -> list[Instruction]:
-        return instructions(self.launch) if self.launch else []
+        if not self.launch:
+            return []
+        return instructions(self.launch)
 
     @cached_property
     def instruction_documents(self) -> dict[str, Document]:
         """Imported code and data are left out, as is a memory that CLAUDE.md imports."""
         folder = os.path.realpath(self.snapshot.folder)
-        texts = {item.path: item.text for item in self.instructions if item.text and item.path.endswith(".md")}
-        return {
-            path: Document(path, text, os.path.getmtime(path))
-            for path, text in texts.items()
-            if not is_inside(os.path.realpath(path), folder)
-        }
+        documents = {}
+        for item in self.instructions:
+            is_markdown = item.text and item.path.endswith(".md")
+            if is_markdown and not is_inside(os.path.realpath(item.path), folder):
+                documents[item.path] = Document(item.path, item.text, os.path.getmtime(item.path))
+        return documents
 
     @cached_property
     def texts_on_memory(self) -> list[str]:
@@ -108,10 +118,11 @@ class Check:
         import glob
 
         texts = [item.text for item in self.instructions]
-        for pattern in ("skills/*/SKILL.md", "commands/*.md", "agents/*.md") if self.project else ():
-            assert self.project
-            paths = glob.glob(os.path.join(glob.escape(self.project.root), ".claude", pattern))
-            texts += [read_small_file(path).decode(errors="replace") for path in paths]
+        if self.project:
+            claude_folder = os.path.join(glob.escape(self.project.root), ".claude")
+            for pattern in ("skills/*/SKILL.md", "commands/*.md", "agents/*.md"):
+                for path in glob.glob(os.path.join(claude_folder, pattern)):
+                    texts.append(read_small_file(path).decode(errors="replace"))
         return [text for text in texts if "memory" in text.lower()]
 
     @cached_property
@@ -120,13 +131,17 @@ class Check:
         return {os.path.realpath(item.path) for item in self.instructions if item.imported and item.text}
 
     def is_imported(self, name: str) -> bool:
+        if not self.imported_paths:
+            return False
         path = os.path.join(self.snapshot.folder, name)
-        return bool(self.imported_paths) and os.path.realpath(path) in self.imported_paths
+        return os.path.realpath(path) in self.imported_paths
 
     def path_in_project(self, name: str) -> str:
         """Where git knows a file of the memory folder. Empty unless the folder lies in a repository's checkout."""
+        if not self.project or not self.project.git.is_repo:
+            return ""
         path = os.path.join(os.path.realpath(self.snapshot.folder), name)
-        if not self.project or not self.project.git.is_repo or not is_inside(path, self.project.root):
+        if not is_inside(path, self.project.root):
             return ""
         return os.path.relpath(path, self.project.root).replace(os.sep, "/")
 
@@ -137,13 +152,19 @@ class Check:
         if not self.project or not path:
             return set()
         try:
-            touches = [touch for touch in self.project.log.touches(path) if touch.commit.id and touch.after]
-            versions = list(self.project.objects.read_many([touch.after for touch in touches[-_MAX_INDEX_VERSIONS:]]))
+            touches = self.project.log.touches(path)
+            blobs = [touch.after for touch in touches if touch.commit.id and touch.after]
+            versions = list(self.project.objects.read_many(blobs[-_MAX_INDEX_VERSIONS:]))
         except NoAnswer as error:
             self.project.gaps.append(error.gap)
             return set()
-        linked = [set(re.findall(_LINKED_FILE, (data or b"").decode(errors="replace"))) for data in versions]
-        return set().union(*linked).difference(*linked[-1:])
+        ever_linked: set[str] = set()
+        last_linked: set[str] = set()
+        for data in versions:
+            text = (data or b"").decode(errors="replace")
+            last_linked = set(re.findall(_LINKED_FILE, text))
+            ever_linked |= last_linked
+        return ever_linked - last_linked
 
     @cached_property
     def retired_documents(self) -> list[Document]:
@@ -160,7 +181,9 @@ class Check:
     def decisions(self) -> "list[Decision]":
         from memkeeper.memory.decisions import decisions_folder, read_decisions
 
-        return read_decisions(decisions_folder(self.project.root)) if self.project else []
+        if not self.project:
+            return []
+        return read_decisions(decisions_folder(self.project.root))
 
     @cached_property
     def graph(self) -> "Graph | None":
@@ -188,8 +211,10 @@ class Check:
 
     @cached_property
     def verdicts_by_rule(self) -> dict[str, list[tuple[Document, Verdict]]]:
-        found = defaultdict(list)
-        for document in self.claimants if self.assessments else ():
+        found: dict[str, list[tuple[Document, Verdict]]] = defaultdict(list)
+        if not self.assessments:
+            return found
+        for document in self.claimants:
             for verdict in self.assessments[document.name].verdicts:
                 found[verdict.rule].append((document, verdict))
         return found
@@ -200,7 +225,9 @@ class Check:
             documents = [document for document in self.claimants if document.name in self.snapshot.documents]
         else:
             documents = [self.snapshot.documents[name] for name in names]
-        assessments = self.assessor.assess(documents) if self.assessor else {}
+        assessments = {}
+        if self.assessor:
+            assessments = self.assessor.assess(documents)
         found = []
         for document in documents:
             assessment = assessments.get(document.name, NOTHING_AGAINST)

@@ -36,6 +36,9 @@ _DUTY = (
     r"(?i)\b(?:must|needs? to|should|ha(?:s|ve) to|to \w+\s*$)|^\W*(?:ship|submit|finish|send|merge|migrate|renew)\b"
 )
 _SETTLED = r"(?i)\b(?:was met|passed|extended|postponed|(?:each|every) (?:year|month))\b"
+_CROSSED_OFF = r"(?i)\[x\]|~~|\boriginal"
+_WAS_DUE = r"(?i)\b(?:was|were|met|missed)\b"
+_ENDS_IN_A_DATE = rf"(?i)(?:{_DATE})\W*$"
 _HOLD = r"(?i)freeze|frozen|\bno\b|\bnot\b|away|leave|valid"
 _PAST = r"(?i)\b(?:was|were|had|did|met|made|took|ran|went|used|done|(?<!be )(?<!is )(?<!are )\w{2,}[^e\W]ed)\b"
 _SENTENCE_END = r"[.!?。][)*\"]*\s|。|\n[ \t]*(?:\r?\n|[-*+#|>]|\d+[.)] )"
@@ -51,15 +54,19 @@ def deadlines(text: str, start: int, written: date) -> Iterator[tuple[int, str, 
         group = "date" if match["date"] else "first"
         before, after = _around(text, match.start(), match.end())
         day = _last_day(match[group].lower(), written)
-        if day and _is_deadline(before, (match["weak"] or "").lower(), after):
+        weak_cue = (match["weak"] or "").lower()
+        if day and _is_deadline(before, weak_cue, after):
             yield match.start(group), match[group], day
 
 
 def _may_hold_a_date(text: str) -> bool:
     """Many times quicker than the whole pattern, and most memories have no deadline."""
     lower = text.lower()
-    has_year_or_day = "20" in text or "due " in lower
-    return has_year_or_day or (any(month in lower for month in _MONTHS.split()) and bool(re.search(_NAMED_DAY, lower)))
+    if "20" in text or "due " in lower:
+        return True
+    if not any(month in lower for month in _MONTHS.split()):
+        return False
+    return bool(re.search(_NAMED_DAY, lower))
 
 
 def _around(text: str, start: int, end: int) -> tuple[str, str]:
@@ -71,15 +78,16 @@ def _around(text: str, start: int, end: int) -> tuple[str, str]:
 
 def _is_deadline(before: str, weak_cue: str, after: str) -> bool:
     """Not "was due on 3 March", "fixed by 3 March", "rows before 3 March" or a log's "1 March through 3 March"."""
-    if re.search(_SETTLED, after) or re.search(r"(?i)\[x\]|~~|\boriginal", before):
+    if re.search(_SETTLED, after) or re.search(_CROSSED_OFF, before):
         return False
     if not weak_cue:
-        return not re.search(r"(?i)\b(?:was|were|met|missed)\b", before)
+        return not re.search(_WAS_DUE, before)
     if re.search(_DUTY, before):
         return True
-    if weak_cue in ("before", "through") or re.search(rf"(?i)(?:{_DATE})\W*$", before):
+    if weak_cue in ("before", "through") or re.search(_ENDS_IN_A_DATE, before):
         return bool(re.search(_HOLD, before))
-    return not re.search(_PAST, re.sub(_STILL_ON, "", before) or after)
+    lead_in = re.sub(_STILL_ON, "", before)
+    return not re.search(_PAST, lead_in or after)
 
 
 def _last_day(text: str, written: date) -> date | None:
@@ -87,18 +95,48 @@ def _last_day(text: str, written: date) -> date | None:
     year = next((number for number in numbers if number > 1000), 0)
     rest = [number for number in numbers if number != year]
     named = re.search(_MONTH, text)
-    if named or text[0] == "q":
-        month = _MONTHS.index(named[0][:3]) // 4 + 1 if named else rest.pop() * 3
-        # With no year, it is the nearest one: a little before the memory was written, or after it.
-        year = year or written.year + (month < written.month - 3)
-        readings = [(month, rest[0] if rest else calendar.monthrange(year, month)[1])]
-    elif not year:
+    if named:
+        month = _MONTHS.split().index(named[0][:3]) + 1
+        return _day_in_month(year, month, rest, written)
+    if text.startswith("q"):
+        quarter = rest.pop()
+        return _day_in_month(year, quarter * 3, rest, written)
+    if not year:
         return _last_day(f"{text}/{written.year}", written)
-    elif numbers[0] == year:
-        readings = [(rest[0], rest[1])]
-    else:  # 03/04/2026 has passed only when both readings have
-        readings = [(rest[1], rest[0]), *([] if "." in text else [(rest[0], rest[1])])]
-    valid = [
-        (month, day) for month, day in readings if 0 < month < 13 and 0 < day <= calendar.monthrange(year, month)[1]
-    ]
-    return date(year, *max(valid)) if valid else None
+    first, second = rest[0], rest[1]
+    if numbers[0] == year:
+        return _valid_date(year, month=first, day=second)
+    day_first = _valid_date(year, month=second, day=first)
+    if "." in text:
+        return day_first
+    # 03/04/2026 has passed only when both readings have.
+    month_first = _valid_date(year, month=first, day=second)
+    if day_first and month_first:
+        return max(day_first, month_first)
+    return day_first or month_first
+
+
+def _day_in_month(year: int, month: int, days: list[int], written: date) -> date | None:
+    """With no day, it is the month's last."""
+    if not year:
+        year = _nearest_year(month, written)
+    if days:
+        return _valid_date(year, month, days[0])
+    return date(year, month, _days_in(year, month))
+
+
+def _nearest_year(month: int, written: date) -> int:
+    """A date with no year lies a little before the memory was written, or after it."""
+    if month < written.month - 3:
+        return written.year + 1
+    return written.year
+
+
+def _valid_date(year: int, month: int, day: int) -> date | None:
+    if 1 <= month <= 12 and 1 <= day <= _days_in(year, month):
+        return date(year, month, day)
+    return None
+
+
+def _days_in(year: int, month: int) -> int:
+    return calendar.monthrange(year, month)[1]

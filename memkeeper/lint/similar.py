@@ -34,37 +34,59 @@ def near_duplicates(texts: list[str]) -> Iterator[tuple[int, int]]:
         shared = sorted((frequency[run], run) for run in runs if frequency[run] > 1)
         if len(shared) < len(runs) * THRESHOLD / 2:
             continue
-        rivals = {rival for _, run in shared[:_PROBES] for rival in holders[run][-_RIVALS:]}
-        for _, run in shared[:_PROBES]:
+        rarest = [run for _, run in shared[:_PROBES]]
+        rivals = {rival for run in rarest for rival in holders[run][-_RIVALS:]}
+        for run in rarest:
             holders[run].append(place)
-        pairs = set(pairwise(text))
-        score, rival = max(
-            ((_likeness(pairs, set(pairwise(words[rival]))), -rival) for rival in rivals), default=(0, 0)
-        )
-        if score >= THRESHOLD:
-            yield place, -rival
+        closest = _closest(text, rivals, words)
+        if closest is not None:
+            yield place, closest
+
+
+def _closest(text: "array[int]", rivals: set[int], words: "list[array[int]]") -> int | None:
+    """The rival most like the text, if any is like enough. Of equals, the earliest."""
+    pairs = set(pairwise(text))
+    best = None
+    best_likeness = 0.0
+    for rival in sorted(rivals):
+        likeness = _likeness(pairs, set(pairwise(words[rival])))
+        if likeness >= THRESHOLD and likeness > best_likeness:
+            best = rival
+            best_likeness = likeness
+    return best
 
 
 def twin_of(memory: Document, others: list[Document]) -> Document | None:
     """The memory that says nearly the same, or that has the same name or description and so may contradict it."""
     own = _pairs(memory.body)
-    labels = [label for label in (memory.value("name"), memory.value("description")) if len(label) > 3]
-    best, best_likeness = None, THRESHOLD
+    labels = [label for label in _labels(memory) if len(label) > 3]
+    best = None
+    best_likeness = THRESHOLD
     for other in others:
-        # Reading every file's YAML would take most of a hook's time.
-        header = other.text[: len(other.text) - len(other.body)]
-        has_label = any(
-            label in header and label in (other.value("name"), other.value("description")) for label in labels
-        )
-        likeness = max(_likeness(own, _pairs(other.body)), THRESHOLD if has_label else 0)
+        likeness = _likeness(own, _pairs(other.body))
+        if _has_any_label(other, labels):
+            likeness = max(likeness, THRESHOLD)
         if likeness >= best_likeness:
-            best, best_likeness = other, likeness
+            best = other
+            best_likeness = likeness
     return best
 
 
+def _labels(memory: Document) -> tuple[str, str]:
+    return memory.value("name"), memory.value("description")
+
+
+def _has_any_label(memory: Document, labels: list[str]) -> bool:
+    # The raw header is searched first: reading every file's YAML would take most of a hook's time.
+    header_length = len(memory.text) - len(memory.body)
+    header = memory.text[:header_length]
+    return any(label in header and label in _labels(memory) for label in labels)
+
+
 def _words(text: str) -> list[str]:
-    pattern = _WORD if re.search(_BEYOND_ALPHABETS, text) else r"\w+"  # the same result, three times as fast
-    return re.findall(pattern, text.casefold())
+    if re.search(_BEYOND_ALPHABETS, text):
+        return re.findall(_WORD, text.casefold())
+    return re.findall(r"\w+", text.casefold())  # the same result, three times as fast
 
 
 def _pairs(text: str) -> set[tuple[str, str]]:
@@ -82,18 +104,26 @@ class Whole:
         if len(text) * _HELD > self._length:
             return False
         pairs = _pairs(text)
-        return len(pairs) >= _FEWEST_PAIRS and len(pairs & self._pairs) >= _HELD * len(pairs)
+        if len(pairs) < _FEWEST_PAIRS:
+            return False
+        held = pairs & self._pairs
+        return len(held) >= _HELD * len(pairs)
 
 
 def _numbered_words(texts: list[str]) -> "list[array[int]]":
     """Numbers take less room than words, and hash the same in every run."""
     numbers: dict[str, int] = {}
-    split = (_words(text)[:_MAX_WORDS] for text in texts)
-    return [array("i", [numbers.setdefault(word, len(numbers)) for word in text]) for text in split]
+    numbered = []
+    for text in texts:
+        words = _words(text)[:_MAX_WORDS]
+        as_numbers = [numbers.setdefault(word, len(numbers)) for word in words]
+        numbered.append(array("i", as_numbers))
+    return numbered
 
 
 def _runs(words: "array[int]") -> set[int]:
-    return set(map(hash, zip(words, words[1:], words[2:], strict=False)))
+    triples = zip(words, words[1:], words[2:], strict=False)
+    return set(map(hash, triples))
 
 
 def _likeness(pairs: AbstractSet[object], others: AbstractSet[object]) -> float:
@@ -101,5 +131,8 @@ def _likeness(pairs: AbstractSet[object], others: AbstractSet[object]) -> float:
     if not common:
         return 0
     shared = common / (len(pairs) + len(others) - common)
-    # One may be a copy of the other with something added.
-    return max(shared, THRESHOLD) if common >= max(8, 0.95 * min(len(pairs), len(others))) else shared
+    shorter = min(len(pairs), len(others))
+    is_copy_with_additions = common >= max(8, 0.95 * shorter)
+    if is_copy_with_additions:
+        return max(shared, THRESHOLD)
+    return shared
