@@ -15,7 +15,9 @@ def graph_stale(check: Check) -> Iterator[Finding]:
 
     Remedy: `memkeeper kg sync --accept` takes the new values.
     """
-    for entity, fact in check.graph.statements if check.graph else ():
+    if not check.graph:
+        return
+    for entity, fact in check.graph.statements:
         if fact.stale:
             message = f"{fact.predicate} is no longer {fact.object.text} (now: {fact.stale})"
             yield at(entity.document, fact.start, fact.predicate, message, "run `memkeeper kg sync --accept`")
@@ -28,13 +30,18 @@ def graph_bad_qid(check: Check) -> Iterator[Finding]:
 
     Remedy: correct it, or take the key out.
     """
-    if check.graph:
-        from memkeeper.graph.entity import is_qid
+    if not check.graph:
+        return
+    from memkeeper.graph.entity import is_qid
 
-        for entity in check.graph.entities:
-            if entity.qid and not is_qid(entity.qid):
-                offset = max(0, entity.document.text.find("qid:"))
-                yield at(entity.document, offset, entity.qid, f"{entity.qid} is not an id such as Q42", "correct it")
+    for entity in check.graph.entities:
+        if entity.qid and not is_qid(entity.qid):
+            offset = _qid_offset(entity.document.text)
+            yield at(entity.document, offset, entity.qid, f"{entity.qid} is not an id such as Q42", "correct it")
+
+
+def _qid_offset(text: str) -> int:
+    return max(0, text.find("qid:"))
 
 
 def graph_repeated_qid(check: Check) -> Iterator[Finding]:
@@ -44,9 +51,12 @@ def graph_repeated_qid(check: Check) -> Iterator[Finding]:
 
     Remedy: correct the id, or move the facts into one file and `memkeeper retire` the other.
     """
-    for entity in check.graph.entities if check.graph else ():
-        if check.graph and (first := check.graph.with_qid(entity.qid)) and first is not entity:
-            offset = max(0, entity.document.text.find("qid:"))
+    if not check.graph:
+        return
+    for entity in check.graph.entities:
+        first = check.graph.with_qid(entity.qid)
+        if first and first is not entity:
+            offset = _qid_offset(entity.document.text)
             yield at(entity.document, offset, entity.qid, f"{entity.qid} is also {first.document.name}", "correct one")
 
 
@@ -57,8 +67,12 @@ def graph_qid_mismatch(check: Check) -> Iterator[Finding]:
 
     Remedy: check both with `memkeeper kg add LABEL --qid QID --dry-run`, and correct the wrong one.
     """
-    for entity, fact in check.graph.statements if check.graph else ():
-        target = check.graph.target(fact.object) if check.graph and fact.object.qid else None
+    if not check.graph:
+        return
+    for entity, fact in check.graph.statements:
+        if not fact.object.qid:
+            continue
+        target = check.graph.target(fact.object)
         if target and target.qid not in ("", fact.object.qid):
             message = f"{fact.object.text} disagrees with {target.document.name}, which is {target.qid}"
             yield at(entity.document, fact.start, fact.object.qid, message, "correct one")
@@ -95,9 +109,12 @@ def graph_malformed_fact(check: Check) -> Iterator[Finding]:
 
     Remedy: write it as `subject | predicate | object | source | verified`. A `|` in the text is written `\\|`.
     """
-    for entity in check.graph.entities if check.graph else ():
+    if not check.graph:
+        return
+    for entity in check.graph.entities:
         for offset, form in entity.malformed:
-            line = entity.document.text[offset : entity.document.line_span(offset)[1]].strip()
+            _, line_end = entity.document.line_span(offset)
+            line = entity.document.text[offset:line_end].strip()
             yield at(entity.document, offset, line, f"this line cannot be read: {form}", "rewrite it")
 
 
@@ -108,7 +125,9 @@ def graph_missing_source(check: Check) -> Iterator[Finding]:
 
     Remedy: check it, then run `memkeeper kg fact ENTITY PREDICATE OBJECT --source SOURCE`.
     """
-    for entity, fact in check.graph.statements if check.graph else ():
+    if not check.graph:
+        return
+    for entity, fact in check.graph.statements:
         if not fact.is_relation and not fact.source:
             yield at(entity.document, fact.start, fact.predicate, f"{fact.predicate} has no source", "add one")
 
@@ -120,14 +139,14 @@ def graph_missing_date(check: Check) -> Iterator[Finding]:
 
     Remedy: check it, then run `memkeeper kg fact ENTITY PREDICATE OBJECT --source SOURCE`.
     """
-    if check.graph:
-        from memkeeper.graph.entity import read_date
+    if not check.graph:
+        return
+    from memkeeper.graph.entity import read_date
 
-        for entity, fact in check.graph.statements:
-            if not fact.is_relation and not read_date(fact.verified):
-                yield at(
-                    entity.document, fact.start, fact.predicate, f"{fact.predicate} has no YYYY-MM-DD date", "add one"
-                )
+    for entity, fact in check.graph.statements:
+        if not fact.is_relation and not read_date(fact.verified):
+            message = f"{fact.predicate} has no YYYY-MM-DD date"
+            yield at(entity.document, fact.start, fact.predicate, message, "add one")
 
 
 def graph_review_due(check: Check) -> Iterator[Finding]:
@@ -137,13 +156,17 @@ def graph_review_due(check: Check) -> Iterator[Finding]:
 
     Remedy: check its facts again, and set a later date.
     """
-    if check.graph:
-        from memkeeper.graph.entity import read_date
+    if not check.graph:
+        return
+    from memkeeper.graph.entity import read_date
 
-        for entity in check.graph.entities:
-            offset, day = entity.review_after
-            if day and (not read_date(day) or day < time.strftime("%Y-%m-%d", time.localtime(check.now))):
-                why = "has passed" if read_date(day) else "is not a YYYY-MM-DD date"
-                yield at(
-                    entity.document, offset, day, f"review_after {day} {why}", "check the facts and set a later one"
-                )
+    today = time.strftime("%Y-%m-%d", time.localtime(check.now))
+    advice = "check the facts and set a later one"
+    for entity in check.graph.entities:
+        offset, day = entity.review_after
+        if not day:
+            continue
+        if not read_date(day):
+            yield at(entity.document, offset, day, f"review_after {day} is not a YYYY-MM-DD date", advice)
+        elif day < today:
+            yield at(entity.document, offset, day, f"review_after {day} has passed", advice)

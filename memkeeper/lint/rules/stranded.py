@@ -24,19 +24,30 @@ def folder_stranded(check: Check) -> Iterator[Finding]:
     Remedy: `memkeeper adopt OLD_FOLDER` copies it in. The old folder stays.
     """
     has_memory = any(document.text.strip() for document in check.snapshot.documents.values())
-    if has_memory or not check.launch or not same_file(check.snapshot.folder, memory_dir(check.launch)):
+    if has_memory or not check.launch:
+        return
+    if not same_file(check.snapshot.folder, memory_dir(check.launch)):
         return
     root = project_root(check.launch)
-    for name in sorted(os.listdir(projects_dir())) if os.path.isdir(projects_dir()) else ():
-        folder = os.path.join(projects_dir(), name, "memory")
-        if os.path.isdir(folder) and os.listdir(folder) and _path_is_gone(name) and _was_ours(folder, name, root):
+    projects = projects_dir()
+    if not os.path.isdir(projects):
+        return
+    for name in sorted(os.listdir(projects)):
+        folder = os.path.join(projects, name, "memory")
+        if not os.path.isdir(folder) or not os.listdir(folder):
+            continue
+        if _path_is_gone(name) and _was_ours(folder, name, root):
             adopt = shlex.join(["memkeeper", "adopt", folder])
             yield Finding(INDEX, 1, folder, f"this project has no memory, but its old path has: run {adopt}")
 
 
 def _path_is_gone(name: str) -> bool:
-    top = "/" if name.startswith("-") else f"{name[0]}:\\" if name[1:3] == "--" else ""
-    return bool(top) and not _exists_below(top, name)
+    if name.startswith("-"):
+        return not _exists_below("/", name)
+    starts_with_drive = name[1:3] == "--"
+    if starts_with_drive:
+        return not _exists_below(f"{name[0]}:\\", name)
+    return False
 
 
 def _exists_below(parent: str, name: str) -> bool:
@@ -45,22 +56,38 @@ def _exists_below(parent: str, name: str) -> bool:
         children = [os.path.join(parent, child) for child in os.listdir(parent)]
     except OSError as error:
         return isinstance(error, PermissionError)
-    slugs = ((child, slug(child)) for child in children)
-    return any(
-        own == name or (f"{name[:_HASHED]}-".startswith(f"{own[:_HASHED]}-") and _exists_below(child, name))
-        for child, own in slugs
-    )
+    for child in children:
+        child_slug = slug(child)
+        if child_slug == name:
+            return True
+        may_lead_there = f"{name[:_HASHED]}-".startswith(f"{child_slug[:_HASHED]}-")
+        if may_lead_there and _exists_below(child, name):
+            return True
+    return False
 
 
 def _was_ours(folder: str, name: str, root: str) -> bool:
-    if (known := belonged_to(folder, root)) is not None:
+    known = belonged_to(folder, root)
+    if known is not None:
         return known
     if name.endswith("-" + slug(os.path.basename(root))):
         return True
-    from memkeeper.claims.paths.text import path_mentions
-
-    texts = (document.text for document in Snapshot.read(folder).documents.values())
-    written = {mention.text for text in texts for mention in path_mentions(text)}
-    paths = {path for path in written if "/" in path and path[0].isalpha() and os.path.splitext(path)[1]}
+    paths = _mentioned_files(folder)
     here = sum(os.path.exists(os.path.join(root, path)) for path in paths)
     return here >= max(2, len(paths) / 2)
+
+
+def _mentioned_files(folder: str) -> set[str]:
+    from memkeeper.claims.paths.text import path_mentions
+
+    paths = set()
+    for document in Snapshot.read(folder).documents.values():
+        for mention in path_mentions(document.text):
+            if _is_relative_file_path(mention.text):
+                paths.add(mention.text)
+    return paths
+
+
+def _is_relative_file_path(path: str) -> bool:
+    _, extension = os.path.splitext(path)
+    return "/" in path and path[0].isalpha() and bool(extension)
