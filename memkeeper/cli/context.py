@@ -18,47 +18,85 @@ from memkeeper.text import count, units
 @with_place
 def context(place: Place, as_json: bool) -> None:
     """Show what a session started here loads, in order."""
-    rows = [*map(_instruction_row, instructions(place.launch)), *_index_rows(place)]
+    rows = [_instruction_row(item) for item in instructions(place.launch)]
+    rows += _index_rows(place)
     if as_json:
-        return say_json(rows)
+        say_json(rows)
+        return
     if not rows:
-        return say("A session started here loads no instruction files and no memory.")
+        say("A session started here loads no instruction files and no memory.")
+        return
     keys = ("scope", "lines", "characters", "tokens", "file", "note")
-    table = [[f"{row[key]:,}" if isinstance(row[key], int) else str(row[key]) for key in keys] for row in rows]
-    say_table([["Scope", "Lines", "Characters", "Tokens", "File", ""], *table], right=(1, 2, 3))
-    total = sum(tokens for row in rows if row["status"] == "loaded" and isinstance(tokens := row["tokens"], int))
-    return say(f"About {total:,} tokens load at the start of every session.")
+    table = [["Scope", "Lines", "Characters", "Tokens", "File", ""]]
+    for row in rows:
+        table.append([_cell(row[key]) for key in keys])
+    say_table(table, right=(1, 2, 3))
+    say(f"About {_loaded_tokens(rows):,} tokens load at the start of every session.")
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, int):
+        return f"{value:,}"
+    return str(value)
+
+
+def _loaded_tokens(rows: list[dict[str, object]]) -> int:
+    total = 0
+    for row in rows:
+        tokens = row["tokens"]
+        if row["status"] == "loaded" and isinstance(tokens, int):
+            total += tokens
+    return total
 
 
 def _row(path: str, scope: str, status: str, note: str, text: str) -> dict[str, object]:
-    # About four ASCII characters make a token. In other scripts it is nearer one.
-    ascii_length = len(text.encode("ascii", "ignore"))
     return {
         "file": path,
         "scope": scope,
         "status": status,
         "note": note,
-        "lines": text.count("\n") + bool(text),
+        "lines": _line_count(text),
         "characters": units(text),
-        "tokens": -(-ascii_length // 4) + len(text) - ascii_length,
+        "tokens": _tokens(text),
     }
 
 
+def _line_count(text: str) -> int:
+    if not text:
+        return 0
+    return text.count("\n") + 1
+
+
+def _tokens(text: str) -> int:
+    """About four ASCII characters make a token. In other scripts it is nearer one."""
+    ascii_length = len(text.encode("ascii", "ignore"))
+    ascii_tokens = (ascii_length + 3) // 4  # rounded up
+    other_tokens = len(text) - ascii_length
+    return ascii_tokens + other_tokens
+
+
 def _instruction_row(item: Instruction) -> dict[str, object]:
-    status = "skipped" if item.skipped else "on-demand" if item.globs else "loaded"
-    notes = [
-        item.skipped and f"skipped: {item.skipped}",
-        item.globs and f"loads when Claude reads {', '.join(item.globs)}",
-        item.imported and f"imported by {os.path.basename(item.imported.importer)}",
-    ]
     text = "\n".join(line for _, line in visible_lines(item.text))
-    return _row(
-        item.path,
-        item.scope,
-        status,
-        "; ".join(note for note in notes if isinstance(note, str) and note),
-        text,
-    )
+    return _row(item.path, item.scope, _status(item), _note(item), text)
+
+
+def _status(item: Instruction) -> str:
+    if item.skipped:
+        return "skipped"
+    if item.globs:
+        return "on-demand"
+    return "loaded"
+
+
+def _note(item: Instruction) -> str:
+    notes = []
+    if item.skipped:
+        notes.append(f"skipped: {item.skipped}")
+    if item.globs:
+        notes.append(f"loads when Claude reads {', '.join(item.globs)}")
+    if item.imported:
+        notes.append(f"imported by {os.path.basename(item.imported.importer)}")
+    return "; ".join(notes)
 
 
 def _index_rows(place: Place) -> list[dict[str, object]]:
@@ -69,5 +107,7 @@ def _index_rows(place: Place) -> list[dict[str, object]]:
         return [_row(path, "memory", "skipped", "skipped: auto memory is switched off", "")]
     with open(path, encoding="utf-8", errors="replace", newline="") as file:
         load = load_index(file.read())
-    note = f"{count(load.cut_lines, 'line')} cut off, from line {load.first_cut_line}" if load.cut_lines else ""
+    note = ""
+    if load.cut_lines:
+        note = f"{count(load.cut_lines, 'line')} cut off, from line {load.first_cut_line}"
     return [_row(path, "memory", "loaded", note, load.loaded)]

@@ -20,7 +20,7 @@ _LEAD = 40  # characters shown before the subject
 def say_report(check: Check, findings: list[Finding], every_note: bool = False) -> None:
     shown = findings if every_note else _with_few_notes(findings)
     say_findings(check, shown)
-    hidden = Counter(finding.rule for finding in findings) - Counter(finding.rule for finding in shown)
+    hidden = _count_by_rule(findings) - _count_by_rule(shown)
     for rule, number in hidden.items():
         say(f"... and {number:,} more: memkeeper lint --select {rule}")
     _say_tally(check, findings)
@@ -29,24 +29,34 @@ def say_report(check: Check, findings: list[Finding], every_note: bool = False) 
     say_gaps(check.gaps)
 
 
+def _count_by_rule(findings: list[Finding]) -> Counter[str]:
+    return Counter(finding.rule for finding in findings)
+
+
 def _with_few_notes(findings: list[Finding]) -> list[Finding]:
     notes: Counter[str] = Counter()
     shown = []
     for finding in findings:
-        notes[finding.rule] += not finding.is_problem
-        if finding.is_problem or notes[finding.rule] <= NOTES_SHOWN:
+        if finding.is_problem:
             shown.append(finding)
+        elif notes[finding.rule] < NOTES_SHOWN:
+            shown.append(finding)
+            notes[finding.rule] += 1
     return shown
 
 
 def _say_tally(check: Check, findings: list[Finding]) -> None:
     problems = sum(finding.is_problem for finding in findings)
+    notes = len(findings) - problems
     if findings:
-        tally = f"{count(problems, 'problem')} and {count(len(findings) - problems, 'note')}"
+        tally = f"{count(problems, 'problem')} and {count(notes, 'note')}"
+    elif check.gaps:
+        tally = "Nothing found"
     else:
-        tally = "Nothing found" if check.gaps else "Clean"
+        tally = "Clean"
     memories = count(len(check.snapshot.memories), "memory", "memories")
-    say(f"{tally}: {memories} in {check.snapshot.folder}", "red" if problems else "green")
+    colour = "red" if problems else "green"
+    say(f"{tally}: {memories} in {check.snapshot.folder}", colour)
 
 
 def say_findings(check: Check, findings: list[Finding]) -> None:
@@ -63,7 +73,8 @@ def _rule(finding: Finding) -> str:
 
 def _say_by_file(check: Check, findings: list[Finding]) -> None:
     """The file with the worst finding comes first."""
-    places = {file: place for place, file in enumerate(dict.fromkeys(finding.file for finding in findings))}
+    files = dict.fromkeys(finding.file for finding in findings)
+    places = {file: place for place, file in enumerate(files)}
     in_order = sorted(findings, key=lambda finding: (places[finding.file], finding.line))
     for file, group in groupby(in_order, lambda finding: finding.file):
         say(one_line(short_name(check, file)), "cyan")
@@ -80,10 +91,13 @@ def _say_with_line(check: Check, finding: Finding) -> None:
         from rich.cells import cell_len
 
         before, _, _ = excerpt.partition(finding.subject)
+        margin = " " * cell_len(before)
+        underline = "^" * cell_len(finding.subject)
         say(f"       | {excerpt}")
-        say(f"       | {' ' * cell_len(before)}{'^' * cell_len(finding.subject)}")
+        say(f"       | {margin}{underline}")
     if finding.other_lines:
-        say(f"       = again on line {', '.join(map(str, finding.other_lines[:10]))}")
+        numbers = ", ".join(map(str, finding.other_lines[:10]))
+        say(f"       = again on line {numbers}")
     if finding.advice:
         say(f"       = {one_line(finding.advice)}")
 
@@ -98,6 +112,13 @@ def _excerpt(check: Check, finding: Finding) -> str:
     place = line.find(finding.subject)
     if place < 0:
         return ""
-    start = 0 if len(line) <= _EXCERPT else max(0, place - _LEAD)
+    if len(line) <= _EXCERPT:
+        return line
+    start = max(0, place - _LEAD)
     end = max(start + _EXCERPT, place + len(finding.subject))
-    return ("…" if start else "") + line[start:end] + ("…" if end < len(line) else "")
+    excerpt = line[start:end]
+    if start > 0:
+        excerpt = "…" + excerpt
+    if end < len(line):
+        excerpt += "…"
+    return excerpt

@@ -14,7 +14,7 @@ from memkeeper.cli.output import say_json, styled
 from memkeeper.cli.place import Place, json_option, with_place
 from memkeeper.handoff.reader import find_handoff
 from memkeeper.lint.check import Check
-from memkeeper.lint.findings import NOTE, PROBLEM
+from memkeeper.lint.findings import NOTE, PROBLEM, Finding
 from memkeeper.lint.rules.index import NEAR
 from memkeeper.lint.runner import checked_config, run
 from memkeeper.memory.snapshot import Snapshot
@@ -22,6 +22,7 @@ from memkeeper.text import count, duration, one_line
 
 _BAR = 24
 _OLDEST = 3
+_RULES_IN_A_ROW = 3
 
 
 @click.command()
@@ -31,43 +32,66 @@ def status(place: Place, as_json: bool) -> None:
     """Show the state of this project's memory on one screen."""
     snapshot = Snapshot.read(folder_to_check(place))
     check = Check(snapshot, place.launch, checked_config(place.folder))
-    findings, load, handoff = run(check), check.index_load, find_handoff(place.root)
-    tally = {level: Counter(f.rule for f in findings if f.severity == level) for level in (PROBLEM, NOTE)}
+    findings = run(check)
+    load = check.index_load
+    handoff = find_handoff(place.root)
+    problems = _count_by_rule(findings, PROBLEM)
+    notes = _count_by_rule(findings, NOTE)
     oldest = sorted(snapshot.memories, key=lambda memory: memory.mtime)[:_OLDEST]
     if as_json:
-        return say_json(
+        say_json(
             {
                 "folder": place.folder,
                 "memories": len(snapshot.memories),
                 "retired": len(snapshot.retired),
                 "index": {"lines": load.lines, "characters": load.units, "cut_lines": load.cut_lines},
-                "problems": tally[PROBLEM],
-                "notes": tally[NOTE],
+                "problems": problems,
+                "notes": notes,
                 **check.completeness(),
                 "oldest": [{"file": memory.name, "modified": memory.mtime} for memory in oldest],
                 "lock": lock_json(place.folder),
                 "handoff": handoff,
             }
         )
-    _row("Folder", place.folder + ("" if memory_is_on(place.launch) else " (auto memory is switched off)"))
-    sizes = [
-        count(len(snapshot.memories), "memory", "memories"),
-        count(len(snapshot.indexes), "index", "indexes"),
-    ]
-    _row("Holds", ", ".join([*sizes, f"{len(snapshot.retired):,} retired"]))
+        return
+    _row("Folder", _folder_line(place))
+    _row("Holds", _holds_line(snapshot))
     _bar("Index", load.lines, MAX_LINES, "lines")
     _bar("", load.units, MAX_UNITS, "characters")
-    _tally("Problems", tally[PROBLEM], "red")
-    _tally("Notes", tally[NOTE], "yellow")
+    _tally("Problems", problems, "red")
+    _tally("Notes", notes, "yellow")
     for gap in check.gaps:
         _row("", str(gap), "yellow")
-    for place_in_list, memory in enumerate(oldest):
-        _row("" if place_in_list else "Oldest", f"{memory.name} ({duration(check.now - memory.mtime)})")
+    label = "Oldest"
+    for memory in oldest:
+        age = duration(check.now - memory.mtime)
+        _row(label, f"{memory.name} ({age})")
+        label = ""
     _row("Lock", lock_line(place.folder))
-    return _row(
-        "Handoff",
-        f"{handoff} ({duration(time.time() - os.path.getmtime(handoff))} old)" if handoff else "none",
-    )
+    _row("Handoff", _handoff_line(handoff))
+
+
+def _count_by_rule(findings: list[Finding], severity: str) -> Counter[str]:
+    return Counter(finding.rule for finding in findings if finding.severity == severity)
+
+
+def _folder_line(place: Place) -> str:
+    if memory_is_on(place.launch):
+        return place.folder
+    return f"{place.folder} (auto memory is switched off)"
+
+
+def _holds_line(snapshot: Snapshot) -> str:
+    memories = count(len(snapshot.memories), "memory", "memories")
+    indexes = count(len(snapshot.indexes), "index", "indexes")
+    return f"{memories}, {indexes}, {len(snapshot.retired):,} retired"
+
+
+def _handoff_line(handoff: str | None) -> str:
+    if not handoff:
+        return "none"
+    age = duration(time.time() - os.path.getmtime(handoff))
+    return f"{handoff} ({age} old)"
 
 
 def _row(label: str, text: str, colour: str | None = None) -> None:
@@ -76,12 +100,22 @@ def _row(label: str, text: str, colour: str | None = None) -> None:
 
 def _bar(label: str, used: int, limit: int, noun: str) -> None:
     filled = min(_BAR, round(_BAR * used / limit))
-    colour = "red" if used > limit else "yellow" if used >= limit * NEAR else "green"
-    over = ": cut off" if used > limit else ""
-    _row(label, f"{'█' * filled}{'░' * (_BAR - filled)} {used:,} of {limit:,} {noun}{over}", colour)
+    bar = "█" * filled + "░" * (_BAR - filled)
+    text = f"{bar} {used:,} of {limit:,} {noun}"
+    if used > limit:
+        _row(label, f"{text}: cut off", "red")
+    elif used >= limit * NEAR:
+        _row(label, text, "yellow")
+    else:
+        _row(label, text, "green")
 
 
 def _tally(label: str, rules: Counter[str], colour: str) -> None:
+    if not rules:
+        _row(label, "none")
+        return
     items = [f"{number:,} {rule}" for rule, number in rules.items()]
-    for start in range(0, len(items) or 1, 3):
-        _row("" if start else label, ", ".join(items[start : start + 3]) or "none", colour if items else None)
+    for start in range(0, len(items), _RULES_IN_A_ROW):
+        in_this_row = items[start : start + _RULES_IN_A_ROW]
+        _row(label, ", ".join(in_this_row), colour)
+        label = ""
