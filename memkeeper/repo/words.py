@@ -33,7 +33,10 @@ class _Search:
         self._known: dict[str, list[str]] = cached.get("hits", {})
         if not names <= self.names:
             self._known = {}
-            self.names = self.names | names if len(self.names) < _MAX_REMEMBERED else set(names)
+            if len(self.names) < _MAX_REMEMBERED:
+                self.names = self.names | names
+            else:
+                self.names = set(names)
         self._wanted = {name.encode() for name in self.names}
         self._has_learnt = False
 
@@ -44,10 +47,14 @@ class _Search:
         return self._known.get(key, [])
 
     def may_hold(self, data: bytes) -> bool:
-        return len(self._wanted) > _FEW or any(name in data for name in self._wanted)
+        if len(self._wanted) > _FEW:
+            return True
+        return any(name in data for name in self._wanted)
 
     def learn(self, key: str, data: bytes) -> None:
-        found = self._wanted.intersection(source.words(data)) if self.may_hold(data) else set()
+        found: set[bytes] = set()
+        if self.may_hold(data):
+            found = self._wanted.intersection(source.words(data))
         self._known[key] = [name.decode() for name in found]
         self._has_learnt = True
 
@@ -97,18 +104,26 @@ class Words:
     def homes(self, name: str) -> tuple[str, ...]:
         """The files that a statement about it rests on: those that define it, or else the few that hold it."""
         if name not in self._homes:
-            holders = [path for path in self.holders(name) if not source.is_auxiliary(path)]
-            suspects = holders if 1 < len(holders) <= _MANY_HOLDERS else []
-            homes = [path for path in suspects if source.is_declared(self.text(path), name)] or holders
-            self._homes[name] = tuple(homes) if len(homes) <= _FEW_HOLDERS else ()
+            self._homes[name] = self._find_homes(name)
         return self._homes[name]
+
+    def _find_homes(self, name: str) -> tuple[str, ...]:
+        homes = [path for path in self.holders(name) if not source.is_auxiliary(path)]
+        if 1 < len(homes) <= _MANY_HOLDERS:
+            definers = [path for path in homes if source.is_declared(self.text(path), name)]
+            if definers:
+                homes = definers
+        if len(homes) > _FEW_HOLDERS:
+            return ()
+        return tuple(homes)
 
     def is_in_use(self, name: str) -> bool:
         user = self.first_user(name)
         return bool(user) and not source.is_auxiliary(user)
 
     def _search_present(self, names: set[str]) -> None:
-        paths = sorted(filter(source.is_code, self._files.all), key=source.is_auxiliary)
+        code_files = filter(source.is_code, self._files.all)
+        paths = sorted(code_files, key=source.is_auxiliary)
         signatures = {path: self._files.signature(path) for path in paths}
         search = _Search(self._files.root, "words", names)
         holders = defaultdict(list)
@@ -152,7 +167,9 @@ class Words:
         unknown = [touch for touch, key in keys.items() if not search.knows(key)]
         try:
             for touch, before, after in self._versions(unknown):
-                lost = set(before.split(b"\n")).difference(after.split(b"\n")) if search.may_hold(before) else set()
+                lost: set[bytes] = set()
+                if search.may_hold(before):
+                    lost = _lost_lines(before, after)
                 search.learn(keys[touch], b"\n".join(lost))
         finally:
             search.save(keys.values())
@@ -172,19 +189,40 @@ class Words:
         """Each change with the file's text before and after. A file's versions are read together, and each once."""
         by_path = sorted(touches, key=lambda touch: touch.path)
         groups = [list(group) for _, group in groupby(by_path, lambda touch: touch.path)]
-        wanted = [_blobs_of(group) for group in groups]
-        stream = self._objects.read_many([blob for blobs in wanted for blob in blobs])
+        wanted = [blob for group in groups for blob in _blobs_of(group)]
+        stream = self._objects.read_many(wanted)
         for group in groups:
             texts: dict[str, bytes | None] = {}
             for touch in group:
-                # The stream has them in this order. The last one read is the next change's newer side.
-                texts = {blob: texts[blob] if blob in texts else next(stream) for blob in _stored_sides(touch)}
+                texts = _read_sides(touch, texts, stream)
                 before = texts[touch.before]
-                after = self.text(touch.path) if touch.after == ON_DISK else texts.get(touch.after, b"")
+                after: bytes | None
+                if touch.after == ON_DISK:
+                    after = self.text(touch.path)
+                else:
+                    after = texts.get(touch.after, b"")
                 if before is None or after is None:
                     self._lacks_blobs = True
                 else:
                     yield touch, before, after
+
+
+def _lost_lines(before: bytes, after: bytes) -> set[bytes]:
+    old_lines = set(before.split(b"\n"))
+    return old_lines.difference(after.split(b"\n"))
+
+
+def _read_sides(
+    touch: Touch, at_hand: dict[str, bytes | None], stream: Iterator[bytes | None]
+) -> dict[str, bytes | None]:
+    """The stream has them in this order. The last one read is the next change's newer side."""
+    texts = {}
+    for blob in _stored_sides(touch):
+        if blob in at_hand:
+            texts[blob] = at_hand[blob]
+        else:
+            texts[blob] = next(stream)
+    return texts
 
 
 def _stored_sides(touch: Touch) -> list[str]:
