@@ -18,10 +18,10 @@ SHADOWED = "a CLAUDE.md is loaded in its place"
 UNAPPROVED = "outside the launch folder, and such imports are not approved"
 EXCLUDED = "matched by claudeMdExcludes"
 MISSING = "no such file"
-_OWN_FILES = [("CLAUDE.md",), (".claude", "CLAUDE.md"), ("CLAUDE.local.md",)]
 _IMPORT = r"(?<![^\s*_>])@((?:\\ |[^\s\\*`])+)"
 # Without one of these marks, a missing `@word` is more likely a person, a decorator or an npm scope.
 _MEANT_AS_FILE = r"^(?:\.\.?|~)/|\.(?:mdx?|txt|rst|json|ya?ml|toml)$"
+_COMMA_OUTSIDE_BRACES = r",(?![^{]*\})"
 _BINARY = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".zip", ".ico", ".mp4", ".docx", ".xlsx")
 
 
@@ -49,27 +49,42 @@ class _Loader:
     def __init__(self, launch: str) -> None:
         self.launch = launch
         self.seen: set[str] = set()
-        lists = [scope.get("claudeMdExcludes") for scope in read_settings(launch, project_root(launch))]
-        self.excludes = [str(pattern) for patterns in lists if isinstance(patterns, list) for pattern in patterns]
+        self.excludes = _excludes(launch)
 
     def all(self) -> Iterator[Instruction]:
-        for scope, folder, rules in (
-            ("managed", managed_dir(), ".claude/rules"),
-            ("user", config_dir(), "rules"),
-        ):
-            for path in (os.path.join(folder, "CLAUDE.md"), *_rules(os.path.join(folder, rules))):
+        yield from self.load_shared(managed_dir(), ".claude/rules", "managed")
+        yield from self.load_shared(config_dir(), "rules", "user")
+        folders = lineage(self.launch)[::-1]
+        agents_is_shadowed = any(self.has_claude_md(folder) for folder in folders)
+        for folder in folders:
+            scope = self.scope_of(folder)
+            main, nested, local = _own_files(folder)
+            rules = _rules(os.path.join(folder, ".claude", "rules"))
+            for path in (main, nested, *rules):
                 yield from self.load(path, scope)
-        folders = [(path, "project" if path == self.launch else "ancestor") for path in lineage(self.launch)[::-1]]
-        shadowed = any(self.is_new(os.path.join(folder, *name)) for folder, _ in folders for name in _OWN_FILES)
-        for folder, scope in folders:
-            main, nested, local = (os.path.join(folder, *name) for name in _OWN_FILES)
-            agents = [] if shadowed else [os.path.join(folder, "AGENTS.md")]
-            for path in (main, nested, *_rules(os.path.join(folder, ".claude", "rules")), *agents):
-                yield from self.load(path, scope)
+            if not agents_is_shadowed:
+                yield from self.load(os.path.join(folder, "AGENTS.md"), scope)
             yield from self.load(local, "local")
-        for folder, scope in folders:
-            if shadowed and self.is_new(path := os.path.join(folder, "AGENTS.md")):
-                yield Instruction(path, scope, skipped=SHADOWED)
+        if agents_is_shadowed:
+            yield from self.shadowed_agents_files(folders)
+
+    def load_shared(self, folder: str, rules_folder: str, scope: str) -> Iterator[Instruction]:
+        main = os.path.join(folder, "CLAUDE.md")
+        rules = _rules(os.path.join(folder, rules_folder))
+        for path in (main, *rules):
+            yield from self.load(path, scope)
+
+    def shadowed_agents_files(self, folders: list[str]) -> Iterator[Instruction]:
+        for folder in folders:
+            path = os.path.join(folder, "AGENTS.md")
+            if self.is_new(path):
+                yield Instruction(path, self.scope_of(folder), skipped=SHADOWED)
+
+    def scope_of(self, folder: str) -> str:
+        return "project" if folder == self.launch else "ancestor"
+
+    def has_claude_md(self, folder: str) -> bool:
+        return any(self.is_new(path) for path in _own_files(folder))
 
     def is_new(self, path: str) -> bool:
         return os.path.isfile(path) and os.path.realpath(path) not in self.seen
@@ -79,19 +94,22 @@ class _Loader:
             if imported and not os.path.isfile(path) and re.search(_MEANT_AS_FILE, imported.written):
                 yield Instruction(path, scope, skipped=MISSING, imported=imported)
             return
-        if why := self.why_skipped(path, scope, imported):
+        why = self.why_skipped(path, scope, imported)
+        if why:
             yield Instruction(path, scope, skipped=why, imported=imported)
             return
         self.seen.add(os.path.realpath(path))
         with open(path, "rb") as file:
             text = file.read().decode(errors="replace")
         yield Instruction(path, scope, text, globs=_globs(path, text), imported=imported)
+        hops_so_far = imported.hops if imported else 0
         for offset, written in _imports(text):
-            target = os.path.normpath(os.path.join(os.path.dirname(path), os.path.expanduser(written)))
-            yield from self.load(target, scope, Import(path, offset, written, imported.hops + 1 if imported else 1))
+            target = os.path.join(os.path.dirname(path), os.path.expanduser(written))
+            next_import = Import(path, offset, written, hops_so_far + 1)
+            yield from self.load(os.path.normpath(target), scope, next_import)
 
     def why_skipped(self, path: str, scope: str, imported: Import | None) -> str:
-        if scope != "managed" and any(fnmatchcase(path.replace(os.sep, "/"), rule) for rule in self.excludes):
+        if scope != "managed" and self.is_excluded(path):
             return EXCLUDED
         if imported and imported.hops > MAX_HOPS:
             return f"more than {MAX_HOPS} imports deep"
@@ -101,19 +119,44 @@ class _Loader:
             return UNAPPROVED
         if not os.access(path, os.R_OK):
             return "no permission to read it"
-        return TOO_LARGE if os.path.getsize(path) > MAX_BYTES else ""
+        if os.path.getsize(path) > MAX_BYTES:
+            return TOO_LARGE
+        return ""
+
+    def is_excluded(self, path: str) -> bool:
+        with_slashes = path.replace(os.sep, "/")
+        return any(fnmatchcase(with_slashes, pattern) for pattern in self.excludes)
 
     def approved(self) -> bool:
         try:
             with open(client_state_file(), "rb") as file:
-                project = json.load(file)["projects"][project_root(self.launch).replace(os.sep, "/")]
+                projects = json.load(file)["projects"]
+            root = project_root(self.launch).replace(os.sep, "/")
+            project = projects[root]
             return bool(project["hasClaudeMdExternalIncludesApproved"])
         except (OSError, ValueError, KeyError, TypeError):
             return False
 
 
+def _excludes(launch: str) -> list[str]:
+    excludes = []
+    for settings in read_settings(launch, project_root(launch)):
+        patterns = settings.get("claudeMdExcludes")
+        if isinstance(patterns, list):
+            excludes += [str(pattern) for pattern in patterns]
+    return excludes
+
+
+def _own_files(folder: str) -> tuple[str, str, str]:
+    main = os.path.join(folder, "CLAUDE.md")
+    nested = os.path.join(folder, ".claude", "CLAUDE.md")
+    local = os.path.join(folder, "CLAUDE.local.md")
+    return main, nested, local
+
+
 def _rules(folder: str) -> list[str]:
-    found, visited = [], set()
+    found = []
+    visited = set()
     for parent, subfolders, files in os.walk(folder, followlinks=True):
         visited.add(os.path.realpath(parent))
         subfolders[:] = [name for name in subfolders if os.path.realpath(os.path.join(parent, name)) not in visited]
@@ -122,10 +165,16 @@ def _rules(folder: str) -> list[str]:
 
 
 def _globs(path: str, text: str) -> tuple[str, ...]:
-    header = frontmatter(text) if "rules" in path.split(os.sep) else None
-    value = header.values.get("paths", []) if header else []
-    globs = re.split(r",(?![^{]*\})", value) if isinstance(value, str) else value
-    return tuple(glob.strip() for glob in globs if glob.strip() not in ("", "**"))
+    if "rules" not in path.split(os.sep):
+        return ()
+    header = frontmatter(text)
+    if not header:
+        return ()
+    written = header.values.get("paths", [])
+    if isinstance(written, str):
+        written = re.split(_COMMA_OUTSIDE_BRACES, written)
+    globs = [glob.strip() for glob in written]
+    return tuple(glob for glob in globs if glob not in ("", "**"))
 
 
 def _imports(text: str) -> Iterator[tuple[int, str]]:
@@ -135,8 +184,11 @@ def _imports(text: str) -> Iterator[tuple[int, str]]:
 
     start = body_start(text)
     found = markup(text, start)
+    not_prose = (found.spans, found.code, found.comments)
     for match in re.finditer(_IMPORT, text[start:]):
         offset = start + match.start()
-        written = match[1].partition("#")[0].replace("\\ ", " ").rstrip(".,;:!?)")
-        if written and not any(covers(spans, offset) for spans in (found.spans, found.code, found.comments)):
+        without_anchor, _, _ = match[1].partition("#")
+        unescaped = without_anchor.replace("\\ ", " ")
+        written = unescaped.rstrip(".,;:!?)")
+        if written and not any(covers(spans, offset) for spans in not_prose):
             yield offset, written
