@@ -28,13 +28,22 @@ class Frontmatter(NamedTuple):
 def bounds(text: str) -> tuple[int, int, int] | None:
     """Where the YAML starts and ends, and where the body starts."""
     opening = _OPEN.match(text)
-    closing = opening and _CLOSE.search(text, opening.end())
-    return (opening.end(), closing.start(), closing.end()) if opening and closing else None
+    if not opening:
+        return None
+    closing = _CLOSE.search(text, opening.end())
+    if not closing:
+        return None
+    return opening.end(), closing.start(), closing.end()
 
 
 def body_start(text: str) -> int:
     found = bounds(text)
-    return found[2] if found else int(text.startswith("\ufeff"))
+    if found:
+        _, _, start = found
+        return start
+    if text.startswith("\ufeff"):
+        return 1
+    return 0
 
 
 def frontmatter(text: str) -> Frontmatter | None:
@@ -43,24 +52,45 @@ def frontmatter(text: str) -> Frontmatter | None:
         return None
     start, end, _ = found
     fields = _fields(text, start, min(end, start + MAX_YAML))
-    parsed, error = parse_yaml(text[start:end])
-    if error and ":\xa0" in text[start:end]:
+    source = text[start:end]
+    parsed, error = parse_yaml(source)
+    if not error:
+        return Frontmatter(_values(parsed), fields, "")
+    if ":\xa0" in source:
         error = "a no-break space follows a colon"
-    if error:
-        return Frontmatter({field.key: unquoted(field.raw) for field in reversed(fields)}, fields, error)
+    # In reverse, so that the first of two equal keys counts.
+    values: dict[str, Value] = {field.key: unquoted(field.raw) for field in reversed(fields)}
+    return Frontmatter(values, fields, error)
+
+
+def _values(parsed: dict[str, object]) -> dict[str, Value]:
+    merged: dict[str, object] = {}
     nested = parsed.get("metadata")
-    merged = {**(nested if isinstance(nested, dict) else {}), **{k: v for k, v in parsed.items() if v}}
-    return Frontmatter({key: value for key in merged if (value := _flat(merged[key]))}, fields, "")
+    if isinstance(nested, dict):
+        merged.update(nested)
+    for key, value in parsed.items():
+        if value:
+            merged[key] = value
+    values = {}
+    for key, value in merged.items():
+        flat = _flat(value)
+        if flat:
+            values[key] = flat
+    return values
 
 
 def _fields(text: str, start: int, end: int) -> list[Field]:
-    found, section = [], ""
+    found = []
+    section = ""
     for match in re.compile(_FIELD).finditer(text, start, end):
-        if not match[1]:
-            section = match[2]
-        if not match[1] or section in ("metadata", ""):
-            raw = match[3].rstrip()
-            found.append(Field(match[2], raw, match.start(3), match.start(3) + len(raw)))
+        indent, key, rest_of_line = match.groups()
+        if not indent:
+            section = key
+        elif section not in ("metadata", ""):
+            continue
+        raw = rest_of_line.rstrip()
+        raw_start = match.start(3)
+        found.append(Field(key, raw, raw_start, raw_start + len(raw)))
     return found
 
 
@@ -76,28 +106,41 @@ def parse_yaml(source: str) -> tuple[dict[str, object], str]:
         return {}, "it is nested too deeply"
     except yaml.YAMLError as error:
         return {}, getattr(error, "problem", None) or "it holds a character that YAML forbids"
-    return (parsed, "") if isinstance(parsed, dict) else ({}, "it is not a list of keys and values")
+    if not isinstance(parsed, dict):
+        return {}, "it is not a list of keys and values"
+    return parsed, ""
 
 
 def _flat(value: object) -> Value:
     """Text or a list of text. Nothing deeper is walked, so aliases cannot blow up."""
     if isinstance(value, list):
         return [item for item in value if isinstance(item, str)]
-    return value.strip() if isinstance(value, str) else ""
+    if isinstance(value, str):
+        return value.strip()
+    return ""
 
 
 def unquoted(raw: str) -> str:
     """In `"Done" means "deployed"` the first quote closes early, so the outer two are no pair."""
-    wrapped = len(raw) > 1 and raw[0] == raw[-1] and raw[0] in "\"'"
-    closes_early = wrapped and re.match(rf"[^{raw[0]}]*[^\s\\{raw[0]}]{raw[0]}[\s,:;].*\W{raw[0]}\w", raw[1:-1])
-    return raw[1:-1] if wrapped and not closes_early else raw
+    if len(raw) < 2:
+        return raw
+    quote = raw[0]
+    if quote not in "\"'" or raw[-1] != quote:
+        return raw
+    inner = raw[1:-1]
+    closes_early = rf"[^{quote}]*[^\s\\{quote}]{quote}[\s,:;]"
+    opens_again = rf".*\W{quote}\w"
+    if re.match(closes_early + opens_again, inner):
+        return raw
+    return inner
 
 
 def needs_quotes(field: Field) -> bool:
     """Whether YAML rejects this line, or takes the end of a description for a comment."""
     if field.key == "description" and " #" in field.raw and field.raw[0] not in "\"'|>":
         return True
-    return bool(parse_yaml(f"key: {field.raw}")[1])
+    _, error = parse_yaml(f"key: {field.raw}")
+    return bool(error)
 
 
 def quoted(value: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from memkeeper.markdown.frontmatter import Frontmatter, body_start, frontmatter
+from memkeeper.markdown.frontmatter import Field, Frontmatter, body_start, frontmatter
 from memkeeper.markdown.inline import Markup, covers
 from memkeeper.markdown.records import Link
 from memkeeper.memory.document import BULLET, Scan, is_named_like_index
@@ -14,13 +14,19 @@ _MERGE_MARKER = r"(?m)^\ufeff?(?:<{7}|>{7})(?: [^<>\n]*)?\r?$"
 
 def scan(name: str, text: str, markup: Markup) -> Scan:
     header = frontmatter(text)
-    values = _values(header) if header else None
-    has_type = bool(values and "type" in values)
+    values = None
+    fields = []
+    yaml_error = ""
+    if header:
+        values = _values(header)
+        fields = _suspect_fields(header)
+        yaml_error = header.error
+    has_type = values is not None and "type" in values
     is_index = name == "MEMORY.md" or _is_index(name, text[body_start(text) :], markup.links, has_type)
     return Scan(
         values=values,
-        fields=[field for field in header.fields if header.error or " #" in field.raw] if header else [],
-        yaml_error=header.error if header else "",
+        fields=fields,
+        yaml_error=yaml_error,
         links=markup.links,
         secrets=list(credentials.find_unvouched(text)),
         is_index=is_index,
@@ -30,17 +36,30 @@ def scan(name: str, text: str, markup: Markup) -> Scan:
 
 
 def _values(header: Frontmatter) -> dict[str, str]:
-    wanted = {key: header.values.get(key) for key in ("name", "description", "type")}
-    return {key: value for key, value in wanted.items() if isinstance(value, str)}
+    values = {}
+    for key in ("name", "description", "type"):
+        value = header.values.get(key)
+        if isinstance(value, str):
+            values[key] = value
+    return values
+
+
+def _suspect_fields(header: Frontmatter) -> list[Field]:
+    """Those that may need quotes. Valid YAML can still lose the end of a value to a comment."""
+    if header.error:
+        return list(header.fields)
+    return [field for field in header.fields if " #" in field.raw]
 
 
 def _named_files(text: str, markup: Markup) -> list[Link]:
     linked = [(link.start, link.end) for link in markup.links]
     found = []
     for match in _NAMED_FILE.finditer(text, body_start(text)):
-        if not covers(markup.comments, match.start()) and not covers(linked, match.start()):
-            group = match.lastindex or 0
-            found.append(Link(*match.span(), match[0], match[group], match.start(group)))
+        start, end = match.span()
+        if covers(markup.comments, start) or covers(linked, start):
+            continue
+        name_group = match.lastindex or 0
+        found.append(Link(start, end, match[0], match[name_group], match.start(name_group)))
     return found
 
 
@@ -48,8 +67,10 @@ def _merge_marker(text: str, markup: Markup) -> int | None:
     """Inside a code block it is a sample."""
     if "<<<<<<<" not in text and ">>>>>>>" not in text:
         return None
-    offsets = (match.start() for match in re.finditer(_MERGE_MARKER, text))
-    return next((offset for offset in offsets if not covers(markup.code, offset)), None)
+    for match in re.finditer(_MERGE_MARKER, text):
+        if not covers(markup.code, match.start()):
+            return match.start()
+    return None
 
 
 def _is_index(name: str, body: str, links: list[Link], has_type: bool) -> bool:
@@ -61,7 +82,8 @@ def _is_index(name: str, body: str, links: list[Link], has_type: bool) -> bool:
     if not pointers:
         return False
     lines = [line for line in body.split("\n") if line.strip() and not line.startswith("#")]
-    entries = min(pointers, len(re.findall(f"(?m)^{BULLET}", body)))
+    bullets = re.findall(f"(?m)^{BULLET}", body)
+    entries = min(pointers, len(bullets))
     if has_type and not is_named_so:
         return entries >= max(3, len(lines) * 0.8)
     if entries > 1 or is_named_so:
@@ -73,6 +95,7 @@ def _may_list_a_memory(link: Link, is_named_like_index: bool, has_type: bool) ->
     """Memories often start a bullet with a [[link]], or list the project's documents."""
     if link.wiki:
         return is_named_like_index
-    if has_type and not is_named_like_index and "/" in link.target.removeprefix("./"):
+    is_in_another_folder = "/" in link.target.removeprefix("./")
+    if has_type and not is_named_like_index and is_in_another_folder:
         return False
     return ".md" in link.target and "://" not in link.target
