@@ -15,7 +15,9 @@ class _Strict(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _drop_blank_keys(cls, data: Any) -> Any:
-        return {key: value for key, value in data.items() if value != ""} if isinstance(data, dict) else data
+        if not isinstance(data, dict):
+            return data
+        return {key: value for key, value in data.items() if value != ""}
 
 
 class _Dismissal(_Strict):
@@ -45,8 +47,15 @@ class _Hooks(_Strict):
 
 def _as_dismissals(value: Any) -> Any:
     """`ignore: old` and `- old` are short for `- rule: old`."""
-    items = value if isinstance(value, list) else [value]
-    return [{"rule": item} if isinstance(item, str) else item for item in items]
+    if not isinstance(value, list):
+        return [_as_dismissal(value)]
+    return [_as_dismissal(item) for item in value]
+
+
+def _as_dismissal(item: Any) -> Any:
+    if isinstance(item, str):
+        return {"rule": item}
+    return item
 
 
 class _File(_Strict):
@@ -61,32 +70,45 @@ def layered(base: Config, path: str, data: bytes) -> Config:
     file = _validated(path, data)
     switches = file.hooks.model_dump(exclude_none=True)
     switched_off = {name for name, is_on in switches.items() if not is_on}
+    still_silenced = base.silenced.difference(switches)
+    dismissals = [Dismissal(item.rule, item.file, item.subject, path) for item in file.ignore]
     return Config(
-        base.days if file.days is None else file.days,
-        (*base.ignore, *(Dismissal(item.rule, item.file, item.subject, path) for item in file.ignore)),
-        file.wikidata.url or base.wikidata_url,
-        file.wikidata.contact or base.contact,
-        file.wikidata.language or base.language,
-        base.silenced.difference(switches) | switched_off,
+        days=base.days if file.days is None else file.days,
+        ignore=(*base.ignore, *dismissals),
+        wikidata_url=file.wikidata.url or base.wikidata_url,
+        contact=file.wikidata.contact or base.contact,
+        language=file.wikidata.language or base.language,
+        silenced=still_silenced | switched_off,
     )
 
 
 def _validated(path: str, data: bytes) -> _File:
     try:
-        return _File.model_validate(yaml.load(data, yaml.CBaseLoader) or {})
+        parsed = yaml.load(data, yaml.CBaseLoader) or {}
+        return _File.model_validate(parsed)
     except (yaml.YAMLError, RecursionError) as error:
-        cause = " ".join(str(error).replace('in "<byte string>", ', "at ").split())
+        message = str(error).replace('in "<byte string>", ', "at ")
+        cause = " ".join(message.split())
         raise MemkeeperError(f"{path} cannot be read as UTF-8 YAML: {cause}.{_invisible_cause(data)}") from None
     except ValidationError as error:
         first = error.errors()[0]
-        key = ".".join(str(part + 1 if isinstance(part, int) else part) for part in first["loc"])
+        key = ".".join(_key_part(part) for part in first["loc"])
         plain = {"extra_forbidden": "no such key", "model_type": "expected `key: value` lines"}
         cause = plain.get(first["type"], first["msg"])
         raise MemkeeperError(f"{path}: {key or 'top level'}: {cause}.{_invisible_cause(data)}") from None
 
 
+def _key_part(part: int | str) -> str:
+    """People count a list's items from 1."""
+    if isinstance(part, int):
+        return str(part + 1)
+    return part
+
+
 def _invisible_cause(data: bytes) -> str:
     """Text that is copied from a web page brings these along."""
     before, space, _ = data.partition("\xa0".encode())
+    if not space:
+        return ""
     line = before.count(b"\n") + 1
-    return f" Line {line} has a no-break space, which YAML does not take for a space." if space else ""
+    return f" Line {line} has a no-break space, which YAML does not take for a space."

@@ -30,8 +30,9 @@ def _members(text: str, opening: int) -> list[_Member]:
         key = len(found)
         if text[opening] == "{":
             key, position = _DECODER.raw_decode(text, position)
-            position = _skip(text, _skip(text, position) + 1)
-        end = _DECODER.raw_decode(text, position)[1]
+            colon = _skip(text, position)
+            position = _skip(text, colon + 1)
+        _, end = _DECODER.raw_decode(text, position)
         found.append(_Member(key, start, position, end))
         position = _skip(text, end)
         if text[position] == ",":
@@ -41,8 +42,9 @@ def _members(text: str, opening: int) -> list[_Member]:
 
 def _opening(text: str, route: Route) -> int:
     position = _skip(text, 0)
-    for key in route:  # of two equal keys the last counts, as it does for the client
-        position = [member for member in _members(text, position) if member.key == key][-1].value_start
+    for key in route:
+        matching = [member for member in _members(text, position) if member.key == key]
+        position = matching[-1].value_start  # of two equal keys the last counts, as it does for the client
     return position
 
 
@@ -55,14 +57,19 @@ def append(text: str, route: Route, key: str | None, value: object) -> str:
     label = "" if key is None else f"{json.dumps(key)}: "
 
     def on_its_own_line(margin: str) -> str:
-        return (f"\n{label}" + json.dumps(value, indent=indent)).replace("\n", newline + margin)
+        written = f"\n{label}{json.dumps(value, indent=indent)}"
+        return written.replace("\n", newline + margin)
 
+    inside = opening + 1
     if not members:
-        added = on_its_own_line(indent * (len(route) + 1)) + newline + indent * len(route)
-        return text[: opening + 1] + added + text[_skip(text, opening + 1) :]
-    before_first = text[opening + 1 : members[0].start]
+        outer_margin = indent * len(route)
+        added = on_its_own_line(outer_margin + indent)
+        closing = _skip(text, inside)
+        return text[:inside] + added + newline + outer_margin + text[closing:]
+    before_first = text[inside : members[0].start]
     if "\n" in before_first:
-        added = on_its_own_line(before_first.rpartition("\n")[2])
+        _, _, margin_of_first = before_first.rpartition("\n")
+        added = on_its_own_line(margin_of_first)
     else:  # its owner wrote it on one line
         added = f" {label}{json.dumps(value)}"
     end = members[-1].end
@@ -71,15 +78,21 @@ def append(text: str, route: Route, key: str | None, value: object) -> str:
 
 def _indent(text: str) -> str:
     first_indented_line = re.search(r"\n([ \t]+)\S", text)
-    return first_indented_line[1] if first_indented_line else "  "
+    if first_indented_line:
+        return first_indented_line[1]
+    return "  "
 
 
 def remove(text: str, route: Route) -> str:
     opening = _opening(text, route[:-1])
     members = _members(text, opening)
     place = max(place for place, member in enumerate(members) if member.key == route[-1])
-    if place:
-        return text[: members[place - 1].end] + text[members[place].end :]
+    removed = members[place]
+    if place > 0:
+        previous = members[place - 1]
+        return text[: previous.end] + text[removed.end :]
     if len(members) > 1:
-        return text[: members[0].start] + text[members[1].start :]
-    return text[: opening + 1] + text[_skip(text, members[0].end) :]
+        following = members[1]
+        return text[: removed.start] + text[following.start :]
+    closing = _skip(text, removed.end)
+    return text[: opening + 1] + text[closing:]
