@@ -48,10 +48,17 @@ def same_bytes(one: Content | None, other: Content | None) -> bool:
     return one.data == other.data and one.is_link == other.is_link
 
 
+def _same_bytes_and_mode(one: Content | None, other: Content | None) -> bool:
+    if not one or not other:
+        return one is other
+    return same_bytes(one, other) and one.mode == other.mode
+
+
 def _splice_order(splice: Splice) -> tuple[int, bool, int]:
     """At one place, what only inserts comes first, and then what replaces the most."""
     start, end, _ = splice
-    return start, start != end, -end
+    replaces = start != end
+    return start, replaces, -end
 
 
 def spliced(text: str, splices: Iterable[Splice]) -> str:
@@ -62,7 +69,8 @@ def spliced(text: str, splices: Iterable[Splice]) -> str:
         if start >= position:
             pieces += [text[position:start], new]
             position = end
-    return "".join([*pieces, text[position:]])
+    pieces.append(text[position:])
+    return "".join(pieces)
 
 
 class Plan:
@@ -85,7 +93,8 @@ class Plan:
     def snapshot(self) -> Snapshot:
         """The folder as it will be after the changes so far, so that repairs can build on each other."""
         if self._unseen:
-            self._snapshot = self._snapshot.updated({name: self._as_read(name) for name in self._unseen})
+            changed = {name: self._as_read(name) for name in self._unseen}
+            self._snapshot = self._snapshot.updated(changed)
             self._unseen.clear()
         return self._snapshot
 
@@ -116,9 +125,10 @@ class Plan:
     def _followed(self, name: str) -> str:
         """The file that a name leads to. An absolute path, if that is outside the folder."""
         path = os.path.join(self.folder, name)
-        planned = self.changes[name].after if name in self.changes else None
-        if planned and planned.is_link:
-            path = os.path.join(os.path.dirname(path), os.fsdecode(planned.data))
+        if name in self.changes:
+            planned = self.changes[name].after
+            if planned and planned.is_link:
+                path = os.path.join(os.path.dirname(path), os.fsdecode(planned.data))
         real = os.path.realpath(path)
         if not is_inside(real, self.folder):
             return real
@@ -131,11 +141,16 @@ class Plan:
         """Set a directory entry, without following it if it is a link."""
         path = os.path.normpath(os.path.join(self.folder, name))
         parent = os.path.dirname(path)
-        if os.path.realpath(parent) != parent or not (os.path.isabs(name) or is_inside(parent, self.folder)):
+        is_behind_link = os.path.realpath(parent) != parent
+        leaves_folder = not os.path.isabs(name) and not is_inside(parent, self.folder)
+        if is_behind_link or leaves_folder:
             raise Refused(f"{name} lies behind a link or outside the memory folder, so nothing was changed.")
-        before = self.changes[name].before if name in self.changes else self._as_snapshotted(name)
+        if name in self.changes:
+            before = self.changes[name].before
+        else:
+            before = self._as_snapshotted(name)
         self.changes[name] = Change(before, after)
-        if same_bytes(before, after) and (before and before.mode) == (after and after.mode):
+        if _same_bytes_and_mode(before, after):
             del self.changes[name]
         if not os.path.isabs(name):
             self._unseen.add(name)
@@ -144,9 +159,13 @@ class Plan:
         """Edits were worked out from the snapshot's text, so that is what has to be there still."""
         content = self.content(name)
         document = self._snapshot.documents.get(name)
-        if not document or (content and content.is_link):
+        if not document:
             return content
-        return (content or Content(b"", 0o644, 0))._replace(data=document.text.encode())
+        if not content:
+            return Content(document.text.encode(), 0o644, 0)
+        if content.is_link:
+            return content
+        return content._replace(data=document.text.encode())
 
     def write(self, name: str, text: str) -> None:
         """A memory keeps its mtime, which the client takes for its age."""
@@ -164,7 +183,10 @@ class Plan:
     def _write(self, name: str, text: str, keep_mtime: bool) -> None:
         old = self.content(name)
         mode = old.mode if old else self._mode_for_new_files()
-        mtime_ns = old.mtime_ns if old and keep_mtime else time.time_ns()
+        if old and keep_mtime:
+            mtime_ns = old.mtime_ns
+        else:
+            mtime_ns = time.time_ns()
         self.put(name, Content(text.encode(errors="replace"), mode, mtime_ns))
 
     def _mode_for_new_files(self) -> int:
@@ -188,10 +210,16 @@ class Plan:
         self.write(name, text)
         followed = self._followed(name)
         content = self.content(followed)
-        self.put(followed, content and content._replace(mtime_ns=time.time_ns()))
+        if content:
+            content = content._replace(mtime_ns=time.time_ns())
+        self.put(followed, content)
 
     def move(self, source: str, target: str) -> None:
-        self.put(target, self.changes[source].after if source in self.changes else self._as_snapshotted(source))
+        if source in self.changes:
+            content = self.changes[source].after
+        else:
+            content = self._as_snapshotted(source)
+        self.put(target, content)
         self.put(source, None)
 
     def free_name(self, name: str) -> str:
@@ -208,17 +236,33 @@ def numbered(name: str) -> Iterator[str]:
 
 
 def diff(changes: dict[str, Change]) -> str:
-    gone = {before.data: name for name, (before, after) in changes.items() if before and not after}
-    arrived = {name: after.data for name, (before, after) in changes.items() if after and not before}
-    moves = {gone.pop(data): name for name, data in arrived.items() if data in gone}
+    moves = _moves(changes)
     shown = [f"moved {source} -> {target}\n" for source, target in moves.items()]
-    for name in sorted(changes.keys() - moves.keys() - set(moves.values())):
+    moved = {*moves.keys(), *moves.values()}
+    for name in sorted(changes.keys() - moved):
         if is_inside(name, os.path.realpath(state_path("folders"))):
             shown.append(f"noted in {name}\n")  # our own records hold hashes, which tell a reader nothing
             continue
         before, after = changes[name]
         shown.append(unified_diff(name, _shown_text(before), _shown_text(after)))
     return "".join(shown)
+
+
+def _moves(changes: dict[str, Change]) -> dict[str, str]:
+    """From source to target, for each file that goes while another with its bytes arrives."""
+    gone = {}
+    arrived = {}
+    for name, (before, after) in changes.items():
+        if before and not after:
+            gone[before.data] = name
+        elif after and not before:
+            arrived[name] = after.data
+    moves = {}
+    for target, data in arrived.items():
+        if data in gone:
+            source = gone.pop(data)
+            moves[source] = target
+    return moves
 
 
 def _shown_text(content: Content | None) -> str | None:
