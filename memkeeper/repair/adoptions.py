@@ -23,12 +23,23 @@ class Adoption:
     pieces: dict[str, list[str]] = field(default_factory=dict)  # by index: the hash of each of its pieces
 
 
-def _path(plan: Plan, source: str) -> str:
-    return state.folder_state(plan.folder, "adopted", f"{state.path_key(os.path.realpath(source))}.json")
+def _path(folder: str, source: str) -> str:
+    return state.folder_state(folder, "adopted", f"{state.path_key(os.path.realpath(source))}.json")
 
 
 def last_adoption(plan: Plan, source: str) -> Adoption:
-    path = _path(plan, source)
+    """Before the first run from there, a run the other way on this machine tells what the two had in common."""
+    path = _path(plan.folder, source)
+    if os.path.exists(path):
+        return _read(path)
+    theirs = _read(_path(source, plan.folder))
+    # A file that has gone from here is asked for again: this run may be meant to recover it.
+    copies = {name: adopted for name, adopted in theirs.files.items() if adopted.ours and plan.content(name)}
+    files = {adopted.home: Adopted(name, adopted.ours, adopted.theirs) for name, adopted in copies.items()}
+    return Adoption(files, theirs.pieces)
+
+
+def _read(path: str) -> Adoption:
     record = state.read_record(path)
     try:
         files = {name: Adopted(**fields) for name, fields in record.get("files", {}).items()}
@@ -39,4 +50,4 @@ def last_adoption(plan: Plan, source: str) -> Adoption:
 
 def save_adoption(plan: Plan, source: str, adoption: Adoption) -> None:
     """As part of the change, so that an undo takes it back too."""
-    plan.write_outside(_path(plan, source), state.encode_record(asdict(adoption)).decode())
+    plan.write_outside(_path(plan.folder, source), state.encode_record(asdict(adoption)).decode())

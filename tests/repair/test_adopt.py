@@ -265,3 +265,33 @@ def test_an_edited_entry_replaces_only_the_entry_of_the_same_memory(desk, laptop
     write(laptop.index, "- [b](b.md) - reworded\n")
     desk.adopt(laptop)
     assert desk.index.read_text().splitlines() == [first_line, "- [b](b.md) - reworded"]
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [("One.", "One.\nWrong.\nThree."), ("One.\nWrong.\nThree.", "One.")])
+def test_a_line_deleted_on_one_side_and_one_added_on_the_other_are_a_conflict(desk, laptop, ours, theirs):
+    laptop.save("cart", "One.\nWrong.")
+    desk.adopt(laptop)
+    desk.save("cart", ours)
+    laptop.save("cart", theirs)
+    desk.adopt(laptop)
+    assert desk.bodies() == {"cart": ours, "cart-2": theirs}
+
+
+def test_the_first_run_back_starts_from_the_run_there(desk, laptop):
+    desk.save("cart", "A day.")
+    desk.save("tax", "Round up.")
+    laptop.adopt(desk)
+    laptop.save("cart", "A week.")
+    (desk.folder / "tax.md").unlink()
+    desk.adopt(laptop)
+    assert desk.bodies() == {"cart": "A week.", "tax": "Round up."} and desk.listed() == ["cart", "tax"]
+
+
+def test_an_edit_there_reaches_a_memory_that_was_renamed_here(desk, laptop):
+    laptop.save("ship", "By post.")
+    desk.adopt(laptop)
+    (desk.folder / "ship.md").rename(desk.folder / "dhl.md")
+    write(desk.index, desk.index.read_text().replace("(ship.md)", "(dhl.md)"))
+    laptop.save("ship", "By courier.")
+    desk.adopt(laptop)
+    assert desk.bodies() == {"dhl": "By courier."} and desk.listed() == ["dhl"]
