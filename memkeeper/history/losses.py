@@ -1,6 +1,7 @@
 """Notice memory that is lost without being retired, and say so once."""
 
 import re
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from memkeeper import state
@@ -12,13 +13,14 @@ from memkeeper.memory.document import Document
 from memkeeper.memory.listing import links_by_name
 from memkeeper.memory.snapshot import INDEX, is_live, is_retired
 from memkeeper.state.launcher import command
-from memkeeper.text import count, one_line, some
+from memkeeper.text import DAY, count, one_line, some
 
 _FEW = 3  # memories or index lines: as many as someone drops on purpose in one go
 _GUTTED_SHARE = 0.25  # a memory is gutted when less than this is left of it,
 _GUTTED_LINES = 8  # and it lost this many lines
 _GUTTED_CHARACTERS = 300  # or this many characters
 _GUTTED_NAMED = 5
+_STEPS = 20  # changes, within a day, over which cuts add up
 
 Versions = dict[str, Stored]
 
@@ -30,8 +32,36 @@ class _Loss(NamedTuple):
 
 
 def note(store: Store, record: Record, present: Versions) -> None:
+    changes = _first_cuts(store, record, present)
     if any(_loss(store, record, present)):
-        state.write_record(store.path(LOSSES), {"changes": [*_noted(store), record.id]})
+        changes.append(record.id)
+    if changes:
+        state.write_record(store.path(LOSSES), {"changes": sorted({*_noted(store), *changes})})
+
+
+def _first_cuts(store: Store, record: Record, present: Versions) -> list[int]:
+    """Earlier changes that began what this one completes: a memory can be gutted a part at a time."""
+    cut_now = {file.name: file for file in record.files if _is_cut(store, file)}
+    if not cut_now:
+        return []
+    found = []
+    for earlier in islice(store.newest_first(), 1, _STEPS):
+        if earlier.time < record.time - DAY:
+            break
+        for file in earlier.files:
+            if earlier.ours or file.name not in cut_now:
+                continue
+            size_until_now = len(_body(store.text(cut_now[file.name].before)))
+            was_gutted_already = size_until_now < len(_body(store.text(file.before))) * _GUTTED_SHARE
+            if not was_gutted_already and file.name in _loss(store, earlier, present).gutted:
+                found.append(earlier.id)
+    return found
+
+
+def _is_cut(store: Store, file: FileChange) -> bool:
+    if not (file.before and file.after and _is_memory(file.name)):
+        return False
+    return len(_body(store.text(file.after))) < len(_body(store.text(file.before)))
 
 
 def _noted(store: Store) -> list[int]:
@@ -73,12 +103,19 @@ def _loss(store: Store, record: Record, present: Versions) -> _Loss:
     if gone and _are_few(gone, present):
         forgotten = _unlisted_by_hand(store, record)
         gone = [name for name in gone if name not in forgotten]
-    # Lines that moved to another file of the same change are not lost.
-    surviving: set[str] = set()
-    for file in record.files:
-        surviving |= _lines(store.text(present.get(file.name)))
+    surviving = _surviving_lines(store, record, present)
     gutted = [file.name for file in record.files if _is_gutted(store, file, present, surviving)]
     return _Loss(gone, gutted, _index_lines_lost(store, record, surviving))
+
+
+def _surviving_lines(store: Store, record: Record, present: Versions) -> set[str]:
+    """Lines that moved to another file, in the same change or since, are not lost."""
+    since = takewhile(lambda other: other.id >= record.id, store.newest_first())
+    names = {file.name for other in (record, *since) for file in other.files}
+    surviving: set[str] = set()
+    for name in names:
+        surviving |= _lines(store.text(present.get(name)))
+    return surviving
 
 
 def _are_few(gone: list[str], present: Versions) -> bool:
@@ -112,11 +149,10 @@ def _names_dropped(store: Store, file: FileChange) -> set[str]:
 
 
 def _is_gutted(store: Store, file: FileChange, present: Versions, surviving: set[str]) -> bool:
-    if not (file.before and file.after and _is_memory(file.name) and file.name in present):
+    if file.name not in present or not _is_cut(store, file):
         return False
     before = _body(store.text(file.before))
-    # It has to have been cut by this change, and not have grown back since.
-    left = max(len(_body(store.text(version))) for version in (file.after, present[file.name]))
+    left = len(_body(store.text(present[file.name])))  # it may have been cut further since, or have grown back
     if left >= len(before) * _GUTTED_SHARE:
         return False
     lines = _lines(before)

@@ -57,16 +57,26 @@ class Step(NamedTuple):
 
 def past_of(store: Store, name: str) -> Iterator[Step]:
     """Newest first."""
+    was_made_anew = False
     for record in store.newest_first():
         file = record.file(name)
         if not file:
             continue
+        if was_made_anew and _lives_on_under_another_name(store, record, file):
+            return
         source = None
         if not file.before:
             source = renames(store, record).get(name)
+            was_made_anew = not source
         yield Step(record, file, source)
         if source:
             name = source.name
+
+
+def _lives_on_under_another_name(store: Store, record: Record, file: FileChange) -> bool:
+    if file.after:
+        return False
+    return any(source.name == file.name and not is_retired(new) for new, source in renames(store, record).items())
 
 
 def renames(store: Store, record: Record) -> dict[str, FileChange]:

@@ -206,3 +206,30 @@ def test_a_version_that_is_missing_from_the_history_hides_no_other_loss(world, r
     write(world.memory / "rule0.md", memory_text("rule0", "Another thing."))
     write(path, "")
     assert "lessons.md lost most of its text" in next_start(world)
+
+
+def cut_in_steps(world, path, *counts):
+    for number in counts:
+        write(path, memory_text("lessons", "".join(LESSONS.splitlines(keepends=True)[:number])))
+        look(world)
+
+
+def test_a_memory_that_is_gutted_in_steps_is_reported_once(world):
+    path = world.remember("lessons", LESSONS)
+    look(world)
+    cut_in_steps(world, path, 15, 5, 3)
+    told = next_start(world)
+    assert told.count("lessons.md lost most of its text") == 1
+    cut_in_steps(world, path, 2)
+    assert next_start(world) == ""
+    run_offered(world, told)
+    assert LESSONS in path.read_text()
+
+
+def test_a_memory_that_is_split_in_steps_is_no_loss(world):
+    path = world.remember("lessons", LESSONS)
+    look(world)
+    for first, last in ((15, 40), (5, 15)):
+        world.remember(f"from-{first}", "".join(LESSONS.splitlines(keepends=True)[first:last]))
+        cut_in_steps(world, path, first)
+    assert next_start(world) == ""

@@ -237,3 +237,18 @@ def test_the_memory_that_left_last_comes_back(world):
     path.unlink()
     world.run("restore", "plan")
     assert "Deleted." in path.read_text()
+
+
+def test_purge_spares_the_memory_that_had_the_name_before(world):
+    path = world.remember("plan", STORY.format("a day"))
+    world.run("log")
+    path = path.rename(world.memory / "carts.md")
+    world.run("log")
+    write(path, memory_text("plan", STORY.format("a week")))
+    for text in (f"Deploy with {TOKEN}", "Deploy with the token in the vault."):
+        world.remember("plan", text, listed=False)
+        world.run("log")
+    world.run("purge", "plan.md")
+    assert not is_anywhere(world, TOKEN)
+    world.run("restore", "carts.md", "--change", 1)
+    assert "a day" in path.read_text()
