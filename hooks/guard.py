@@ -4,6 +4,8 @@ from memkeeper.claude.events import Event, Reply
 from memkeeper.hook import run
 from memkeeper.lock.guard import check
 
+_MAY_DESTROY_A_HANDOFF = ("HANDOFF.md", "worktree remove", "git clean", "git stash")
+
 
 def _vet_save(event: Event, folder: str) -> Reply | None:
     from memkeeper.session.credentials import refuse_credentials  # only a save to memory pays for this
@@ -15,7 +17,7 @@ def _guard(event: Event) -> Reply | None:
     reply = check(event, _vet_save)
     is_denied = reply is not None and "hookSpecificOutput" in reply
     call = event.text("tool_input", "file_path") + event.text("tool_input", "command")
-    if not is_denied and ("HANDOFF.md" in call or "worktree remove" in call):
+    if not is_denied and any(cue in call for cue in _MAY_DESTROY_A_HANDOFF):
         from memkeeper.handoff.tool_calls import before_tool_call  # keeps a copy of a handoff that would be lost
 
         before_tool_call(event)

@@ -5,7 +5,7 @@ import os
 
 from memkeeper.claude.budget import OutOfTime, within
 from memkeeper.claude.events import Event
-from memkeeper.handoff import NAME, PLACES, session_checkout
+from memkeeper.handoff import NAME, PLACES, handoff_files, session_checkout
 from memkeeper.lock.guard import written_by
 
 _BUDGET_SECONDS = 0.9  # what the guard's own check leaves of half its timeout
@@ -18,11 +18,13 @@ def before_tool_call(event: Event) -> None:
 
 def _keep(event: Event) -> None:
     root = session_checkout(event)
-    if "worktree remove" in event.text("tool_input", "command"):
+    command = event.text("tool_input", "command")
+    if "worktree remove" in command:
         _keep_all_worktrees(root)
+    is_swept_away = ("git clean" in command or "git stash" in command) and bool(handoff_files(root))
     places = [os.path.join(root, place) for place in PLACES]
     written = [path for path in written_by(event) if os.path.basename(path) == NAME]
-    if any(os.path.realpath(path) in places for path in written):
+    if is_swept_away or any(os.path.realpath(path) in places for path in written):
         from memkeeper.handoff.keeping import before_writing, current_writer
 
         before_writing(root, current_writer(event.session))

@@ -226,3 +226,12 @@ def test_a_fault_in_the_history_does_not_stop_the_copies(world, one):
     assert (world.config / "memkeeper/last-hook-error.log").exists()
     (world.project / "HANDOFF.md").unlink()
     assert "Finish refunds." in world.run("handoff", "show", 1)
+
+
+@pytest.mark.parametrize("command", ["git clean -fdx", "git stash -u"])
+def test_a_handoff_that_git_sweeps_away_before_the_turn_ends(world, one, command):
+    write(world.project / "HANDOFF.md", "Retry the webhook.")
+    assert world.guard("Bash", one.session, one.env, command=command) is None
+    world.git(*command.split()[1:])
+    one.stop()
+    assert "Retry the webhook." in world.run("handoff", "list", "--all")
