@@ -13,6 +13,7 @@ from memkeeper.repo.objects import Objects
 from memkeeper.repo.small_files import read_small_file
 
 _MAX_READ = 300  # files
+_ONE_COMMAND_SECONDS = 5
 _LOOKS_LIKE_A_NAME = rb"[a-z\d][A-Z]|\w_\w|^[A-Z]{4}"
 _DECLARES_PACKAGES = r"(?i)package\.json$|\.toml$|go\.mod$|requirements|makefile$|justfile$|pipfile$|-version|nvmrc$"
 _MAKES_NO_COMMIT = ("checkout:", "reset:", "clone:")
@@ -73,8 +74,21 @@ def _last_commits(git: Git, count: int) -> tuple[list[str], list[RawChange]]:
 def _last_move(git: Git) -> tuple[str, str]:
     """The commit that HEAD last left, and the reflog's words for why. Both are empty without a reflog."""
     reflog = read_small_file(git.own_path("logs/HEAD")).rstrip()
-    entry = reflog.rpartition(b"\n")[2].decode(errors="replace")
+    entries = [line.decode(errors="replace") for line in reflog.rsplit(b"\n", 2)[-2:]]
+    entry = entries[-1]
+    if _only_names_a_branch(entry) and abs(_time_of(entry) - _time_of(entries[0])) < _ONE_COMMAND_SECONDS:
+        entry = entries[0]
     return entry.partition(" ")[0], entry.partition("\t")[2]
+
+
+def _only_names_a_branch(entry: str) -> bool:
+    """As `git checkout -b` does, which leaves HEAD at its commit."""
+    return bool(re.match(r"(\w+) \1 .*\tcheckout:", entry))
+
+
+def _time_of(entry: str) -> int:
+    found = re.search(r"> (\d+) ", entry)
+    return int(found[1]) if found else 0
 
 
 def _commits_between(git: Git, old: str, new: str) -> list[str]:

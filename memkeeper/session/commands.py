@@ -6,7 +6,7 @@ from memkeeper.claude.events import Event, Reply, tool_context
 
 _CUES = ("commit", "merge", "revert", "cherry-pick", "mv", "rm", "-delete", "unlink", "-item", "del ", "ren ", "move ")
 _COMMITS = r"\bgit\b[^|;&\n]*?\s(?:commit|merge|revert|cherry-pick)(?![\w-])"
-_REMOVES = r"(?i)(?<![\w.-])(?:mv|rm|rmdir|unlink|move-item|remove-item|rename-item|del|ren|move)\s|\s-delete\b"
+_REMOVES = r"(?i)(?<![\w.-])(?:mv|rm|rmdir|unlink|move-item|remove-item|rename-item|del|ren|move)(?:\s|$)|\s-delete\b"
 
 
 def after_command(event: Event) -> Reply | None:

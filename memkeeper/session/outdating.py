@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from fnmatch import fnmatchcase
 
 from memkeeper.claude.events import Event
 from memkeeper.claude.folders import checkout_root, memory_dir, memory_is_on
@@ -12,8 +13,10 @@ from memkeeper.repo.source import words
 from memkeeper.session.limits import NOTE_CHARACTERS, NOTE_PROJECT_SECONDS, read_start, session_launch
 
 _MAX_SUSPECTS = 200
-_SLACK_SECONDS = 30
-_UNNAMED_FILES = ("*", "?", "{", "$", "xargs", "-delete", "-exec")  # with these, a command may remove anything
+_SLACK_SECONDS = 10  # between the command's end and this hook's question
+_USUAL_SECONDS = 20  # of a command, where the client does not say
+_UNNAMED_FILES = ("xargs", "-delete", "-exec", "$(", "`")  # with these, a command may remove anything
+_EXPANSION = r"\$\{[^{}]*\}|\$[\w@*]+|\{[^{}]*\}"
 
 
 def outdated_note(event: Event, commits: int, removes: bool) -> str:
@@ -23,7 +26,8 @@ def outdated_note(event: Event, commits: int, removes: bool) -> str:
         return ""
     launch = session_launch(event)
     git = Git(checkout_root(launch), NOTE_PROJECT_SECONDS)
-    seconds = event.number("duration_ms") / 1000 + _SLACK_SECONDS
+    duration = event.number("duration_ms") / 1000 or _USUAL_SECONDS
+    seconds = duration + _SLACK_SECONDS
     try:
         recent = recent_changes(git, commits, seconds, with_deletions=removes)
     except NoAnswer:  # the session's start has said why
@@ -42,9 +46,21 @@ def _may_have_removed(command: str, path: str) -> bool:
     """Another session, or the person, may have deleted other files of the same checkout."""
     if any(mark in command for mark in _UNNAMED_FILES):
         return True
+    if any(fnmatchcase(name, pattern) for pattern in _patterns(command) for name in path.split("/")):
+        return True
     unescaped = command.replace("\\ ", " ")
     names = "|".join(re.escape(name) for name in path.split("/") if name in unescaped)
     return bool(names and re.search(rf"(?:{names})[/\\]?(?![\w./\\-])", unescaped))  # at the end of a path
+
+
+def _patterns(command: str) -> list[str]:
+    """For each word that the shell expands, its last part that says anything: `dist/*` removes only from dist."""
+    found = []
+    for word in re.findall(r"[^\s\"';|&]+", re.sub(_EXPANSION, "*", command)):
+        if "*" in word or "?" in word:
+            telling = [part for part in re.split(r"[/\\]", word) if part.strip("*.")]
+            found.append(telling[-1] if telling else "*")
+    return found
 
 
 def _suspects(folder: str, root: str, recent: Recent) -> list[str]:

@@ -47,6 +47,9 @@ def test_each_way_of_removing(world, session, sound):
         "cd src && git rm audit.ts",
         "rm -r src/",
         "rm src/a*.ts",
+        "rm -r src/*",
+        'for f in src/a*; do rm "$f"; done',
+        "git ls-files src | xargs rm",
         "rm src/{audit,other}.ts",
         "find . -name 'aud?t.ts' -delete",
     ]
@@ -147,9 +150,16 @@ def test_a_command_that_changes_nothing_adds_nothing(world, session, sound):
         assert session.ran(command) == "", command
 
 
+def age_reflog(world, seconds):
+    reflog = world.project / ".git/logs/HEAD"
+    aged = re.sub(r"> (\d+) ", lambda found: f"> {int(found[1]) - seconds} ", reflog.read_text())
+    reflog.write_text(aged)
+    os.utime(reflog, (time.time() - seconds,) * 2)
+
+
 def test_a_failed_commit_is_not_credited_with_an_earlier_one(world, session, sound):
     world.move("src/audit.ts", "src/trail.ts")
-    os.utime(world.project / ".git/logs/HEAD", (time.time() - 600,) * 2)
+    age_reflog(world, 600)
     assert session.ran(COMMIT, "PostToolUseFailure") == ""
     world.git("switch", "-c", "topic")
     assert session.ran(f"git switch -c topic && {COMMIT}", "PostToolUseFailure") == ""
@@ -167,3 +177,21 @@ def test_without_git_or_before_the_first_commit_it_is_silent(world, session):
     assert session.ran(f"rm src/audit.ts; {COMMIT}") == ""
     world.commit({"a.txt": ""})
     assert session.ran(COMMIT) == ""
+
+
+@pytest.mark.parametrize("command", ["rm -f *.log", 'rm -rf "$TMPDIR/build"', "rm -r dist/*"])
+def test_a_pattern_that_misses_the_file_did_not_remove_it(world, session, sound, command):
+    world.change({"src/audit.ts": None})
+    assert session.ran(command) == ""
+
+
+def test_a_commit_and_then_a_new_branch(world, session, sound):
+    world.move("src/audit.ts", "src/trail.ts")
+    world.git("checkout", "-b", "next")
+    assert MOVED in session.ran(f"{COMMIT} && git checkout -b next")
+
+
+def test_a_commit_made_before_the_command_started_is_not_its_own(world, session, sound):
+    world.move("src/audit.ts", "src/trail.ts")
+    age_reflog(world, 20)
+    assert session.other(duration_ms=50).ran(COMMIT, "PostToolUseFailure") == ""
