@@ -36,6 +36,7 @@ CHANGES = {
     "line-past-end": Change("line-moved", "is past the end: the file has {value} lines"),
     "line-elsewhere": Change("line-moved", "is not where {value} is; that is at line {place}"),
     "value-changed": Change("value-changed", "is now {value} in {place}"),
+    "secret-changed": Change("value-changed", "has another value in {place}"),
     "value-differs": Change("value-changed", "is {value} in {place}"),
     "dependency-dropped": Change("dependency-missing", "is no longer a dependency in {place}"),
     "version-changed": Change("version-changed", "is now {value} in {place}"),

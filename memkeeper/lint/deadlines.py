@@ -31,6 +31,7 @@ _DEADLINE = (
     rf"(?i)(?:\b(?:{_STRONG}|(?P<weak>{_WEAK}))|{_CJK}){_BETWEEN}(?P<date>{_DATE})"
     rf"|(?<!\d)(?P<first>{_DATE})[\s*)]*(?:is the )?(?:deadline|まで|까지|之?前(?=.{{0,12}}(?:{_CJK_DUTY})))"
 )
+_PLAIN_LETTERS = str.maketrans("İıſ", "iis")  # patterns that ignore case take these for i and s
 _STILL_ON = r"(?i)\b(?:scheduled|planned|blocked|paused|disabled|closed|locked)\s*$"
 _DUTY = (
     r"(?i)\b(?:must|needs? to|should|ha(?:s|ve) to|to \w+\s*$)|^\W*(?:ship|submit|finish|send|merge|migrate|renew)\b"
@@ -53,7 +54,7 @@ def deadlines(text: str, start: int, written: date) -> Iterator[tuple[int, str, 
     for match in re.compile(_DEADLINE).finditer(text, start):
         group = "date" if match["date"] else "first"
         before, after = _around(text, match.start(), match.end())
-        day = _last_day(match[group].lower(), written)
+        day = _last_day(match[group].translate(_PLAIN_LETTERS).lower(), written)
         weak_cue = (match["weak"] or "").lower()
         if day and _is_deadline(before, weak_cue, after):
             yield match.start(group), match[group], day

@@ -562,3 +562,13 @@ def test_open_work_in_a_long_sentence_is_quoted_from_a_word_on(world):
     world.commit({"export.py": ""}, age_days=10, subject="Write the large invoice export")
     (line,) = world.review()["lines"]
     assert f" {line['subject']}" in text
+
+
+@pytest.mark.parametrize("name", ["DB_PASSWORD", "JWT_SECRET", "apiKey"])
+@pytest.mark.parametrize("stated", ["changeme", "never-so"])
+def test_the_new_value_of_a_secret_is_not_shown(world, name, stated):
+    before, after = both("c.ts", f'export const {name} = "changeme";\n', f'export const {name} = "Xk29fj3Lq9z";\n')
+    world.story(before, f'`{name}` is "{stated}".', after)
+    printed = world.run("lint", "--json", status=None) + world.run("review", "--json", status=None)
+    assert "Xk29fj3Lq9z" not in printed
+    assert ("has another value in c.ts" in printed) == (stated == "changeme" or name.isupper())

@@ -238,3 +238,8 @@ def test_retiring_a_memory_does_not_hide_its_credential(world, secret):
 def test_a_subject_on_two_lines_is_reported_once(world):
     world.remember("freeze", "No merges until 2020-11-30.\n\nSee [[later]].\n\nAgain: until 2020-11-30, see [[later]].")
     assert sorted(world.rules()) == ["deadline-passed", "link-dangling"]
+
+
+def test_a_month_in_turkish_capitals(world):
+    world.remember("freeze", "Deadline: 3 APRİL 2020")
+    assert world.rules() == ["deadline-passed"]

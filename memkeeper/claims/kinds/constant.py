@@ -23,6 +23,9 @@ _ASSIGNED = re.compile(
 _WORKED_OUT = re.compile(r"(?:[\"']\])?\s*=[^=>]|[\"']\s*:")  # `limit = f()`, `c["limit"] = f()` or `"limit": f()`
 # These set a value, and do not define it.
 _SAMPLE_CONFIG = re.compile(r"(?:^|/)\.env|\.(?:ya?ml|sh|bash|ps1)$|Dockerfile|Makefile")
+_NAMES_A_SECRET = re.compile(
+    r"(?i)pass(?:w|phrase|$)|pwd|secret|token$|credential|salt|(?:api|access|private|auth|signing)_?key"
+)
 _MAX_HOLDERS = 12
 _MAX_VERSIONS = 100
 
@@ -101,11 +104,20 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
             last_change = touch.commit
         if _has(before, claim.value):
             held = inquiry.origins.precede(claim, touch)
-            return Verdict(claim, BROKEN, Evidence("value-changed", last_change or touch.commit, path, now), held)
+            evidence = Evidence("value-changed", last_change or touch.commit, path, now)
+            return Verdict(claim, BROKEN, _without_secret(evidence, name), held)
     is_loosely_stated = not _STATED.match(inquiry.page.text, claim.end)  # a cell or a word may be no value at all
     if name.isupper() and not is_loosely_stated and _are_plainly_different(claim.value, now):
-        return Verdict(claim, DOUBTFUL, Evidence("value-differs", None, path, now))
+        return Verdict(claim, DOUBTFUL, _without_secret(Evidence("value-differs", None, path, now), name))
     return None
+
+
+def _without_secret(evidence: Evidence, name: str) -> Evidence:
+    """Evidence is printed, and Claude would copy it into the memory."""
+    is_a_setting = re.fullmatch(r"-?[\d.]{1,5}|true|false", evidence.value, re.I)  # TOKEN_LIMIT is 4096
+    if _NAMES_A_SECRET.search(name) and not is_a_setting:
+        return evidence._replace(change="secret-changed", value="")
+    return evidence
 
 
 def _are_plainly_different(stated: str, actual: str) -> bool:
