@@ -64,6 +64,7 @@ def test_odd_payloads_raise_nothing(world, stale):
 
 
 def test_a_7_mb_memory_with_97_000_paths_hides_nothing_else(world, session, stale):
+    world.environment.pop("COVERAGE_PROCESS_START", None)  # measuring would use up the time that a hook has
     step = "- Step {0} of the import is handled in `src/steps/step-{0}.ts`, as agreed.\n"
     steps = "".join(map(step.format, range(97_000)))
     huge = world.remember("huge", f"Log with `src/audit.ts`.\n\n{steps}", age_days=40)
