@@ -200,3 +200,10 @@ def test_a_common_line_is_followed_by_its_neighbours(world):
     before = function("rail") + function("satin")
     world.story({"a.py": before}, "See `a.py:1`.", {"a.py": function("new") + function("newer") + before})
     assert "is now at line 27" in evidence(world)
+
+
+def test_a_changed_file_is_reported_with_its_latest_commit(world):
+    world.story({"src/audit.ts": code("audit")}, ROWS, {"src/audit.ts": code("audit") + "// one\n"})
+    world.commit({"src/audit.ts": code("audit") + "// two\n"}, age_days=5, subject="Touch up again")
+    (changed,) = [finding for finding in world.findings() if finding["rule"] == "code-changed"]
+    assert "Touch up again" in changed["message"]

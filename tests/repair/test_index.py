@@ -87,6 +87,17 @@ def test_an_index_of_prose_is_split_between_blocks(world, text):
     assert assert_fitted(world, text).count("```") % 2 == 0
 
 
+def test_a_few_rules_stay_when_prose_takes_the_room(world):
+    for number in range(5):
+        world.remember(f"rule-{number}", kind="feedback", age_days=300)
+    entries = world.index.read_text()
+    prose = "".join(f"\n## Topic {number}\n\nWhat is known of topic {number}.\n" for number in range(60))
+    write(world.index, entries + prose)
+    world.run("index", "--fit")
+    now = assert_fitted(world, entries + prose)
+    assert entries in now and "## Topic 59" not in now
+
+
 def test_an_index_with_room_is_left_alone(world):
     world.remember("old", age_days=400)
     before = contents(world.memory, times=True)
