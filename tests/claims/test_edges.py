@@ -205,5 +205,5 @@ def test_a_common_line_is_followed_by_its_neighbours(world):
 def test_a_changed_file_is_reported_with_its_latest_commit(world):
     world.story({"src/audit.ts": code("audit")}, ROWS, {"src/audit.ts": code("audit") + "// one\n"})
     world.commit({"src/audit.ts": code("audit") + "// two\n"}, age_days=5, subject="Touch up again")
-    (changed,) = [finding for finding in world.findings() if finding["rule"] == "code-changed"]
+    (changed,) = world.findings(rule="code-changed")
     assert "Touch up again" in changed["message"]
