@@ -37,7 +37,7 @@ def run_with_newer_python() -> int:
 
 def build_environment(venv: str) -> "list[str]":
     """Install this checkout into the venv, and return the command that runs it there."""
-    from memkeeper.setup import environment
+    from memkeeper.install import environment
 
     print("Installing memkeeper and its dependencies into {} ...".format(venv), flush=True)
     return [environment.build(HERE, venv), "-I", "-m", "memkeeper"]
@@ -45,8 +45,8 @@ def build_environment(venv: str) -> "list[str]":
 
 def act(options: argparse.Namespace) -> int:
     # These run from the checkout, so they work when the venv is missing or broken.
-    from memkeeper import state
-    from memkeeper.setup import installer, settings_file
+    from memkeeper.core import state
+    from memkeeper.install import installer, settings_file
 
     scope = options.scope or "user"
     if options.demo:
@@ -80,7 +80,7 @@ def main() -> int:
     mode.add_argument("--uninstall", action="store_true", help="remove the hooks, skills and schedule")
     mode.add_argument("--demo", action="store_true", help="lint a sample project and change no settings")
     sys.dont_write_bytecode = True
-    from memkeeper.errors import MemkeeperError
+    from memkeeper.core.errors import MemkeeperError
 
     try:
         return act(parser.parse_args())

@@ -25,7 +25,7 @@ fi
 mkdir -p "$data"
 for python in python3 python3.14 python3.13 python3.12 python3.11 python py; do
     if "$python" -I -c 'import sys; sys.exit(sys.version_info < (3, 11))' </dev/null >/dev/null 2>&1; then
-        exec "$python" -E -s -B -m memkeeper.setup.plugin_build prepare "$checksum"
+        exec "$python" -E -s -B -m memkeeper.install.plugin_build prepare "$checksum"
     fi
 done
 

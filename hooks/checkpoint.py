@@ -4,7 +4,7 @@ from memkeeper.claude.events import Event, Reply
 from memkeeper.handoff.watch import keep_copies
 from memkeeper.history.session import checkpoint
 from memkeeper.hook import run
-from memkeeper.session.origins import note_origins
+from memkeeper.moments.origins import note_origins
 
 _STEPS = (checkpoint, keep_copies, note_origins)
 

@@ -8,7 +8,7 @@ _MAY_DESTROY_A_HANDOFF = ("HANDOFF.md", "worktree remove", "git clean", "git sta
 
 
 def _vet_save(event: Event, folder: str) -> Reply | None:
-    from memkeeper.session.credentials import refuse_credentials  # only a save to memory pays for this
+    from memkeeper.moments.credentials import refuse_credentials  # only a save to memory pays for this
 
     return refuse_credentials(event, folder)
 

@@ -1,7 +1,7 @@
 """SessionStart: report the memory folder's problems, or say nothing."""
 
 from memkeeper.hook import run
-from memkeeper.session.briefing import brief
+from memkeeper.moments.briefing import brief
 
 
 def main() -> None:

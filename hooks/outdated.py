@@ -1,7 +1,7 @@
 """PostToolUse on a shell: tell Claude which memories its own commit, move or removal has outdated."""
 
 from memkeeper.hook import run
-from memkeeper.session.commands import after_command
+from memkeeper.moments.commands import after_command
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """PostToolUse on Write and Edit: tell Claude of a twin or a false claim in the memory that it has just saved."""
 
 from memkeeper.hook import run
-from memkeeper.session.saving import after_save
+from memkeeper.moments.saving import after_save
 
 
 def main() -> None:

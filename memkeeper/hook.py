@@ -34,10 +34,10 @@ def run(answer: "Callable[[Event], Reply | None]") -> None:
 
 def _attend(session: str) -> None:
     """After a session's first hook this is one look at the disk, which spares each Stop an import."""
-    from memkeeper.state import state_path
+    from memkeeper.core.state import state_path
 
     if not os.path.exists(state_path("sessions", session)):
-        from memkeeper.state import attendance
+        from memkeeper.core.state import attendance
 
         attendance.note(session)
 
@@ -47,9 +47,9 @@ def _report(event: Event, error: Exception) -> Reply | None:
     import contextlib
     import traceback
 
-    from memkeeper.state import state_path, write_atomically
-    from memkeeper.state.launcher import command
-    from memkeeper.text import one_line, printable
+    from memkeeper.core.state import state_path, write_atomically
+    from memkeeper.core.state.launcher import command
+    from memkeeper.core.text import one_line, printable
 
     with contextlib.suppress(OSError):
         write_atomically(state_path(ERROR_LOG), printable(traceback.format_exc()).encode())

@@ -18,7 +18,7 @@ AS_AT_A_TERMINAL = "import sys; from memkeeper.cli import main; sys.stdout.isatt
 def generated():
     """Each file's path in the checkout, with its text."""
     from memkeeper import __version__
-    from memkeeper.setup.hook_entries import plugin_hooks, wanted_hooks
+    from memkeeper.install.hook_entries import plugin_hooks, wanted_hooks
 
     manifest = {
         "name": "memkeeper",
@@ -38,8 +38,8 @@ def generated():
 
 def samples():
     """What memkeeper says of the demo, by the name that the README gives each sample."""
-    from memkeeper.setup.demo import build_demo
-    from memkeeper.state.launcher import PROGRAM
+    from memkeeper.core.state.launcher import PROGRAM
+    from memkeeper.install.demo import build_demo
 
     from support.world import World, write
 

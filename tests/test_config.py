@@ -82,7 +82,9 @@ def test_a_change_to_a_config_that_was_read_before_is_noticed(world):
 
 def test_a_remembered_config_is_the_same_and_spares_the_slow_imports(world):
     write(world.memory / ".memkeeper.yaml", f"{CONFIG}hooks: {{read: false}}\nwikidata: {{language: ja}}\n")
-    script = "import sys, memkeeper.config as c; print(c.load_config(sys.argv[1])); print('pydantic' in sys.modules)"
+    script = (
+        "import sys, memkeeper.core.config as c; print(c.load_config(sys.argv[1])); print('pydantic' in sys.modules)"
+    )
     command = [sys.executable, "-X", "utf8", "-c", script, world.memory]
     first, second = (subprocess.check_output(command, encoding="utf-8").splitlines() for _ in range(2))
     assert first[0] == second[0] and "language='ja', silenced=frozenset({'read'})" in first[0]

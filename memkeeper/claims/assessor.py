@@ -9,11 +9,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from memkeeper.claims.records import NOTHING_AGAINST, Assessment, Claim
+from memkeeper.core.state import cache
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept, load_kept
-from memkeeper.repo.git import GAPS_OF_THE_CLONE, Gap, NoAnswer
-from memkeeper.repo.project import Project
-from memkeeper.state import cache
+from memkeeper.project.git import GAPS_OF_THE_CLONE, Gap, NoAnswer
+from memkeeper.project.project import Project
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterable

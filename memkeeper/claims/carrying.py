@@ -4,8 +4,8 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 
-from memkeeper import state
 from memkeeper.claims import fingerprints, ledger
+from memkeeper.core import state
 from memkeeper.memory.document import Document
 from memkeeper.memory.plan import Splice, spliced
 

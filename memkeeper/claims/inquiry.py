@@ -16,8 +16,8 @@ from memkeeper.claude.folders import is_inside, project_root
 from memkeeper.memory.bygone import is_account, is_bygone
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept
-from memkeeper.repo.project import Project
-from memkeeper.repo.records import Commit
+from memkeeper.project.project import Project
+from memkeeper.project.records import Commit
 
 _NAME = r"[\w-]+(?:\.[\w-]+)*"
 _REACH = 400  # characters of a sentence, on each side of a claim

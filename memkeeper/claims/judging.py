@@ -7,7 +7,7 @@ from memkeeper.claims.records import HOLDS, NOTHING_AGAINST, Assessment, Claim, 
 from memkeeper.claims.rework import assess_rework
 from memkeeper.claims.weighing import weigh
 from memkeeper.memory.document import Document
-from memkeeper.repo.git import MISSING_OBJECTS, NoAnswer
+from memkeeper.project.git import MISSING_OBJECTS, NoAnswer
 
 
 def find_claims(document: Document, dropped_names: frozenset[str]) -> list[Claim]:

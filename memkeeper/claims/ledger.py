@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from memkeeper import state
-from memkeeper.errors import MemkeeperError
+from memkeeper.core import state
+from memkeeper.core.errors import MemkeeperError
 
 LEDGER = "origins.json"
 MAX_PASSAGES = 200_000

@@ -10,13 +10,13 @@ from memkeeper.claims import fingerprints
 from memkeeper.claims.ledger import Ledger
 from memkeeper.claims.records import Claim
 from memkeeper.claude.folders import is_inside
+from memkeeper.core.text import DAY
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept
-from memkeeper.repo.log import ON_DISK, Touch
-from memkeeper.repo.project import Project
-from memkeeper.repo.records import Commit
-from memkeeper.text import DAY
+from memkeeper.project.log import ON_DISK, Touch
+from memkeeper.project.project import Project
+from memkeeper.project.records import Commit
 
 MARGIN = DAY  # work is often committed a while after the text that tells of it
 _SAME_TURN = 3600

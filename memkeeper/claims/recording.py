@@ -3,15 +3,15 @@
 import os
 import time
 
-from memkeeper import state
 from memkeeper.claims import fingerprints, ledger
 from memkeeper.claims.ledger import MAX_PASSAGES, Ledger, Moment
 from memkeeper.claims.origins import written_by_its_dates
 from memkeeper.claude.folders import checkout_root
+from memkeeper.core import state
 from memkeeper.memory.document import Document
-from memkeeper.repo.changes import uncommitted_changes
-from memkeeper.repo.git import NoAnswer
-from memkeeper.repo.project import Project
+from memkeeper.project.changes import uncommitted_changes
+from memkeeper.project.git import NoAnswer
+from memkeeper.project.project import Project
 
 _MAX_UNCOMMITTED = 300  # with more, the commit says too little of what was on disk
 _MUTEX_SECONDS = 1

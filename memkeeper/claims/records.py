@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from memkeeper.claims.changes import CHANGES
 from memkeeper.memory.kept import Kept
-from memkeeper.repo.records import Commit
+from memkeeper.project.records import Commit
 
 HOLDS = "holds"
 BROKEN = "broken"  # it was so once, and is not now

@@ -4,9 +4,9 @@ from collections import defaultdict
 
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.records import DOUBTFUL, UNKNOWN, Assessment, Claim, Evidence, Rework, Verdict
-from memkeeper.repo import source
-from memkeeper.repo.log import Touch
-from memkeeper.repo.records import Commit
+from memkeeper.project import source
+from memkeeper.project.log import Touch
+from memkeeper.project.records import Commit
 
 # Shares of a file's lines that make a change a reworking.
 _LOST = 0.1

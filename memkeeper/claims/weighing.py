@@ -6,7 +6,7 @@ import re
 from memkeeper.claims import tense
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.records import BROKEN, DOUBTFUL, Claim, Verdict
-from memkeeper.text import DAY
+from memkeeper.core.text import DAY
 
 _ALWAYS_ABOUT_NOW = ("open_work", "branch")  # an old "not yet" misleads whatever stands around it
 _NAMES = ("symbol", "place")

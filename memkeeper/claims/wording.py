@@ -2,8 +2,8 @@
 
 from memkeeper.claims.changes import CHANGES
 from memkeeper.claims.records import Evidence, Verdict
-from memkeeper.repo.records import Commit
-from memkeeper.text import one_line
+from memkeeper.core.text import one_line
+from memkeeper.project.records import Commit
 
 EXCUSES = {
     "record": "this reads as a record of the past",

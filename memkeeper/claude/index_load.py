@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
+from memkeeper.core.text import units
 from memkeeper.markdown.frontmatter import body_start
-from memkeeper.text import units
 
 MAX_LINES = 200
 MAX_UNITS = 25_000

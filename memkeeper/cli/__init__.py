@@ -9,8 +9,8 @@ import click
 
 from memkeeper import __version__
 from memkeeper.cli.failures import describe
-from memkeeper.errors import MemkeeperError
-from memkeeper.text import printable
+from memkeeper.core.errors import MemkeeperError
+from memkeeper.core.text import printable
 
 # Heading, then each command with its module. A command's module is imported only when it is needed.
 _SECTIONS = {

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from memkeeper.cli.output import say, say_diff
 from memkeeper.cli.place import Place
+from memkeeper.core.text import one_line
 from memkeeper.history import project_files
 from memkeeper.history.apply import plan_and_apply
 from memkeeper.lint.check import Check
@@ -13,7 +14,6 @@ from memkeeper.lock.record import current_caller
 from memkeeper.memory.plan import Plan, diff
 from memkeeper.memory.snapshot import Snapshot
 from memkeeper.repair.loose_ends import loose_ends
-from memkeeper.text import one_line
 
 _STEPS_SHOWN = 30
 

@@ -9,8 +9,8 @@ from memkeeper.claude.index_load import load_index, visible_lines
 from memkeeper.claude.instructions import Instruction, instructions
 from memkeeper.cli.output import say, say_json, say_table
 from memkeeper.cli.place import Place, json_option, with_place
+from memkeeper.core.text import count, units
 from memkeeper.memory.snapshot import INDEX
-from memkeeper.text import count, units
 
 
 @click.command()

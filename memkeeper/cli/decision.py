@@ -8,8 +8,8 @@ import click
 from memkeeper.cli.changing import write_project_files
 from memkeeper.cli.output import say, say_json, say_table
 from memkeeper.cli.place import Place, dry_run_option, json_option, not_blank, with_place
+from memkeeper.core.text import one_line
 from memkeeper.memory.decisions import Decision, decisions_folder, new_decision, read_decisions
-from memkeeper.text import one_line
 
 
 @click.group()

@@ -7,10 +7,10 @@ from itertools import groupby
 import click
 
 from memkeeper.cli.output import say, say_gaps, styled
+from memkeeper.core.text import count, one_line, printable
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.runner import short_name
-from memkeeper.text import count, one_line, printable
 
 NOTES_SHOWN = 5  # for each rule
 _EXCERPT = 100

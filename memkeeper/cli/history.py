@@ -11,7 +11,8 @@ import click
 from memkeeper.cli.changing import change
 from memkeeper.cli.output import say, say_diff, say_json, say_table
 from memkeeper.cli.place import Place, dry_run_option, json_option, with_place
-from memkeeper.errors import Refused
+from memkeeper.core.errors import Refused
+from memkeeper.core.text import count, one_line, some
 from memkeeper.history.apply import up_to_date
 from memkeeper.history.past import past_of
 from memkeeper.history.store import Record
@@ -24,7 +25,6 @@ from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import Snapshot
 from memkeeper.repair import purge as purging
 from memkeeper.repair.restore import locate
-from memkeeper.text import count, one_line, some
 
 
 def folder_with_history(place: Place) -> str:

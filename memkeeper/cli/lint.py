@@ -13,7 +13,7 @@ from memkeeper.cli.failures import describe
 from memkeeper.cli.findings import say_report
 from memkeeper.cli.output import progress, say, say_json
 from memkeeper.cli.place import Place, dry_run_option, json_option, with_place
-from memkeeper.errors import MemkeeperError
+from memkeeper.core.errors import MemkeeperError
 from memkeeper.lint import reports
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
@@ -22,7 +22,7 @@ from memkeeper.lint.runner import checked_config, chosen_rules, every_finding, r
 from memkeeper.memory.lookup import resolve
 from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import Snapshot
-from memkeeper.repo.identity import known_memory_dirs
+from memkeeper.project.identity import known_memory_dirs
 
 
 @click.command()

@@ -8,13 +8,13 @@ from memkeeper.cli.changing import say_how_to_undo, say_steps
 from memkeeper.cli.failures import describe
 from memkeeper.cli.output import say, say_diff
 from memkeeper.cli.place import Place, dry_run_option, with_place
-from memkeeper.errors import MemkeeperError
+from memkeeper.core.errors import MemkeeperError
+from memkeeper.core.text import count
 from memkeeper.lock.transitions import Locked
 from memkeeper.memory.plan import diff
 from memkeeper.repair import maintain as maintaining
 from memkeeper.repair.all_projects import Visit, maintain_all
 from memkeeper.repair.maintain import Outcome
-from memkeeper.text import count
 
 
 @click.command()

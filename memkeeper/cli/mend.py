@@ -6,6 +6,7 @@ from memkeeper.cli.changing import change, check_of
 from memkeeper.cli.findings import say_findings
 from memkeeper.cli.output import say, say_gaps
 from memkeeper.cli.place import Place, dry_run_option, not_blank, with_place
+from memkeeper.core.text import count
 from memkeeper.lint.runner import problems
 from memkeeper.memory.lookup import resolve_all
 from memkeeper.memory.plan import Plan
@@ -13,7 +14,6 @@ from memkeeper.memory.snapshot import Snapshot
 from memkeeper.repair import fix as fixing
 from memkeeper.repair import keep as keeping
 from memkeeper.repair.index import fit_unless_in_conflict, repair_indexes
-from memkeeper.text import count
 
 
 def _say_what_is_left(place: Place, family: str = "") -> None:

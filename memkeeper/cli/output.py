@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from memkeeper.text import one_line, printable
+from memkeeper.core.text import one_line, printable
 
 if TYPE_CHECKING:
     from memkeeper.lint.check import Check
-    from memkeeper.repo.git import Gap
+    from memkeeper.project.git import Gap
 
 _PROGRESS_WIDTH = 44
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}

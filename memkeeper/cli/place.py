@@ -10,12 +10,12 @@ import click
 from memkeeper.claude import settings
 from memkeeper.claude.folders import checkout_root, memory_dir, project_root
 from memkeeper.cli.output import say
-from memkeeper.errors import MemkeeperError
+from memkeeper.core.errors import MemkeeperError
+from memkeeper.core.state.launcher import launch_dir
 from memkeeper.history.watch import PENDING, history_path
 from memkeeper.lock.record import current_caller
 from memkeeper.lock.transitions import was_interrupted
-from memkeeper.repo.small_files import read_small_file
-from memkeeper.state.launcher import launch_dir
+from memkeeper.project.small_files import read_small_file
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Print the diff and change nothing.")

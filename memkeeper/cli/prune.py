@@ -8,6 +8,7 @@ import click
 from memkeeper.cli.changing import change, check_of
 from memkeeper.cli.output import progress, say, say_gaps, say_json
 from memkeeper.cli.place import Place, dry_run_option, json_option, with_place
+from memkeeper.core.text import count, one_line
 from memkeeper.lint.check import Check
 from memkeeper.lint.runner import run
 from memkeeper.memory.document import Document
@@ -16,7 +17,6 @@ from memkeeper.repair.keep import keep
 from memkeeper.repair.merge import merge
 from memkeeper.repair.prune import Proposal, proposals, rewrite
 from memkeeper.repair.retire import retire
-from memkeeper.text import count, one_line
 
 _PREVIEW_LINES = 8
 

@@ -8,7 +8,7 @@ from memkeeper.cli.changing import change
 from memkeeper.cli.history import folder_with_history
 from memkeeper.cli.output import say, say_json, say_table
 from memkeeper.cli.place import Place, dry_run_option, json_option, not_blank, with_place
-from memkeeper.errors import MemkeeperError
+from memkeeper.core.errors import MemkeeperError
 from memkeeper.history.apply import up_to_date
 from memkeeper.memory.entries import plain
 from memkeeper.memory.lookup import resolve_all

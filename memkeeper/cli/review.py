@@ -7,11 +7,11 @@ import click
 from memkeeper.claims.wording import cited, explained
 from memkeeper.cli.output import progress, say, say_gaps, say_json
 from memkeeper.cli.place import Place, json_option, with_place
+from memkeeper.core.text import count, one_line, some
 from memkeeper.lint.check import Check
 from memkeeper.lint.review import DOUBTED, FINE, WRONG, Review
 from memkeeper.lint.runner import checked_config
 from memkeeper.memory.lookup import snapshot_of
-from memkeeper.text import count, one_line, some
 
 _COLOURS = {WRONG: "red", DOUBTED: "yellow", FINE: "green"}
 

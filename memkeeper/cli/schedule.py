@@ -10,9 +10,9 @@ import click
 from memkeeper.cli.maintain import say_visit
 from memkeeper.cli.output import say, say_json
 from memkeeper.cli.place import dry_run_option, json_option
-from memkeeper.setup import schedule as scheduling
-from memkeeper.setup.jobs import PERIODS
-from memkeeper.setup.scheduled_run import run_job
+from memkeeper.schedule import scheduling
+from memkeeper.schedule.jobs import PERIODS
+from memkeeper.schedule.scheduled_run import run_job
 
 
 @click.group()

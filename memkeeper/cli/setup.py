@@ -12,13 +12,13 @@ from memkeeper.cli.failures import describe
 from memkeeper.cli.findings import say_report
 from memkeeper.cli.output import say, say_json
 from memkeeper.cli.place import Place, dry_run_option, json_option, with_place
-from memkeeper.errors import MemkeeperError
+from memkeeper.core.errors import MemkeeperError
+from memkeeper.install import installer
+from memkeeper.install.diagnosis import Diagnosis
+from memkeeper.install.doctor import diagnose
+from memkeeper.install.doctor_settings import diagnose_settings
+from memkeeper.install.first_look import demo_check, own_check
 from memkeeper.lint.runner import run
-from memkeeper.setup import installer
-from memkeeper.setup.diagnosis import Diagnosis
-from memkeeper.setup.doctor import diagnose
-from memkeeper.setup.doctor_settings import diagnose_settings
-from memkeeper.setup.first_look import demo_check, own_check
 
 _COLOURS = {"ok": "green", "note": "yellow", "fault": "red"}
 

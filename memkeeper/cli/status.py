@@ -12,13 +12,13 @@ from memkeeper.cli.lint import folder_to_check
 from memkeeper.cli.lock import lock_json, lock_line
 from memkeeper.cli.output import say_json, styled
 from memkeeper.cli.place import Place, json_option, with_place
+from memkeeper.core.text import count, duration, one_line
 from memkeeper.handoff.reader import find_handoff
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import NOTE, PROBLEM, Finding
 from memkeeper.lint.rules.index import NEAR
 from memkeeper.lint.runner import checked_config, run
 from memkeeper.memory.snapshot import Snapshot
-from memkeeper.text import count, duration, one_line
 
 _BAR = 24
 _OLDEST = 3

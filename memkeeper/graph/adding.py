@@ -4,7 +4,8 @@ import re
 import time
 from typing import NamedTuple
 
-from memkeeper.errors import Refused
+from memkeeper.core.errors import Refused
+from memkeeper.core.text import DAY, count
 from memkeeper.graph import writing
 from memkeeper.graph.checked import mark_checked
 from memkeeper.graph.entity import Entity, Fact, Term
@@ -15,7 +16,6 @@ from memkeeper.memory.document import Document
 from memkeeper.memory.names import file_stem, fold
 from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import GRAPH
-from memkeeper.text import DAY, count
 
 REVIEW_DAYS = 90
 _INSTANCE_OF = "P31"

@@ -8,7 +8,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, StringConstraints, TypeAdapter, ValidationError
 
-from memkeeper.errors import MemkeeperError
+from memkeeper.core.errors import MemkeeperError
+from memkeeper.core.text import count
 from memkeeper.graph import writing
 from memkeeper.graph.entity import Entity, Fact, is_qid
 from memkeeper.graph.index import repair_graph_index
@@ -16,7 +17,6 @@ from memkeeper.graph.model import Graph
 from memkeeper.memory.document import Document
 from memkeeper.memory.plan import Plan, spliced
 from memkeeper.memory.snapshot import GRAPH, MAX_FILES, read_document
-from memkeeper.text import count
 
 # How our own export writes a fact.
 _EXPORTED = r"(?s)(.{1,200}?): (.+) \(source: (.*); verified: (\S*?)(?:; stale, now: (.+))?\)"

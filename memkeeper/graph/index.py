@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from memkeeper.claude.index_load import load_index
+from memkeeper.core.text import count
 from memkeeper.graph.entity import Entity
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.records import Link
@@ -11,7 +12,6 @@ from memkeeper.memory.entries import link_target, plain
 from memkeeper.memory.listing import appending, entry_span
 from memkeeper.memory.plan import Plan, spliced
 from memkeeper.memory.snapshot import GRAPH, INDEX, Snapshot
-from memkeeper.text import count
 
 GRAPH_INDEX = f"{GRAPH}INDEX.md"
 POINTER = f"- [Knowledge graph]({GRAPH_INDEX}) — sourced, dated facts on outside things; read it before stating one"

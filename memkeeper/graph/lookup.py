@@ -3,7 +3,7 @@
 import shlex
 import unicodedata
 
-from memkeeper.errors import Refused
+from memkeeper.core.errors import Refused
 from memkeeper.graph.adding import Fetched
 from memkeeper.graph.replies import Hit, Item, Snak
 from memkeeper.graph.wikidata import Wikidata

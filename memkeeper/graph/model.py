@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from memkeeper.errors import MemkeeperError, Refused
+from memkeeper.core.errors import MemkeeperError, Refused
+from memkeeper.core.text import some
 from memkeeper.graph.entity import Entity, Fact, Term
 from memkeeper.memory.names import fold
 from memkeeper.memory.snapshot import Snapshot
-from memkeeper.text import some
 
 Statement = tuple[Entity, Fact]
 

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from memkeeper.core.text import count
 from memkeeper.graph import writing
 from memkeeper.graph.adding import object_of
 from memkeeper.graph.checked import facts_by_property, is_as_checked, mark_checked
@@ -9,7 +10,6 @@ from memkeeper.graph.entity import Entity, Fact, Term, is_qid
 from memkeeper.graph.model import Graph
 from memkeeper.graph.replies import Item
 from memkeeper.memory.plan import Plan, Splice
-from memkeeper.text import count
 
 if TYPE_CHECKING:
     from memkeeper.graph.wikidata import Wikidata

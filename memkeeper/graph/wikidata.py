@@ -12,10 +12,10 @@ from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
 from memkeeper import __version__
-from memkeeper.config import Config
-from memkeeper.errors import MemkeeperError
+from memkeeper.core.config import Config
+from memkeeper.core.errors import MemkeeperError
+from memkeeper.core.text import one_line
 from memkeeper.graph.replies import Hit, Item, Items, Search
-from memkeeper.text import one_line
 
 BATCH = 50
 TIMEOUT_SECONDS = 20

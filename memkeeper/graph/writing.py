@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
+from memkeeper.core.text import one_line, printable
 from memkeeper.graph.entity import STALE, Entity, Fact, Term, section_after
 from memkeeper.markdown.blocks import lines
 from memkeeper.markdown.frontmatter import body_start, bounds, frontmatter, quoted
@@ -11,7 +12,6 @@ from memkeeper.memory.document import Document
 from memkeeper.memory.names import file_stem, fold
 from memkeeper.memory.plan import Plan, Splice
 from memkeeper.memory.snapshot import GRAPH
-from memkeeper.text import one_line, printable
 
 HEADINGS = {"facts": "## Facts (subject | predicate | object | source | verified)", "relations": "## Relations"}
 _YAML_WORDS = ("yes", "no", "on", "off", "true", "false", "null")

@@ -5,9 +5,9 @@ import os
 import time
 from collections.abc import Iterator
 
-from memkeeper import state
 from memkeeper.claude.folders import project_root
-from memkeeper.errors import MemkeeperError
+from memkeeper.core import state
+from memkeeper.core.errors import MemkeeperError
 
 OPEN = "open"
 DONE = "done"

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from memkeeper.core.text import count
 from memkeeper.handoff.stale_paths import stale_paths
 from memkeeper.memory.document import Document
-from memkeeper.repo import branches
-from memkeeper.repo.git import Git
-from memkeeper.text import count
+from memkeeper.project import branches
+from memkeeper.project.git import Git
 
 _BRANCH = r"(?im)^[^\w\n]{0,20}(?:(?:current |on )?branch(?:[*_]*:| (?=`))|on branch)[*_ `]*([^\s`,;*]*[^\s`,;*.])"
 _COMMIT = (

@@ -8,15 +8,15 @@ from typing import NamedTuple
 from memkeeper.claude.budget import OutOfTime, within
 from memkeeper.claude.events import OUTPUT_CAP, Event, Reply, session_context
 from memkeeper.claude.folders import is_inside
-from memkeeper.errors import MemkeeperError
+from memkeeper.core.errors import MemkeeperError
+from memkeeper.core.text import DAY, count, duration, one_line, printable, units
 from memkeeper.handoff.copies import Copies, Copy
 from memkeeper.handoff.drift import drift
 from memkeeper.handoff.outline import filled_in_lines
 from memkeeper.handoff.shorten import shorten
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import read_document
-from memkeeper.repo.git import Git
-from memkeeper.text import DAY, count, duration, one_line, printable, units
+from memkeeper.project.git import Git
 
 _MARGIN = 500
 _CHARACTERS_READ = 200_000
@@ -150,7 +150,7 @@ def _line_for_person(handoff: Handoff) -> str:
 
 
 def _mention_others(handoff: Handoff) -> str:
-    from memkeeper.state.launcher import command
+    from memkeeper.core.state.launcher import command
 
     return f"This checkout has {count(handoff.others, 'other handoff')}: {command('handoff', 'list')}"
 

@@ -10,15 +10,15 @@ import os
 import time
 from typing import Any, NamedTuple
 
-from memkeeper import state
 from memkeeper.claude.events import Event
 from memkeeper.claude.folders import is_inside
+from memkeeper.core import state
 from memkeeper.handoff.copies import DONE, OPEN, REPLACED, Copies, Copy, changing
 from memkeeper.handoff.outline import filled_in_lines
 from memkeeper.handoff.watch import seen_path, signatures
 from memkeeper.lock.record import current_caller
-from memkeeper.repo.branches import current_branch
-from memkeeper.repo.git import Git
+from memkeeper.project.branches import current_branch
+from memkeeper.project.git import Git
 
 _CLAIM_SECONDS = 3600  # a client that is killed never ends its turn
 _GIT_SECONDS = 0.5

@@ -3,11 +3,18 @@
 import os
 import re
 
+from memkeeper.core.text import count, one_line
 from memkeeper.handoff import NAME
-from memkeeper.repo.branches import commits_between, current_branch, default_tips, is_default, main_branch, uncommitted
-from memkeeper.repo.git import Git
-from memkeeper.repo.worktrees import exclude_file, is_ignored, is_tracked
-from memkeeper.text import count, one_line
+from memkeeper.project.branches import (
+    commits_between,
+    current_branch,
+    default_tips,
+    is_default,
+    main_branch,
+    uncommitted,
+)
+from memkeeper.project.git import Git
+from memkeeper.project.worktrees import exclude_file, is_ignored, is_tracked
 
 _FILES_SHOWN = 12
 _TITLE = "# Handoff"

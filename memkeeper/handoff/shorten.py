@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
+from memkeeper.core.text import units
 from memkeeper.markdown.inline import covers, markup
-from memkeeper.text import units
 
 _HEADING = re.compile(r"(?m)^(?:(#{1,6}) +.*|\*\*[^*\n]{1,40}\*\*:?|[A-Z][A-Za-z ,]{1,30}:)[ \t]*$")
 # Kept in this order. Other sections come after these, and Done last: git has that anyway.

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from memkeeper.claims.inquiry import Inquiry, Setting
 from memkeeper.claims.judging import assess_paths
 from memkeeper.claims.records import BROKEN
+from memkeeper.core.text import count
 from memkeeper.memory.document import Document
-from memkeeper.repo.git import Git, NoAnswer
-from memkeeper.repo.project import Project
-from memkeeper.text import count
+from memkeeper.project.git import Git, NoAnswer
+from memkeeper.project.project import Project
 
 _PATHS_SHOWN = 5
 

@@ -32,8 +32,8 @@ def _keep(event: Event) -> None:
 
 def _keep_all_worktrees(root: str) -> None:
     from memkeeper.handoff.keeping import NOBODY, catch_up
-    from memkeeper.repo.git import Git
-    from memkeeper.repo.worktrees import checkouts
+    from memkeeper.project.git import Git
+    from memkeeper.project.worktrees import checkouts
 
     for checkout in checkouts(Git(root, _BUDGET_SECONDS)):
         if checkout != root:

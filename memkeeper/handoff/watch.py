@@ -2,9 +2,9 @@
 
 import os
 
-from memkeeper import state
 from memkeeper.claude.events import Event
 from memkeeper.claude.folders import checkout_root
+from memkeeper.core import state
 from memkeeper.handoff import handoff_files, session_checkout
 
 

@@ -6,9 +6,9 @@ import os
 import time
 from collections.abc import Callable, Iterator
 
-from memkeeper import state
 from memkeeper.claims.carrying import carry_over
-from memkeeper.errors import MemkeeperError
+from memkeeper.core import state
+from memkeeper.core.errors import MemkeeperError
 from memkeeper.history import swap
 from memkeeper.history.checkpoint import record_outside_changes
 from memkeeper.history.store import FileChange, Record, Store

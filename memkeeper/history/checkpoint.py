@@ -4,8 +4,8 @@ import math
 import os
 import time
 
-from memkeeper import state
-from memkeeper.errors import MemkeeperError
+from memkeeper.core import state
+from memkeeper.core.errors import MemkeeperError
 from memkeeper.history import losses
 from memkeeper.history.store import FileChange, Record, Store, Stored
 from memkeeper.history.summaries import files_summary

@@ -4,7 +4,9 @@ import re
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from memkeeper import state
+from memkeeper.core import state
+from memkeeper.core.state.launcher import command
+from memkeeper.core.text import DAY, count, one_line, some
 from memkeeper.history.past import removals, renames
 from memkeeper.history.store import FileChange, Record, Store, Stored
 from memkeeper.history.watch import LOSSES
@@ -12,8 +14,6 @@ from memkeeper.markdown.frontmatter import body_start
 from memkeeper.memory.document import Document
 from memkeeper.memory.listing import links_by_name
 from memkeeper.memory.snapshot import INDEX, is_live, is_retired
-from memkeeper.state.launcher import command
-from memkeeper.text import DAY, count, one_line, some
 
 _FEW = 3  # memories or index lines: as many as someone drops on purpose in one go
 _GUTTED_SHARE = 0.25  # a memory is gutted when less than this is left of it,

@@ -3,10 +3,10 @@
 import os
 
 from memkeeper.claude.folders import is_inside
-from memkeeper.errors import Refused
+from memkeeper.core.errors import Refused
+from memkeeper.core.state import write_atomically
+from memkeeper.core.text.diffs import unified_diff
 from memkeeper.memory.plan import read_content
-from memkeeper.state import write_atomically
-from memkeeper.text.diffs import unified_diff
 
 Texts = dict[str, str | None]  # by path; None removes the file
 

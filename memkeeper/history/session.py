@@ -6,8 +6,8 @@ import time
 from memkeeper.claude.budget import OutOfTime, within
 from memkeeper.claude.events import Event, Reply, session_context
 from memkeeper.claude.folders import memory_dir, memory_is_on
+from memkeeper.core.state import FAILURE_NOTICE, UNATTENDED, folder_state, state_path
 from memkeeper.history.watch import LOSSES, PENDING, history_path, is_unchanged
-from memkeeper.state import FAILURE_NOTICE, UNATTENDED, folder_state, state_path
 
 BUDGET_SECONDS = {"SessionStart": 8.0, "Stop": 8.0, "SessionEnd": 3.0}
 _SHARE_FOR_READING = 0.5  # the rest is for saving what was read, so that the next checkpoint goes on from there
@@ -51,8 +51,8 @@ class _Checkpoint:
             self._end_turn()
 
     def _start_session(self) -> None:
-        from memkeeper.repo.identity import remember_project
-        from memkeeper.state.sessions import note_start
+        from memkeeper.core.state.sessions import note_start
+        from memkeeper.project.identity import remember_project
 
         note_start(self.event)
         remember_project(self.folder, self.event.launch)
@@ -71,16 +71,16 @@ class _Checkpoint:
             self.still_to_do = "recording the latest changes to memory"
         self._record(after_turn=True)
         if self.event.name == "SessionEnd":
-            from memkeeper.state.sessions import note_end
+            from memkeeper.core.state.sessions import note_end
 
             note_end(self.event)
 
     def _record(self, after_turn: bool) -> None:
         if is_unchanged(self.folder):
             return
+        from memkeeper.core.text import count, some
         from memkeeper.history.apply import catch_up, complete_interrupted, history
         from memkeeper.lock.record import current_caller, session_author
-        from memkeeper.text import count, some
 
         if os.path.exists(history_path(self.folder, PENDING)):
             complete_interrupted(self.folder, current_caller(self.event.session))

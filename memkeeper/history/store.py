@@ -8,12 +8,12 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, PlainValidator, ValidationError
 
-from memkeeper import state
 from memkeeper.claude.folders import is_inside
-from memkeeper.errors import MemkeeperError, Refused
+from memkeeper.core import state
+from memkeeper.core.errors import MemkeeperError, Refused
+from memkeeper.core.text import DAY
 from memkeeper.history.watch import PENDING, history_path
 from memkeeper.memory.plan import Change, Content
-from memkeeper.text import DAY
 
 KEEP_DAYS = 180
 KEEP_AT_LEAST = 50

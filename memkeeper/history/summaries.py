@@ -2,8 +2,8 @@
 
 import os
 
+from memkeeper.core.text import one_line, some
 from memkeeper.history.store import FileChange, Record
-from memkeeper.text import one_line, some
 
 _STEPS_NAMED = 2
 

@@ -4,8 +4,8 @@ import contextlib
 import os
 import time
 
-from memkeeper import state
-from memkeeper.errors import Refused
+from memkeeper.core import state
+from memkeeper.core.errors import Refused
 from memkeeper.memory.plan import Change, Content, read_content, same_bytes
 
 SETTLE_SECONDS = 0.05

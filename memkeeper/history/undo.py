@@ -3,11 +3,11 @@
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from memkeeper.errors import Refused
+from memkeeper.core.errors import Refused
+from memkeeper.core.text import count
 from memkeeper.history.store import Record, Store
 from memkeeper.memory.plan import Change, Content, Plan, same_bytes
 from memkeeper.memory.snapshot import is_live, is_retired
-from memkeeper.text import count
 
 
 def undone(newest_first: list[Record]) -> set[int]:

@@ -2,7 +2,7 @@
 
 import os
 
-from memkeeper import state
+from memkeeper.core import state
 
 Signatures = dict[str, list[int]]
 SEEN = "seen.json"

@@ -13,15 +13,15 @@ from memkeeper.claims.records import NOTHING_AGAINST, Assessment, Verdict
 from memkeeper.claude.folders import checkout_root, is_inside
 from memkeeper.claude.index_load import IndexLoad, load_index
 from memkeeper.claude.instructions import Instruction, instructions
-from memkeeper.config import Config
-from memkeeper.errors import MemkeeperError
+from memkeeper.core.config import Config
+from memkeeper.core.errors import MemkeeperError
 from memkeeper.lint.review import Review, review, worst_first
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept, load_kept
 from memkeeper.memory.snapshot import INDEX, Snapshot, read_document
-from memkeeper.repo.git import Gap, NoAnswer
-from memkeeper.repo.project import Project
-from memkeeper.repo.small_files import read_small_file
+from memkeeper.project.git import Gap, NoAnswer
+from memkeeper.project.project import Project
+from memkeeper.project.small_files import read_small_file
 
 if TYPE_CHECKING:
     from memkeeper.graph.model import Graph

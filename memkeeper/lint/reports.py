@@ -4,10 +4,10 @@ import os
 
 from memkeeper.claude.folders import is_inside
 from memkeeper.claude.index_load import MAX_LINES
+from memkeeper.core.text import printable
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
-from memkeeper.repo.git import Gap
-from memkeeper.text import printable
+from memkeeper.project.git import Gap
 
 # The keys of `summary` and `detail`: their rules, and how each item reads.
 _DETAIL = {

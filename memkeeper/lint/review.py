@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from memkeeper.claims.records import BROKEN, DOUBTFUL, Assessment, Rework, Verdict
 from memkeeper.claims.wording import explained
-from memkeeper.config import Config
+from memkeeper.core.config import Config
 from memkeeper.memory.bygone import is_bygone
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable
 
-from memkeeper.config import Config, load_config, names_rule
-from memkeeper.errors import MemkeeperError
+from memkeeper.core.config import Config, load_config, names_rule
+from memkeeper.core.errors import MemkeeperError
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import NOTE, PROBLEM, Finding
 from memkeeper.lint.rules import RULES, Rule

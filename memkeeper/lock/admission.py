@@ -3,9 +3,9 @@
 import time
 
 from memkeeper.claude.events import Event, Reply, denial
+from memkeeper.core.state.launcher import command
 from memkeeper.lock import transitions, turns
 from memkeeper.lock.record import Lock, current_caller, live_lock
-from memkeeper.state.launcher import command
 
 SMALL_SAVE = 3  # files in one turn: a memory or two, and the index
 _LEASE_REASON = "it is reworking several memories at once"

@@ -8,8 +8,8 @@ import sys
 import time
 from typing import NamedTuple
 
-from memkeeper.state import sessions
-from memkeeper.text import duration, one_line
+from memkeeper.core.state import sessions
+from memkeeper.core.text import duration, one_line
 
 LOCK = ".lock"
 RECORD = "owner.json"

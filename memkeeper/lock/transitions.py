@@ -10,8 +10,8 @@ import shutil
 import time
 from collections.abc import Iterator
 
-from memkeeper import state
-from memkeeper.errors import MemkeeperError, Refused
+from memkeeper.core import state
+from memkeeper.core.errors import MemkeeperError, Refused
 from memkeeper.lock.record import (
     LIFETIMES,
     LOCK,

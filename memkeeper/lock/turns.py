@@ -6,11 +6,11 @@ import os
 import time
 from collections.abc import Iterator
 
-from memkeeper import state
 from memkeeper.claude.events import Event
+from memkeeper.core import state
+from memkeeper.core.state import cache
 from memkeeper.lock import transitions
 from memkeeper.lock.record import current_caller, read_lock
-from memkeeper.state import cache
 
 
 @contextlib.contextmanager

@@ -4,7 +4,7 @@ import os
 import re
 from typing import NamedTuple
 
-from memkeeper.errors import MemkeeperError, Refused
+from memkeeper.core.errors import MemkeeperError, Refused
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import link_target, plain
 from memkeeper.memory.names import file_stem

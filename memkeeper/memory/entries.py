@@ -4,8 +4,8 @@ import os
 import posixpath
 import re
 
+from memkeeper.core.text import one_line
 from memkeeper.memory.document import Document
-from memkeeper.text import one_line
 
 _LONG_HOOK = 200
 _UNSAFE_IN_A_TARGET = r"[\x00-\x20\x7f\udc80-\udcff%#()<>\[\]`\\:|\"]"

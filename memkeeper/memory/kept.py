@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from memkeeper import state
-from memkeeper.errors import MemkeeperError
+from memkeeper.core import state
+from memkeeper.core.errors import MemkeeperError
 
 
 class Kept(NamedTuple):

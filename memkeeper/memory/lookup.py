@@ -3,9 +3,9 @@
 import contextlib
 import os
 
-from memkeeper.errors import MemkeeperError
+from memkeeper.core.errors import MemkeeperError
+from memkeeper.core.text import some
 from memkeeper.memory.snapshot import Snapshot, is_live, read_document
-from memkeeper.text import some
 
 
 def resolve(snapshot: Snapshot, written: str) -> str:

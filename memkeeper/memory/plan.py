@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from memkeeper.claude.folders import is_inside
-from memkeeper.errors import Refused
+from memkeeper.core.errors import Refused
+from memkeeper.core.state import state_path
+from memkeeper.core.text.diffs import unified_diff
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import GRAPH, Snapshot, is_live
-from memkeeper.state import state_path
-from memkeeper.text.diffs import unified_diff
 
 Splice = tuple[int, int, str]  # start, end, and the text to put there
 

@@ -2,11 +2,11 @@
 
 import re
 
+from memkeeper.core.text import credentials
 from memkeeper.markdown.frontmatter import Field, Frontmatter, body_start, frontmatter
 from memkeeper.markdown.inline import Markup, covers
 from memkeeper.markdown.records import Link
 from memkeeper.memory.document import BULLET, Scan, is_named_like_index
-from memkeeper.text import credentials
 
 _NAMED_FILE = re.compile(r"`([^`\n]{1,250}\.md)`|(?<![\w./(-])([\w./-]{1,250}\.md)\b")
 _MERGE_MARKER = r"(?m)^\ufeff?(?:<{7}|>{7})(?: [^<>\n]*)?\r?$"

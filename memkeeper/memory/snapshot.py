@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from memkeeper.claude.folders import same_file
-from memkeeper.errors import MemkeeperError
+from memkeeper.core.errors import MemkeeperError
+from memkeeper.core.state import cache
 from memkeeper.markdown.records import Link
 from memkeeper.memory.conflicts import conflict_copies
 from memkeeper.memory.document import Document, Scan
 from memkeeper.memory.names import Names
-from memkeeper.state import cache
 
 INDEX = "MEMORY.md"
 GRAPH = "_kg/"

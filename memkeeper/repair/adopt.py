@@ -3,7 +3,9 @@
 import os
 
 from memkeeper.claude.folders import projects_dir, same_file, slug
-from memkeeper.errors import MemkeeperError, Refused
+from memkeeper.core.errors import MemkeeperError, Refused
+from memkeeper.core.text import count, some
+from memkeeper.core.text.diffs import split_lines
 from memkeeper.history.store import Store, blob_of
 from memkeeper.memory.document import Document
 from memkeeper.memory.listing import list_memories
@@ -14,8 +16,6 @@ from memkeeper.repair.adopt_index import merge_index, piece_hashes
 from memkeeper.repair.adopt_placing import Placer
 from memkeeper.repair.adoptions import Adopted, Adoption, last_adoption, save_adoption
 from memkeeper.repair.links import text_at
-from memkeeper.text import count, some
-from memkeeper.text.diffs import split_lines
 
 
 def find_old_folder(given: str) -> str:

@@ -3,8 +3,8 @@
 import os
 from dataclasses import asdict, dataclass, field
 
-from memkeeper import state
-from memkeeper.errors import MemkeeperError
+from memkeeper.core import state
+from memkeeper.core.errors import MemkeeperError
 from memkeeper.memory.plan import Plan
 
 

@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memkeeper import state
 from memkeeper.claude.folders import lineage, projects_dir, slug
 from memkeeper.claude.projects import recorded_launch_dirs
+from memkeeper.core import state
+from memkeeper.project.access import require_readable
+from memkeeper.project.identity import known_memory_dirs
 from memkeeper.repair.maintain import Outcome, maintain
-from memkeeper.repo.access import require_readable
-from memkeeper.repo.identity import known_memory_dirs
 
 
 class Visit(NamedTuple):

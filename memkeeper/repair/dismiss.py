@@ -2,14 +2,14 @@
 
 import os
 
-from memkeeper.config import FOLDER_CONFIG, Dismissal, read_config_file
-from memkeeper.config.editing import with_dismissals
-from memkeeper.errors import MemkeeperError
+from memkeeper.core.config import FOLDER_CONFIG, Dismissal, read_config_file
+from memkeeper.core.config.editing import with_dismissals
+from memkeeper.core.errors import MemkeeperError
+from memkeeper.core.text.credentials import redact
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.runner import short_name
 from memkeeper.memory.plan import Plan
-from memkeeper.text.credentials import redact
 
 
 def dismiss(plan: Plan, check: Check, findings: list[Finding], is_selected: bool) -> None:

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from memkeeper.claude.index_load import MAX_LINES, MAX_UNITS, load_index
+from memkeeper.core.text import DAY, count, units
 from memkeeper.lint.rules.index import NEAR
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.memory.document import Document
@@ -14,7 +15,6 @@ from memkeeper.memory.entries import link_target, plain
 from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import INDEX, Snapshot
 from memkeeper.repair.pieces import Piece, ends_blank, gap, pieces_of, under_their_headings
-from memkeeper.text import DAY, count, units
 
 RECENT_DAYS = 14
 ROOMY = 0.7  # the size that the client itself asks the model to aim for

@@ -1,5 +1,6 @@
 """Record that memories were re-checked and still hold, or that the person has to decide."""
 
+from memkeeper.core.state import folder_state, make_private_dir
 from memkeeper.lint.check import Check
 from memkeeper.lint.rules import RULES
 from memkeeper.lint.runner import every_finding
@@ -7,7 +8,6 @@ from memkeeper.memory.entries import plain
 from memkeeper.memory.kept import Kept, encode_kept, kept_path, load_kept
 from memkeeper.memory.plan import Plan
 from memkeeper.repair import report
-from memkeeper.state import folder_state, make_private_dir
 
 
 def keep(plan: Plan, check: Check, names: list[str], unsure: str | None) -> None:

@@ -8,9 +8,9 @@ from urllib.parse import unquote
 
 from memkeeper.claude.folders import same_file
 from memkeeper.claude.instructions import Instruction, instructions
+from memkeeper.core.text import credentials
 from memkeeper.memory.names import fold
 from memkeeper.memory.plan import Plan
-from memkeeper.text import credentials
 
 
 def loose_ends(plan: Plan, launch: str) -> Iterator[str]:

@@ -3,9 +3,10 @@
 import time
 from typing import TYPE_CHECKING, NamedTuple
 
-from memkeeper import state
-from memkeeper.config import Config
-from memkeeper.errors import MemkeeperError
+from memkeeper.core import state
+from memkeeper.core.config import Config
+from memkeeper.core.errors import MemkeeperError
+from memkeeper.core.text import DAY
 from memkeeper.history.apply import plan_and_apply, up_to_date
 from memkeeper.history.losses import deleted_memories
 from memkeeper.lint.check import Check
@@ -21,7 +22,6 @@ from memkeeper.repair import report
 from memkeeper.repair.fix import fix
 from memkeeper.repair.index import fit_unless_in_conflict, repair_indexes
 from memkeeper.repair.prune import Proposal, proposals
-from memkeeper.text import DAY
 
 if TYPE_CHECKING:
     from memkeeper.graph.sync import News

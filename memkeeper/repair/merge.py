@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from memkeeper.errors import Refused
+from memkeeper.core.errors import Refused
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.records import Link
 from memkeeper.memory.document import Document

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from memkeeper.claims.origins import written_by_its_dates
 from memkeeper.claims.wording import cited, explained
-from memkeeper.errors import MemkeeperError, Refused
+from memkeeper.core.errors import MemkeeperError, Refused
+from memkeeper.core.text import DAY
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.review import FINE, Review
 from memkeeper.memory.document import Document
 from memkeeper.memory.plan import Plan
-from memkeeper.text import DAY
 
 _FINISHED = ("all-done", "deadline-passed", "repeats-instructions")
 _SHORT = 600  # characters: a longer memory has more to it than one passed date

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from memkeeper.errors import MemkeeperError
+from memkeeper.core.errors import MemkeeperError
 from memkeeper.history import purge as erasing
 from memkeeper.history.apply import plan_and_apply, up_to_date
 from memkeeper.history.store import Store

@@ -4,10 +4,10 @@ import json
 import re
 from collections.abc import Iterator
 
-from memkeeper.errors import Refused
+from memkeeper.core.errors import Refused
+from memkeeper.core.text.credentials import redact
 from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import is_retired
-from memkeeper.text.credentials import redact
 
 RETIRED = "Retired"
 UNSURE = "Kept but unsure"

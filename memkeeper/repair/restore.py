@@ -4,7 +4,8 @@ import os
 import re
 from typing import NamedTuple
 
-from memkeeper.errors import MemkeeperError, Refused
+from memkeeper.core.errors import MemkeeperError, Refused
+from memkeeper.core.text import some
 from memkeeper.history.past import past_of, removals
 from memkeeper.history.purge import name_before_retiring
 from memkeeper.history.store import Record, Store
@@ -14,7 +15,6 @@ from memkeeper.memory.snapshot import is_retired
 from memkeeper.repair import report
 from memkeeper.repair.restore_recorded import restore_change, restore_version
 from memkeeper.repair.restore_retired import find_retired, homes, is_called, restore_retired
-from memkeeper.text import some
 
 
 class Restorable(NamedTuple):

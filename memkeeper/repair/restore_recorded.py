@@ -2,13 +2,13 @@
 
 from difflib import SequenceMatcher
 
+from memkeeper.core.text import count
+from memkeeper.core.text.diffs import split_lines
 from memkeeper.history.losses import vanished
 from memkeeper.history.store import FileChange, Record, Store, Stored
 from memkeeper.memory.document import Document
 from memkeeper.memory.listing import entry_span, links_by_name, list_memories
 from memkeeper.memory.plan import Plan
-from memkeeper.text import count
-from memkeeper.text.diffs import split_lines
 
 
 def restore_change(plan: Plan, store: Store, record: Record) -> None:

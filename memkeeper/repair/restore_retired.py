@@ -3,7 +3,8 @@
 import os
 import re
 
-from memkeeper.errors import Refused
+from memkeeper.core.errors import Refused
+from memkeeper.core.text import some
 from memkeeper.history.purge import name_before_retiring
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.memory.document import Document
@@ -14,7 +15,6 @@ from memkeeper.memory.snapshot import is_live
 from memkeeper.repair import report
 from memkeeper.repair.report import Marker
 from memkeeper.repair.unlink import CONTEXT, MARK, unlink
-from memkeeper.text import some
 
 
 def _markers(plan: Plan) -> list[Marker]:

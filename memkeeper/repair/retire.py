@@ -2,7 +2,7 @@
 
 import os
 
-from memkeeper.errors import Refused
+from memkeeper.core.errors import Refused
 from memkeeper.memory.entries import plain
 from memkeeper.memory.listing import list_memories
 from memkeeper.memory.plan import Plan

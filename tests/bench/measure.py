@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from memkeeper.setup.our_hooks import handlers, hook_name
+from memkeeper.install.our_hooks import handlers, hook_name
 
 from support.world import World
 

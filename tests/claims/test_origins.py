@@ -220,7 +220,7 @@ def test_it_is_bounded_and_keeps_what_is_live(world, recorded, monkeypatch):
 WRITER = """
 import sys
 from memkeeper.claims.recording import record
-from memkeeper.errors import Refused
+from memkeeper.core.errors import Refused
 from memkeeper.memory.document import Document
 for number in range(int(sys.argv[3])):
     while True:

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
+from memkeeper.core.text import units
 from memkeeper.handoff import PLACES
-from memkeeper.text import units
 
 from support.planted import TOKEN
 from support.world import write

@@ -6,8 +6,8 @@ from unittest import mock
 
 import pytest
 
-from memkeeper import state
 from memkeeper.claude.events import Event
+from memkeeper.core import state
 from memkeeper.handoff.tool_calls import before_tool_call
 
 from support.planted import TOKEN

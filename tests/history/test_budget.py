@@ -7,12 +7,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from memkeeper import state
 from memkeeper.claude.budget import OutOfTime, within
 from memkeeper.claude.events import Event
+from memkeeper.core import state
 from memkeeper.history import checkpoint as recording
 from memkeeper.history import session
-from memkeeper.setup.wiring import HOOKS
+from memkeeper.install.wiring import HOOKS
 
 from support.world import write
 

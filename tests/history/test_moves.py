@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from memkeeper import state
+from memkeeper.core import state
 
 from support.world import write
 

@@ -5,8 +5,8 @@ from datetime import date
 
 import pytest
 
+from memkeeper.core.text.credentials import find, redact
 from memkeeper.lint.deadlines import deadlines
-from memkeeper.text.credentials import find, redact
 
 from support.planted import TOKEN
 from support.world import code, write

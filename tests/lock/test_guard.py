@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from memkeeper import state
+from memkeeper.core import state
 from memkeeper.lock.guard import memory_folder_of
 
 from support.world import CHECKOUT, write

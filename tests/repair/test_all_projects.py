@@ -11,7 +11,7 @@ from memkeeper.claude.folders import slug
 
 from support.world import contents, memory_text, write
 
-AS_MACOS = "from memkeeper.repo import access; access._IS_MACOS = True; "
+AS_MACOS = "from memkeeper.project import access; access._IS_MACOS = True; "
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from memkeeper.claude.events import Event
 from memkeeper.claude.folders import slug
 from memkeeper.lock import guard, transitions
 from memkeeper.lock.record import Holder
-from memkeeper.session.credentials import refuse_credentials
+from memkeeper.moments.credentials import refuse_credentials
 
 from support.world import CHECKOUT, contents, write
 

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from memkeeper.setup import hook_entries
-from memkeeper.setup.our_hooks import handlers, hook_name
+from memkeeper.install import hook_entries
+from memkeeper.install.our_hooks import handlers, hook_name
 
 pytestmark = pytest.mark.skipif(os.name != "nt", reason="needs Windows, or `python3 tests/run.py --wine`")
 

@@ -11,9 +11,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from memkeeper.setup import jobs
-from memkeeper.setup.our_hooks import hook_name
-from memkeeper.setup.wiring import HOOKS
+from memkeeper.install.our_hooks import hook_name
+from memkeeper.install.wiring import HOOKS
+from memkeeper.schedule import jobs
 
 from support.world import CHECKOUT, World, contents, write
 
@@ -167,7 +167,7 @@ def test_the_scheduled_task_runs_maintain(pc):
     """The task's own command is started by hand. The machine's Task Scheduler is never told of it."""
     pc.remember("orphan", listed=False)
     write_script = (
-        "from memkeeper.setup.job_script import job_script; script = job_script();"
+        "from memkeeper.schedule.job_script import job_script; script = job_script();"
         "open(script.path, 'wb').write(script.text.encode(script.encoding)); print(script.path)"
     )
     python = pc.config / "memkeeper/venv/Scripts/python.exe"

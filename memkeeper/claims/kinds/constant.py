@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.records import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
-from memkeeper.repo import source
+from memkeeper.project import source
 
 _NUMBER = r"-?\d(?:[\d_]|,(?=\d{3}\b))*(?:\.\d+)?"
 _LITERAL = rf"({_NUMBER})(?:[fFL]\b)?|\"([^\"\n]{{1,80}})\"|'([^'\n]{{1,80}})'|((?i:true|false))\b"

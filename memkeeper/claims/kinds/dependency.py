@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.records import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
-from memkeeper.repo import source
-from memkeeper.repo.declared import Withdrawal
-from memkeeper.repo.manifests import package_key
+from memkeeper.project import source
+from memkeeper.project.declared import Withdrawal
+from memkeeper.project.manifests import package_key
 
 _WORD = re.compile(r"(?<![\w@/.$-])@?\w[\w./-]*+")
 _IN_USE = r"(?i)\b(?:uses?|using|with|via|through|(?:built|runs) on|stack\W.*) \**$"

@@ -7,7 +7,7 @@ from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.paths.locating import present_file
 from memkeeper.claims.records import DOUBTFUL, HOLDS, Claim, Evidence, Verdict
-from memkeeper.repo.log import Touch
+from memkeeper.project.log import Touch
 
 _LINE = re.compile(r"(?::~?L?|#L|`?,? \(?(?:at |around |near )?(?:lines? ~?|L))(\d{1,6})(?:[-–]L?(\d{1,6}))?\b")
 _SLACK = 5  # lines: a reader who lands this near still finds it

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.records import DOUBTFUL, HOLDS, Claim, Evidence, Verdict
-from memkeeper.repo.subjects import terms
+from memkeeper.project.subjects import terms
 
 _CUES = (
     "todo",

@@ -11,7 +11,7 @@ from memkeeper.claims.page import Page
 from memkeeper.claims.paths import locating, outside, rewriting, without_git
 from memkeeper.claims.paths.text import PLACEHOLDER, SOURCE_ENDINGS, Mention, without_braces
 from memkeeper.claims.records import BROKEN, DOUBTFUL, HOLDS, UNKNOWN, Claim, Evidence, Verdict
-from memkeeper.repo.moves import Move
+from memkeeper.project.moves import Move
 
 _FILE = re.compile(r"[^/]/.*\.[A-Za-z][A-Za-z0-9]{0,9}$")
 # A URL, "a.ts/b.ts", ".js/.ts", "React/Next.js", or a template such as "pages/[Name]/".

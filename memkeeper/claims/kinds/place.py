@@ -8,7 +8,7 @@ from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.paths.locating import present_file
 from memkeeper.claims.records import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
-from memkeeper.repo import source
+from memkeeper.project import source
 
 # What stands between the name and the path, in either order.
 _NAME_THEN_PATH = re.compile(

@@ -8,9 +8,9 @@ from memkeeper.claims import tense
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.records import BROKEN, DOUBTFUL, HOLDS, UNKNOWN, Claim, Evidence, Verdict
-from memkeeper.repo import source
-from memkeeper.repo.log import Touch
-from memkeeper.repo.project import Project
+from memkeeper.project import source
+from memkeeper.project.log import Touch
+from memkeeper.project.project import Project
 
 _MAX_LOSSES = 12
 _MAX_NEWCOMERS = 200

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.records import BROKEN, HOLDS, Claim, Evidence, Verdict
-from memkeeper.repo.manifests import package_key
+from memkeeper.project.manifests import package_key
 
 _NUMBER = re.compile(r"\d(?<=[ @=v^~`*(].)\d{0,2}(?:\.(?:\d{1,3}|x))*(?![\w%+/-]|[.,]\d| or (?:later|newer|higher))")
 _NAME_BEFORE = re.compile(r"((?:[A-Z]\w+ )?@?[A-Za-z][\w./-]{1,60}?)[`*]*(?::? \(?| \| |@|==)(?:version )?[`*]*[v^~]?$")

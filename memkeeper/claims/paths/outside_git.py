@@ -8,7 +8,7 @@ from memkeeper.claims import fingerprints
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.paths import locating, outside
 from memkeeper.claims.paths.text import Mention, wider_readings
-from memkeeper.repo.git import NoAnswer
+from memkeeper.project.git import NoAnswer
 
 _MAX_CITED = 200  # for one document
 

@@ -8,10 +8,10 @@ from memkeeper.claims.paths import meaning
 from memkeeper.claims.paths.locating import is_machine_path, on_this_machine
 from memkeeper.claims.records import Claim
 from memkeeper.claude.folders import is_inside
-from memkeeper.repo import source
-from memkeeper.repo.git import NoAnswer
-from memkeeper.repo.moves import Move
-from memkeeper.text import DAY
+from memkeeper.core.text import DAY
+from memkeeper.project import source
+from memkeeper.project.git import NoAnswer
+from memkeeper.project.moves import Move
 
 _BREAKS_MARKUP = re.compile(r"[`\"'|\x00-\x1f]")
 _COMMITTED_WITHIN = 14 * DAY  # of the text that tells of a new file

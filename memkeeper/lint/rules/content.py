@@ -7,9 +7,9 @@ import os
 import re
 from collections.abc import Iterator
 
+from memkeeper.core.text import DAY
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding, at
-from memkeeper.text import DAY
 
 
 def old(check: Check) -> Iterator[Finding]:

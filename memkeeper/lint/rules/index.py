@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 
 from memkeeper.claude.index_load import MAX_LINES, MAX_UNITS
+from memkeeper.core.text import count, one_line, some
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import NOTE, Finding, Fix, at
 from memkeeper.lint.set_up import is_set_up_elsewhere, is_working_paper
 from memkeeper.memory.document import is_named_like_index
 from memkeeper.memory.entries import entry_line
 from memkeeper.memory.snapshot import GRAPH, INDEX, is_retired
-from memkeeper.text import count, one_line, some
 
 NEAR = 0.8
 _STATES_A_RULE = r"(?i)(?:no|never|always|don't|do not|use|prefer|avoid) \S"

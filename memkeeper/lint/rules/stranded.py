@@ -8,7 +8,7 @@ from memkeeper.claude.folders import memory_dir, project_root, projects_dir, sam
 from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
 from memkeeper.memory.snapshot import INDEX, Snapshot
-from memkeeper.repo.identity import belonged_to
+from memkeeper.project.identity import belonged_to
 
 _HASHED = 200
 

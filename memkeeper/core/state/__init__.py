@@ -1,0 +1,132 @@
+"""memkeeper's own files: private to the user, and never inside a memory folder."""
+
+import json
+import os
+
+from memkeeper.claude.settings import config_dir
+from memkeeper.core.errors import MemkeeperError, Refused
+
+TYPE_CHECKING = False  # the hooks cannot afford to import typing
+if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+    from typing import Any
+
+FORMAT = 1
+FAILURE_NOTICE = "scheduled-failure.txt"
+UNATTENDED = "MEMKEEPER_UNATTENDED"  # set in the sessions that the schedule starts
+_PRIME = 0x9E3779B97F4A7C15F3A5
+_REPLACE_RETRIES = 20 if os.name == "nt" else 0
+
+
+def state_path(*names: str) -> str:
+    return os.path.join(config_dir(), "memkeeper", *names)
+
+
+def folder_state(folder: str, *names: str) -> str:
+    """A path among the files kept for one folder, however that folder was reached.
+
+    The files follow a folder that moves behind a symlink, once it is asked for by the path that it had.
+    """
+    given = os.path.abspath(folder)
+    real = os.path.realpath(folder)
+    if last_real_path(given) == real:
+        return state_path("folders", path_key(real), *names)
+    from memkeeper.core.state.moves import follow
+
+    return os.path.join(follow(given, real), *names)
+
+
+def path_key(path: str) -> str:
+    # A remainder serves as the hash, as hashlib is too slow to import for a hook.
+    number = int.from_bytes(os.fsencode(os.path.normcase(path)))
+    return f"{number % _PRIME:020x}"
+
+
+def link_record(given: str) -> str:
+    return state_path("links", f"{path_key(given)}.json")
+
+
+def last_real_path(given: str) -> str:
+    """Where a path led when it was last used. Only a path through a symlink has a record."""
+    try:
+        return str(read_record(link_record(given)).get("real", given))
+    except (MemkeeperError, OSError):
+        return given
+
+
+def make_private_dir(path: str) -> None:
+    # makedirs applies its mode to the last folder only.
+    if not os.path.isdir(path):
+        make_private_dir(os.path.dirname(path))
+        os.makedirs(path, mode=0o700, exist_ok=True)
+
+
+def write_atomically(path: str, data: bytes, mode: int = 0o600, durable: bool = True) -> None:
+    make_private_dir(os.path.dirname(path))
+    temporary = f"{path}.{os.getpid()}.tmp"
+    try:
+        write_new(temporary, data, mode, durable)
+        replace(temporary, path)
+    finally:
+        remove(temporary)
+
+
+def write_new(path: str, data: bytes, mode: int, durable: bool = True) -> None:
+    remove(path)  # so that a symlink left in its place is not followed
+    with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(data)
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
+    os.chmod(path, mode)
+
+
+def replace(source: str, target: str) -> None:
+    """os.replace, retried on Windows, where a reader or a virus scanner blocks it for a moment."""
+    for _ in range(_REPLACE_RETRIES):
+        try:
+            return os.replace(source, target)
+        except PermissionError:
+            import time
+
+            time.sleep(0.05)
+    return os.replace(source, target)
+
+
+def remove(path: str) -> None:
+    if os.path.lexists(path):
+        os.unlink(path)
+
+
+def read_record(path: str) -> "dict[str, Any]":
+    """A versioned JSON record, or an empty one when there is no such file."""
+    try:
+        with open(path, "rb") as file:
+            record: dict[str, Any] = json.loads(file.read())
+        newer = record.pop("version") > FORMAT
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise MemkeeperError(f"{path} is damaged: {error}", "Move it aside and try again.") from error
+    if newer:
+        raise MemkeeperError(f"{path} was written by a newer memkeeper.", "Upgrade memkeeper.")
+    return record
+
+
+def encode_record(record: "dict[str, Any]") -> bytes:
+    return json.dumps({"version": FORMAT, **record}).encode() + b"\n"
+
+
+def write_record(path: str, record: "dict[str, Any]") -> None:
+    write_atomically(path, encode_record(record))
+
+
+def mutex(folder: str, name: str, timeout: float = 10) -> "AbstractContextManager[object]":
+    """Take a mutex that the system frees when its holder dies. Its file is never deleted."""
+    import filelock
+
+    make_private_dir(folder_state(folder))
+    try:
+        return filelock.FileLock(folder_state(folder, f"{name}.mutex")).acquire(timeout, poll_interval=0.005)
+    except filelock.Timeout:
+        raise Refused(f"Another memkeeper is busy with {folder}.", "Try again in a moment.") from None

@@ -1,0 +1,28 @@
+"""Answers that are slow to work out. A cache may be deleted, damaged or unwritable at any time."""
+
+import contextlib
+import marshal
+import os
+import sys
+from typing import Any
+
+from memkeeper.core.state import folder_state, write_atomically
+
+
+def _stamp() -> tuple[int, int]:
+    """Changes with every install, so that no answer outlives the code that gave it."""
+    return os.stat(__file__).st_mtime_ns, sys.hexversion
+
+
+def load(folder: str, name: str) -> dict[Any, Any]:
+    try:
+        with open(folder_state(folder, "cache", name), "rb") as file:
+            stamp, content = marshal.loads(file.read())
+        return dict(content) if stamp == _stamp() else {}
+    except (OSError, ValueError, EOFError, TypeError):
+        return {}
+
+
+def save(folder: str, name: str, content: dict[Any, Any]) -> None:
+    with contextlib.suppress(OSError):
+        write_atomically(folder_state(folder, "cache", name), marshal.dumps((_stamp(), content)), durable=False)

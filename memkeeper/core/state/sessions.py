@@ -1,0 +1,75 @@
+"""Where and when each running session started, so that a person can tell which one is meant."""
+
+import contextlib
+import os
+import time
+
+from memkeeper.claude.events import Event
+from memkeeper.claude.folders import checkout_root, is_inside
+from memkeeper.core import state
+from memkeeper.core.errors import MemkeeperError
+
+_KEEP_SECONDS = 30 * 86400  # a client that is killed sends no SessionEnd
+_BRANCH_MARK = "ref: refs/heads/"
+
+
+def _record_path(session: str) -> str:
+    return state.state_path("whereabouts", f"{state.path_key(session)}.json")
+
+
+def note_start(event: Event) -> None:
+    path = _record_path(event.session)
+    if event.text("source") == "compact" and os.path.exists(path):
+        return
+    record = {"folder": event.launch, "started": time.time()}
+    state.write_atomically(path, state.encode_record(record), durable=False)
+
+
+def note_end(event: Event) -> None:
+    with contextlib.suppress(OSError):  # another session may be tidying up too
+        state.remove(_record_path(event.session))
+        for entry in os.scandir(state.state_path("whereabouts")):
+            if entry.stat().st_mtime < time.time() - _KEEP_SECONDS:
+                os.unlink(entry.path)
+
+
+def whereabouts(session: str) -> str:
+    """Such as "in ~/code/shop on main, started 2026-03-02 09:15". Empty if its start was not seen."""
+    try:
+        record = state.read_record(_record_path(session))
+        folder = str(record["folder"])
+        started = time.strftime("%Y-%m-%d %H:%M", time.localtime(record["started"]))
+    except (MemkeeperError, OSError, KeyError, TypeError):
+        return ""
+    place = f"in {_shortened(folder)}"
+    branch = _branch(folder)
+    if branch:
+        place += f" on {branch}"
+    return f"{place}, started {started}"
+
+
+def _shortened(folder: str) -> str:
+    home = os.path.expanduser("~")
+    if is_inside(folder, home):
+        return os.path.normpath(os.path.join("~", os.path.relpath(folder, home)))
+    return folder
+
+
+def _branch(folder: str) -> str:
+    """Read from HEAD, since the guard cannot afford to start git. Empty when there is none to name."""
+    root = checkout_root(folder)
+    git_dir = os.path.join(root, ".git")
+    try:
+        if os.path.isfile(git_dir):  # a linked worktree or a submodule
+            git_dir = os.path.join(root, _first_line(git_dir).removeprefix("gitdir: "))
+        head = _first_line(os.path.join(git_dir, "HEAD"))
+    except (OSError, ValueError):
+        return ""
+    if not head.startswith(_BRANCH_MARK) or head.endswith("/.invalid"):  # detached, or kept in a reftable
+        return ""
+    return head.removeprefix(_BRANCH_MARK)
+
+
+def _first_line(path: str) -> str:
+    with open(path, "rb") as file:
+        return os.fsdecode(file.readline(4096)).strip()

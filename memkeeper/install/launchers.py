@@ -1,0 +1,80 @@
+"""The small scripts through which settings, skills and the person reach this Python."""
+
+import os
+import shlex
+import shutil
+from collections.abc import Iterator
+
+from memkeeper.core import batch, state
+from memkeeper.core.state.launcher import python_command
+
+_GONE = "memkeeper: its Python is gone. To repair it, run python3 install.py in a memkeeper checkout."
+_NAME = "memkeeper.cmd" if os.name == "nt" else "memkeeper"
+_BATCH_ENDING = b"-m memkeeper %*\r\n"
+
+
+def write_launchers() -> None:
+    scripts = _shell_scripts()
+    if os.name == "nt":
+        scripts[_NAME] = _batch_script()
+    for name, text in scripts.items():
+        state.write_atomically(state.state_path("bin", name), os.fsencode(text), 0o755)
+
+
+def _shell_scripts() -> dict[str, str]:
+    """Windows gets these too, for Git Bash."""
+    program, *options, _dash_m, _module = python_command("memkeeper")
+    program = program.replace(os.sep, "/")
+    python = shlex.join([program, *options])
+    check = f"[ -x {shlex.quote(program)} ] || {{ echo {shlex.quote(_GONE)} >&2; exit 2; }}"
+    return {
+        "memkeeper": f'#!/bin/sh\n{check}\nexec {python} -m memkeeper "$@"\n',
+        # -c starts sooner than -m, which counts before every tool call.
+        "memkeeper-hook": f'#!/bin/sh\nexec {python} -c "from memkeeper.hooks.$1 import main; main()"\n',
+    }
+
+
+def _batch_script() -> str:
+    program, *arguments = python_command("memkeeper")
+    naming_python = batch.read_as_utf8(batch.assignment("MEMKEEPER_PYTHON", program))
+    return batch.script([*naming_python, f'"%MEMKEEPER_PYTHON%" {batch.command_line(arguments)} %*'])
+
+
+def _shortcut() -> str:
+    return os.path.join(os.path.expanduser("~"), ".local", "bin", _NAME)
+
+
+def _is_ours(shortcut: str) -> bool:
+    if os.name != "nt":
+        return os.path.islink(shortcut) and os.readlink(shortcut) == state.state_path("bin", _NAME)
+    if not os.path.isfile(shortcut):
+        return False
+    with open(shortcut, "rb") as file:
+        return file.read().endswith(_BATCH_ENDING)
+
+
+def put_within_reach() -> Iterator[str]:
+    shortcut = _shortcut()
+    if not os.path.lexists(shortcut):  # pipx and uv put their own there
+        _make_shortcut(shortcut)
+        yield f"Added the memkeeper command: {shortcut}"
+    elif os.name == "nt" and _is_ours(shortcut):  # a copy does not follow its original
+        _make_shortcut(shortcut)
+    if not shutil.which("memkeeper"):
+        yield f"To type `memkeeper` in a terminal, add {os.path.dirname(shortcut)} to your PATH."
+
+
+def _make_shortcut(shortcut: str) -> None:
+    launcher = state.state_path("bin", _NAME)
+    os.makedirs(os.path.dirname(shortcut), exist_ok=True)
+    if os.name == "nt":  # a symlink needs a privilege there
+        shutil.copy(launcher, shortcut)
+    else:
+        os.symlink(launcher, shortcut)
+
+
+def remove_runtime() -> None:
+    if _is_ours(_shortcut()):
+        os.unlink(_shortcut())
+    for name in ("bin", "venv"):
+        shutil.rmtree(state.state_path(name), ignore_errors=True)

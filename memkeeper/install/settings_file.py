@@ -1,0 +1,146 @@
+"""Merge our hooks into a settings file, or take them out, and change nothing else."""
+
+import json
+import os
+import stat
+import time
+
+from memkeeper.claude.sandbox import EXCLUSION
+from memkeeper.claude.settings import mistakes, setting
+from memkeeper.core import state
+from memkeeper.core.errors import MemkeeperError
+from memkeeper.install import json_edit
+from memkeeper.install.our_hooks import handlers, hook_name
+from memkeeper.install.wiring import Json
+
+_LEFT = "It was left as it is. Correct it, then try again."
+
+
+def read(path: str) -> str:
+    """The file's text, once it is known to have a shape that we can edit."""
+    try:
+        with open(path, "rb") as file:
+            text = file.read().decode()
+        hooks = parse(text).get("hooks", {})
+    except FileNotFoundError:
+        return ""
+    except UnicodeDecodeError:
+        raise MemkeeperError(f"{path} is not UTF-8.", _LEFT) from None
+    except (ValueError, RecursionError) as error:
+        raise MemkeeperError(f"{path} is not valid: {_cause(error)}. Claude Code ignores it too.", _LEFT) from None
+    if not isinstance(hooks, dict) or not all(isinstance(groups, list) for groups in hooks.values()):
+        raise MemkeeperError(f'In {path}, "hooks" is not an object with a list for each event.', _LEFT)
+    return text
+
+
+def parse(text: str) -> Json:
+    settings = json.loads(text.removeprefix("\ufeff").rstrip() or "{}")
+    if not isinstance(settings, dict):
+        raise ValueError("it is not a JSON object")
+    return settings
+
+
+def _cause(error: Exception) -> str:
+    if not isinstance(error, json.JSONDecodeError):
+        return str(error)
+    before = error.doc[: error.pos].rstrip()
+    after = error.doc[error.pos :]
+    if after.startswith(("//", "/*")):
+        what = "a comment"
+    elif "trailing comma" in error.msg or (before.endswith(",") and after.startswith(("}", "]"))):
+        what = "a trailing comma"
+    else:
+        what = error.msg
+    return f"{what} at line {error.lineno}, column {error.colno}"
+
+
+def our_hooks(settings: Json) -> dict[str, list[Json]]:
+    """By event, each of our handlers in a group of its own."""
+    found: dict[str, list[Json]] = {}
+    for event, group_place, _, handler in handlers(settings):
+        if hook_name(handler):
+            group = settings["hooks"][event][group_place]
+            found.setdefault(event, []).append({**group, "hooks": [handler]})
+    return found
+
+
+def without_ours(text: str) -> str:
+    """A group, an event or `hooks` itself goes too when ours was all that it held."""
+    # From the last to the first, so that a removal moves none of those still to go.
+    for event, group_place, place, handler in reversed(list(handlers(parse(text)))):
+        if not hook_name(handler):
+            continue
+        hooks = parse(text)["hooks"]
+        route: json_edit.Route
+        if len(hooks[event][group_place]["hooks"]) > 1:
+            route = ["hooks", event, group_place, "hooks", place]
+        elif len(hooks[event]) > 1:
+            route = ["hooks", event, group_place]
+        elif len(hooks) > 1:
+            route = ["hooks", event]
+        else:
+            route = ["hooks"]
+        text = json_edit.remove(text, route)
+    return text
+
+
+def with_ours(text: str, wanted: dict[str, list[Json]]) -> str:
+    if our_hooks(parse(text)) == wanted:
+        return text
+    if "{" not in text:
+        text = "{}\n"
+    text = without_ours(text)
+    if "hooks" not in parse(text):
+        return json_edit.append(text, [], "hooks", wanted)
+    for event, groups in wanted.items():
+        if event not in parse(text)["hooks"]:
+            text = json_edit.append(text, ["hooks"], event, groups)
+            continue
+        for group in groups:
+            text = json_edit.append(text, ["hooks", event], None, group)
+    return text
+
+
+def with_exclusion(text: str) -> str:
+    """Let our command out of the sandbox. The text is a JSON object."""
+    settings = parse(text)
+    if "sandbox" not in settings:
+        return json_edit.append(text, [], "sandbox", {"excludedCommands": [EXCLUSION]})
+    if mistakes({"sandbox": settings["sandbox"]}):
+        raise MemkeeperError('In the settings, "sandbox" has a value of the wrong type.', _LEFT)
+    if "excludedCommands" not in settings["sandbox"]:
+        return json_edit.append(text, ["sandbox"], "excludedCommands", [EXCLUSION])
+    if EXCLUSION in settings["sandbox"]["excludedCommands"]:
+        return text
+    return json_edit.append(text, ["sandbox", "excludedCommands"], None, EXCLUSION)
+
+
+def without_exclusion(text: str) -> str:
+    """The list, and then `sandbox` itself, goes too when ours was all that it held."""
+    settings = parse(text)
+    excluded = setting([settings], "sandbox.excludedCommands")
+    if not isinstance(excluded, list) or EXCLUSION not in excluded:
+        return text
+    if len(excluded) > 1:
+        return json_edit.remove(text, ["sandbox", "excludedCommands", excluded.index(EXCLUSION)])
+    if len(settings["sandbox"]) > 1:
+        return json_edit.remove(text, ["sandbox", "excludedCommands"])
+    return json_edit.remove(text, ["sandbox"])
+
+
+def write(path: str, text: str) -> str:
+    """Replace the file that the path leads to, so that a symlink stays one. Return the backup's path."""
+    target = os.path.realpath(path)
+    mode = 0o644
+    backup = ""
+    if os.path.exists(target):
+        mode = stat.S_IMODE(os.stat(target).st_mode)
+        if not os.access(target, os.W_OK):
+            raise MemkeeperError(f"{target} is read-only.", _LEFT)
+        stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
+        backup = state.state_path("backups", f"{os.path.basename(path)}.{stamp}")
+        with open(target, "rb") as file:
+            state.write_atomically(backup, file.read())
+    os.makedirs(os.path.dirname(target), exist_ok=True)
+    state.write_atomically(target, text.encode(), mode)
+    return backup

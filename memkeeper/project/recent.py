@@ -1,0 +1,115 @@
+"""What has just been committed or deleted in a checkout, found with few and cheap questions."""
+
+import os
+import posixpath
+import re
+import time
+from typing import NamedTuple
+
+from memkeeper.project import source
+from memkeeper.project.changes import RawChange, changes_between, uncommitted_deletions
+from memkeeper.project.git import Git
+from memkeeper.project.objects import Objects
+from memkeeper.project.small_files import read_small_file
+
+_MAX_READ = 300  # files
+_ONE_COMMAND_SECONDS = 5
+_LOOKS_LIKE_A_NAME = rb"[a-z\d][A-Z]|\w_\w|^[A-Z]{4}"
+_DECLARES_PACKAGES = r"(?i)package\.json$|\.toml$|go\.mod$|requirements|makefile$|justfile$|pipfile$|-version|nvmrc$"
+_MAKES_NO_COMMIT = ("checkout:", "reset:", "clone:")
+_MANAGERS = {b"npm", b"yarn", b"pnpm", b"bun", b"poetry", b"pipenv", b"pdm", b"uv"}
+
+
+class Recent(NamedTuple):
+    commits: list[str]
+    changed: list[str]  # by those commits, whether edited or removed
+    removed: list[str]
+    deleted: list[str]  # and not committed
+    lost_words: set[bytes]  # in lower case: names on the lines that went
+
+
+def recent_changes(git: Git, commits: int, seconds: float, with_deletions: bool) -> Recent:
+    """Up to that many commits, if HEAD has moved in the last `seconds`."""
+    made: list[str] = []
+    changes: list[RawChange] = []
+    if commits and _has_just_moved(git, seconds):
+        made, changes = _last_commits(git, commits)
+    deletions = uncommitted_deletions(git) if with_deletions and git.verified_head() else []
+    edits = [change for change in changes if change[1]]
+    return Recent(
+        commits=made,
+        changed=[path for path, _, _ in edits],
+        removed=[path for path, _, after in edits if not after],
+        deleted=[path for path, _, _ in deletions],
+        lost_words=_lost_words(git, [*edits, *deletions]),
+    )
+
+
+def _has_just_moved(git: Git, seconds: float) -> bool:
+    """By the reflog's file, as a commit's own date can be anything. Without a reflog, it may have."""
+    try:
+        return os.stat(git.own_path("logs/HEAD")).st_mtime > time.time() - seconds
+    except OSError:
+        return bool(git.verified_head())
+
+
+def _last_commits(git: Git, count: int) -> tuple[list[str], list[RawChange]]:
+    came_from, action = _last_move(git)
+    if action.startswith(_MAKES_NO_COMMIT) or re.fullmatch(r"pull.*: Fast-forward", action):
+        return [], []
+    head = git.verified_head()
+    if action.startswith("merge") and "Fast-forward" in action:
+        return _commits_between(git, came_from, head), changes_between(git, came_from, head)
+    line = git.run("rev-list", "--first-parent", "--parents", f"--max-count={count}", head, "--")
+    rows = [row.split() for row in line.decode().splitlines()]
+    if len(rows[-1]) < 2:  # the first commit of all changes nothing
+        return [], []
+    base = rows[-1][1]
+    made = [row[0] for row in rows]
+    if any(len(row) > 2 for row in rows):  # a merge brings its branch's commits
+        made = _commits_between(git, base, head)
+    return made, changes_between(git, base, head)
+
+
+def _last_move(git: Git) -> tuple[str, str]:
+    """The commit that HEAD last left, and the reflog's words for why. Both are empty without a reflog."""
+    reflog = read_small_file(git.own_path("logs/HEAD")).rstrip()
+    entries = [line.decode(errors="replace") for line in reflog.rsplit(b"\n", 2)[-2:]]
+    entry = entries[-1]
+    if _only_names_a_branch(entry) and abs(_time_of(entry) - _time_of(entries[0])) < _ONE_COMMAND_SECONDS:
+        entry = entries[0]
+    return entry.partition(" ")[0], entry.partition("\t")[2]
+
+
+def _only_names_a_branch(entry: str) -> bool:
+    """As `git checkout -b` does, which leaves HEAD at its commit."""
+    return bool(re.match(r"(\w+) \1 .*\tcheckout:", entry))
+
+
+def _time_of(entry: str) -> int:
+    found = re.search(r"> (\d+) ", entry)
+    return int(found[1]) if found else 0
+
+
+def _commits_between(git: Git, old: str, new: str) -> list[str]:
+    return git.run("rev-list", f"{old}..{new}", "--").decode().split()
+
+
+def _lost_words(git: Git, changes: list[RawChange]) -> set[bytes]:
+    lost: set[bytes] = set()
+    objects = Objects(git)
+    for path, before, after in changes[:_MAX_READ]:
+        is_manifest = re.search(_DECLARES_PACKAGES, path)
+        if not after and "lock" in posixpath.basename(path):
+            lost |= _MANAGERS
+        if not is_manifest and not source.is_code(path):
+            continue
+        old, *new = (data or b"" for data in objects.read_many([before, after] if after else [before]))
+        lines = b"\n".join(set(old.split(b"\n")).difference(b"".join(new).split(b"\n")))
+        words = set(source.words(lines))
+        if is_manifest:
+            lost |= {word.lower() for word in words if len(word) > 1 and not word.isdigit()} | {b"node", b"python"}
+        else:
+            lost |= {word.lower() for word in words if re.search(_LOOKS_LIKE_A_NAME, word)}
+            lost |= {word.lower() for word in re.findall(rb"(?:def|function|fn|func) (\w{4,})", lines)}
+    return lost

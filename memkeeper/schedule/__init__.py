@@ -1,0 +1,1 @@
+"""Maintenance that the system's scheduler starts."""
