@@ -10,14 +10,14 @@ from memkeeper.claims import ledger
 from memkeeper.claims.origins import Origins
 from memkeeper.claims.page import Page
 from memkeeper.claims.paths.text import Mention
-from memkeeper.claims.records import Claim
 from memkeeper.claims.tense import Context
+from memkeeper.claims.verdicts import Claim
 from memkeeper.claude.folders import is_inside, project_root
 from memkeeper.memory.bygone import is_account, is_bygone
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept
+from memkeeper.project.commit import Commit
 from memkeeper.project.project import Project
-from memkeeper.project.records import Commit
 
 _NAME = r"[\w-]+(?:\.[\w-]+)*"
 _REACH = 400  # characters of a sentence, on each side of a claim

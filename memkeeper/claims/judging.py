@@ -1,11 +1,11 @@
-"""From one document to its assessment: find its claims, judge each, and weigh the verdicts."""
+"""From one document to its judgement: find its claims, judge each, and see which are excused."""
 
+from memkeeper.claims.excuses import with_excuse
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.kinds import KINDS, path
 from memkeeper.claims.page import Page
-from memkeeper.claims.records import HOLDS, NOTHING_AGAINST, Assessment, Claim, Verdict
-from memkeeper.claims.rework import assess_rework
-from memkeeper.claims.weighing import weigh
+from memkeeper.claims.rework import judge_rework
+from memkeeper.claims.verdicts import HOLDS, NOTHING_AGAINST, Claim, Judgement, Verdict
 from memkeeper.memory.document import Document
 from memkeeper.project.git import MISSING_OBJECTS, NoAnswer
 
@@ -15,31 +15,31 @@ def find_claims(document: Document, dropped_names: frozenset[str]) -> list[Claim
     return [claim for kind in KINDS.values() for claim in kind.find(page)]
 
 
-def assess(claims: list[Claim], inquiry: Inquiry) -> Assessment:
+def judge_claims(claims: list[Claim], inquiry: Inquiry) -> Judgement:
     """Raises NoAnswer where git cannot say."""
     if not inquiry.is_about_project:
         claims = [claim for claim in claims if claim.kind == "path"]
     verdicts = _without_fragments(_judge_all(claims, inquiry))
     holding = [verdict for verdict in verdicts if verdict.state == HOLDS]
-    weighed = (weigh(verdict, inquiry) for verdict in verdicts if verdict.state != HOLDS)
-    against = [verdict for verdict in weighed if verdict]
-    rework = assess_rework(holding, inquiry) if holding and inquiry.is_about_project else NOTHING_AGAINST
+    excused = (with_excuse(verdict, inquiry) for verdict in verdicts if verdict.state != HOLDS)
+    against = [verdict for verdict in excused if verdict]
+    rework = judge_rework(holding, inquiry) if holding and inquiry.is_about_project else NOTHING_AGAINST
     if not against and not rework.verdicts:
         return rework
     in_order = sorted([*against, *rework.verdicts], key=lambda verdict: verdict.claim.start)
     return rework._replace(verdicts=tuple(in_order))
 
 
-def assess_paths(inquiry: Inquiry) -> list[Verdict]:
+def judge_paths(inquiry: Inquiry) -> list[Verdict]:
     """For a document that is no memory."""
-    return list(assess(list(path.find(inquiry.page)), inquiry).verdicts)
+    return list(judge_claims(list(path.find(inquiry.page)), inquiry).verdicts)
 
 
 def judge_link(start: int, target: str, inquiry: Inquiry) -> Verdict | None:
     """An index's link to one of the project's files, which has a rule of its own."""
     verdict = path.judge(Claim("path", start, target), inquiry)
     if verdict and verdict.state != HOLDS:
-        return weigh(verdict, inquiry)
+        return with_excuse(verdict, inquiry)
     return verdict
 
 

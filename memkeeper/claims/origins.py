@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from memkeeper.claims import fingerprints
 from memkeeper.claims.ledger import Ledger
-from memkeeper.claims.records import Claim
+from memkeeper.claims.verdicts import Claim
 from memkeeper.claude.folders import is_inside
 from memkeeper.core.text import DAY
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept
+from memkeeper.project.commit import Commit
 from memkeeper.project.log import ON_DISK, Touch
 from memkeeper.project.project import Project
-from memkeeper.project.records import Commit
 
 MARGIN = DAY  # work is often committed a while after the text that tells of it
 _SAME_TURN = 3600

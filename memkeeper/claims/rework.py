@@ -3,10 +3,10 @@
 from collections import defaultdict
 
 from memkeeper.claims.inquiry import Inquiry
-from memkeeper.claims.records import DOUBTFUL, UNKNOWN, Assessment, Claim, Evidence, Rework, Verdict
+from memkeeper.claims.verdicts import DOUBTFUL, UNKNOWN, Claim, Evidence, Judgement, Rework, Verdict
 from memkeeper.project import source
+from memkeeper.project.commit import Commit
 from memkeeper.project.log import Touch
-from memkeeper.project.records import Commit
 
 # Shares of a file's lines that make a change a reworking.
 _LOST = 0.1
@@ -16,7 +16,7 @@ _MAX_FILES = 60
 _MAX_COMMITS = 8
 
 
-def assess_rework(holding: list[Verdict], inquiry: Inquiry) -> Assessment:
+def judge_rework(holding: list[Verdict], inquiry: Inquiry) -> Judgement:
     """`holding` are the verdicts on the claims that hold."""
     cited: dict[str, Claim] = {}
     for verdict in holding:
@@ -38,15 +38,15 @@ def assess_rework(holding: list[Verdict], inquiry: Inquiry) -> Assessment:
                 files_by_commit[touch.commit].append(path)
                 orders[touch.commit] = touch.order
     if not notes and not reworked:
-        return Assessment()
+        return Judgement()
     # The commits that changed most of these files tell most.
     telling = sorted(orders, key=lambda commit: (-len(files_by_commit[commit]), -orders[commit]))[:_MAX_COMMITS]
     newest_first = sorted(telling, key=lambda commit: -orders[commit])
     reworks = tuple(Rework(commit, files_by_commit[commit]) for commit in newest_first)
     if inquiry.is_bygone:  # it tells of its day, whatever has become of the code
-        return Assessment(tuple(notes))
+        return Judgement(tuple(notes))
     verdicts = (*notes, *_open_work_since(holding, reworks, inquiry))
-    return Assessment(verdicts, reworks, reworked / len(cited))
+    return Judgement(verdicts, reworks, reworked / len(cited))
 
 
 def _changes_since(claim: Claim, path: str, inquiry: Inquiry) -> list[Touch]:

@@ -1,9 +1,9 @@
 """Evidence in words. Nothing parses or stores these."""
 
 from memkeeper.claims.changes import CHANGES
-from memkeeper.claims.records import Evidence, Verdict
+from memkeeper.claims.verdicts import Evidence, Verdict
 from memkeeper.core.text import one_line
-from memkeeper.project.records import Commit
+from memkeeper.project.commit import Commit
 
 EXCUSES = {
     "record": "this reads as a record of the past",

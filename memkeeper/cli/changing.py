@@ -8,8 +8,8 @@ from memkeeper.cli.place import Place
 from memkeeper.core.text import one_line
 from memkeeper.history import project_files
 from memkeeper.history.apply import plan_and_apply
-from memkeeper.lint.check import Check
 from memkeeper.lint.runner import checked_config
+from memkeeper.lint.scope import LintScope
 from memkeeper.lock.record import current_caller
 from memkeeper.memory.plan import Plan, diff
 from memkeeper.memory.snapshot import Snapshot
@@ -18,8 +18,8 @@ from memkeeper.repair.loose_ends import loose_ends
 _STEPS_SHOWN = 30
 
 
-def check_of(place: Place, snapshot: Snapshot) -> Check:
-    return Check(snapshot, place.launch, checked_config(place.folder))
+def scope_of(place: Place, snapshot: Snapshot) -> LintScope:
+    return LintScope(snapshot, place.launch, checked_config(place.folder))
 
 
 def change(place: Place, summary: str, build: Callable[[Plan], object], dry_run: bool, create: bool = False) -> Plan:

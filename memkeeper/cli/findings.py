@@ -8,25 +8,25 @@ import click
 
 from memkeeper.cli.output import say, say_gaps, styled
 from memkeeper.core.text import count, one_line, printable
-from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.runner import short_name
+from memkeeper.lint.scope import LintScope
 
 NOTES_SHOWN = 5  # for each rule
 _EXCERPT = 100
 _LEAD = 40  # characters shown before the subject
 
 
-def say_report(check: Check, findings: list[Finding], every_note: bool = False) -> None:
+def say_report(scope: LintScope, findings: list[Finding], every_note: bool = False) -> None:
     shown = findings if every_note else _with_few_notes(findings)
-    say_findings(check, shown)
+    say_findings(scope, shown)
     hidden = _count_by_rule(findings) - _count_by_rule(shown)
     for rule, number in hidden.items():
         say(f"... and {number:,} more: memkeeper lint --select {rule}")
-    _say_tally(check, findings)
-    if not check.launch:
+    _say_tally(scope, findings)
+    if not scope.launch:
         say("Its project is not known, so nothing was checked against one.")
-    say_gaps(check.gaps)
+    say_gaps(scope.gaps)
 
 
 def _count_by_rule(findings: list[Finding]) -> Counter[str]:
@@ -45,23 +45,23 @@ def _with_few_notes(findings: list[Finding]) -> list[Finding]:
     return shown
 
 
-def _say_tally(check: Check, findings: list[Finding]) -> None:
+def _say_tally(scope: LintScope, findings: list[Finding]) -> None:
     problems = sum(finding.is_problem for finding in findings)
     notes = len(findings) - problems
     if findings:
         tally = f"{count(problems, 'problem')} and {count(notes, 'note')}"
-    elif check.gaps:
+    elif scope.gaps:
         tally = "Nothing found"
     else:
         tally = "Clean"
-    memories = count(len(check.snapshot.memories), "memory", "memories")
+    memories = count(len(scope.snapshot.memories), "memory", "memories")
     colour = "red" if problems else "green"
-    say(f"{tally}: {memories} in {check.snapshot.folder}", colour)
+    say(f"{tally}: {memories} in {scope.snapshot.folder}", colour)
 
 
-def say_findings(check: Check, findings: list[Finding]) -> None:
+def say_findings(scope: LintScope, findings: list[Finding]) -> None:
     if sys.stdout.isatty():
-        _say_by_file(check, findings)
+        _say_by_file(scope, findings)
         return
     for finding in findings:
         click.echo(f"{one_line(finding.file)}:{finding.line} {_rule(finding)} {one_line(finding.message, 600)}")
@@ -71,22 +71,22 @@ def _rule(finding: Finding) -> str:
     return styled(finding.rule, "red" if finding.is_problem else "yellow")
 
 
-def _say_by_file(check: Check, findings: list[Finding]) -> None:
+def _say_by_file(scope: LintScope, findings: list[Finding]) -> None:
     """The file with the worst finding comes first."""
     files = dict.fromkeys(finding.file for finding in findings)
     places = {file: place for place, file in enumerate(files)}
     in_order = sorted(findings, key=lambda finding: (places[finding.file], finding.line))
     for file, group in groupby(in_order, lambda finding: finding.file):
-        say(one_line(short_name(check, file)), "cyan")
+        say(one_line(short_name(scope, file)), "cyan")
         for finding in group:
-            _say_with_line(check, finding)
+            _say_with_line(scope, finding)
         say()
 
 
-def _say_with_line(check: Check, finding: Finding) -> None:
+def _say_with_line(scope: LintScope, finding: Finding) -> None:
     label = "" if finding.is_problem else " (note)"
     click.echo(f"{finding.line:>5}  {_rule(finding)}{label}  {one_line(finding.fault, 600)}")
-    excerpt = _excerpt(check, finding)
+    excerpt = _excerpt(scope, finding)
     if excerpt:
         from rich.cells import cell_len
 
@@ -102,9 +102,9 @@ def _say_with_line(check: Check, finding: Finding) -> None:
         say(f"       = {one_line(finding.advice)}")
 
 
-def _excerpt(check: Check, finding: Finding) -> str:
+def _excerpt(scope: LintScope, finding: Finding) -> str:
     """The part of the line around the subject. Empty for a finding on a file as a whole."""
-    document = check.document(finding.file)
+    document = scope.document(finding.file)
     if not document or not finding.subject or finding.rule == "secret":
         return ""
     # Hidden before it is cut, or half of a credential would show.

@@ -15,10 +15,10 @@ from memkeeper.cli.output import progress, say, say_json
 from memkeeper.cli.place import Place, dry_run_option, json_option, with_place
 from memkeeper.core.errors import MemkeeperError
 from memkeeper.lint import reports
-from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.rules import RULES, Rule
 from memkeeper.lint.runner import checked_config, chosen_rules, every_finding, run, short_name
+from memkeeper.lint.scope import LintScope
 from memkeeper.memory.lookup import resolve
 from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import Snapshot
@@ -63,9 +63,9 @@ def lint(
     status = 0
     for folder, launch in folders.items():
         try:
-            check = _check(Snapshot.read(folder), launch, days)
-            with progress(check, "Checking"):
-                findings = _in_files(check, run(check, rules), files, must_exist=not all_projects)
+            scope = _scope(Snapshot.read(folder), launch, days)
+            with progress(scope, "Checking"):
+                findings = _in_files(scope, run(scope, rules), files, must_exist=not all_projects)
         except (MemkeeperError, OSError) as error:
             if not all_projects:
                 raise
@@ -75,13 +75,13 @@ def lint(
         if any(finding.is_problem for finding in findings):
             status = max(status, 1)
         if quiet:
-            _say_one_line(check, findings)
+            _say_one_line(scope, findings)
         elif as_json:
-            results.append(reports.as_json(check, findings))
+            results.append(reports.as_json(scope, findings))
         elif github:
-            click.echo(reports.annotations(check, findings), nl=False)
+            click.echo(reports.annotations(scope, findings), nl=False)
         else:
-            say_report(check, findings, every_note=bool(select or files))
+            say_report(scope, findings, every_note=bool(select or files))
     if as_json and not quiet:
         say_json(results if all_projects else results[0])
     elif not folders:
@@ -89,32 +89,32 @@ def lint(
     sys.exit(0 if quiet else status)
 
 
-def _check(snapshot: Snapshot, launch: str | None, days: int | None) -> Check:
+def _scope(snapshot: Snapshot, launch: str | None, days: int | None) -> LintScope:
     config = checked_config(snapshot.folder)
     if days is not None:
         config = config._replace(days=days)
-    return Check(snapshot, launch, config)
+    return LintScope(snapshot, launch, config)
 
 
-def _in_files(check: Check, findings: list[Finding], patterns: tuple[str, ...], must_exist: bool) -> list[Finding]:
+def _in_files(scope: LintScope, findings: list[Finding], patterns: tuple[str, ...], must_exist: bool) -> list[Finding]:
     if not patterns:
         return findings
-    files = {*check.snapshot.documents, *check.snapshot.others, *check.instruction_documents}
+    files = {*scope.snapshot.documents, *scope.snapshot.others, *scope.instruction_documents}
     files.update(finding.file for finding in findings)
     wanted: set[str] = set()
     for pattern in patterns:
-        named = [file for file in files if _names(check, pattern, file)]
+        named = [file for file in files if _names(scope, pattern, file)]
         if not named and must_exist and not os.path.isfile(pattern):
-            named = [resolve(check.snapshot, pattern)]  # a slip is an error, and must not pass for a clean result
+            named = [resolve(scope.snapshot, pattern)]  # a slip is an error, and must not pass for a clean result
         wanted.update(named)
     return [finding for finding in findings if finding.file in wanted]
 
 
-def _names(check: Check, pattern: str, file: str) -> bool:
-    name = short_name(check, file)
+def _names(scope: LintScope, pattern: str, file: str) -> bool:
+    name = short_name(scope, file)
     if pattern.removeprefix("./") in (name, name.removesuffix(".md")) or fnmatchcase(name, pattern):
         return True
-    return same_file(pattern, os.path.join(check.snapshot.folder, file))
+    return same_file(pattern, os.path.join(scope.snapshot.folder, file))
 
 
 def _add_ignore(
@@ -124,9 +124,9 @@ def _add_ignore(
     from memkeeper.repair.dismiss import dismiss
 
     def build(plan: Plan) -> None:
-        check = _check(plan.snapshot, place.launch, days)
-        findings = _in_files(check, every_finding(check, rules), files, must_exist=True)
-        dismiss(plan, check, findings, is_selected)
+        scope = _scope(plan.snapshot, place.launch, days)
+        findings = _in_files(scope, every_finding(scope, rules), files, must_exist=True)
+        dismiss(plan, scope, findings, is_selected)
 
     change(place, "lint --add-ignore", build, dry_run)
 
@@ -134,16 +134,16 @@ def _add_ignore(
 def folder_to_check(place: Place) -> str:
     """A folder that is not there is an error, unless the lint can say where the memory went."""
     if not os.path.lexists(place.folder):
-        check = Check(Snapshot.read(place.folder), place.launch, checked_config(place.folder))
-        if run(check, [RULES["folder-stranded"]]):
+        scope = LintScope(Snapshot.read(place.folder), place.launch, checked_config(place.folder))
+        if run(scope, [RULES["folder-stranded"]]):
             return place.folder
     return place.existing_folder()
 
 
-def _say_one_line(check: Check, findings: list[Finding]) -> None:
+def _say_one_line(scope: LintScope, findings: list[Finding]) -> None:
     tally = Counter(finding.rule for finding in findings if finding.is_problem)
-    if check.gaps:
-        tally["incomplete"] = len(check.gaps)
+    if scope.gaps:
+        tally["incomplete"] = len(scope.gaps)
     if tally:
         kinds = ", ".join(f"{rule}={number}" for rule, number in tally.items())
-        say(f"MEMORY LINT: {kinds} in {check.snapshot.folder} - run memkeeper lint for detail")
+        say(f"MEMORY LINT: {kinds} in {scope.snapshot.folder} - run memkeeper lint for detail")

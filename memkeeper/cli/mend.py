@@ -2,7 +2,7 @@
 
 import click
 
-from memkeeper.cli.changing import change, check_of
+from memkeeper.cli.changing import change, scope_of
 from memkeeper.cli.findings import say_findings
 from memkeeper.cli.output import say, say_gaps
 from memkeeper.cli.place import Place, dry_run_option, not_blank, with_place
@@ -17,12 +17,12 @@ from memkeeper.repair.index import fit_unless_in_conflict, repair_indexes
 
 
 def _say_what_is_left(place: Place, family: str = "") -> None:
-    check = check_of(place, Snapshot.read(place.folder))
-    left = problems(check, family)
+    scope = scope_of(place, Snapshot.read(place.folder))
+    left = problems(scope, family)
     if left:
         say(f"\n{count(len(left), 'problem is', 'problems are')} left:")
-        say_findings(check, left)
-    say_gaps(check.gaps)
+        say_findings(scope, left)
+    say_gaps(scope.gaps)
 
 
 @click.command()
@@ -35,7 +35,7 @@ def fix(place: Place, unsafe: bool, instructions: bool, dry_run: bool) -> None:
     change(
         place,
         "fix",
-        lambda plan: fixing.fix(plan, check_of(place, plan.snapshot), unsafe, instructions),
+        lambda plan: fixing.fix(plan, scope_of(place, plan.snapshot), unsafe, instructions),
         dry_run,
         create=instructions,
     )
@@ -51,7 +51,7 @@ def index(place: Place, fit: bool, dry_run: bool) -> None:
     """Add missing index entries, and take out dead and repeated ones."""
 
     def build(plan: Plan) -> None:
-        repair_indexes(plan, check_of(place, plan.snapshot))
+        repair_indexes(plan, scope_of(place, plan.snapshot))
         if fit:
             fit_unless_in_conflict(plan)
 
@@ -72,6 +72,6 @@ def keep(place: Place, files: tuple[str, ...], unsure: str | None, dry_run: bool
     """
 
     def build(plan: Plan) -> None:
-        keeping.keep(plan, check_of(place, plan.snapshot), resolve_all(plan.snapshot, files), unsure)
+        keeping.keep(plan, scope_of(place, plan.snapshot), resolve_all(plan.snapshot, files), unsure)
 
     change(place, f"keep {' '.join(files)}", build, dry_run)

@@ -12,7 +12,7 @@ import click
 from memkeeper.core.text import one_line, printable
 
 if TYPE_CHECKING:
-    from memkeeper.lint.check import Check
+    from memkeeper.lint.scope import LintScope
     from memkeeper.project.git import Gap
 
 _PROGRESS_WIDTH = 44
@@ -51,16 +51,16 @@ def say_gaps(gaps: "list[Gap]") -> None:
 
 
 @contextlib.contextmanager
-def progress(check: "Check", verb: str) -> Iterator[None]:
+def progress(scope: "LintScope", verb: str) -> Iterator[None]:
     """One line that counts the memories, at a terminal only."""
-    if not sys.stderr.isatty() or not check.assessor:
+    if not sys.stderr.isatty() or not scope.judge:
         yield
         return
 
     def show(text: str) -> None:
         click.echo(f"\r{text:<{_PROGRESS_WIDTH}}\r", nl=False, err=True)
 
-    check.assessor.on_progress = lambda done, total: show(f"{verb}: {done:,} of {total:,}")
+    scope.judge.on_progress = lambda done, total: show(f"{verb}: {done:,} of {total:,}")
     show(f"{verb}: reading the project's history")
     try:
         yield

@@ -5,12 +5,12 @@ import sys
 
 import click
 
-from memkeeper.cli.changing import change, check_of
+from memkeeper.cli.changing import change, scope_of
 from memkeeper.cli.output import progress, say, say_gaps, say_json
 from memkeeper.cli.place import Place, dry_run_option, json_option, with_place
 from memkeeper.core.text import count, one_line
-from memkeeper.lint.check import Check
 from memkeeper.lint.runner import run
+from memkeeper.lint.scope import LintScope
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import INDEX, Snapshot, read_document
 from memkeeper.repair.keep import keep
@@ -30,24 +30,24 @@ def prune(place: Place, as_json: bool, dry_run: bool) -> None:
 
     At a terminal, it walks through them.
     """
-    check = check_of(place, Snapshot.read(place.existing_folder()))
-    with progress(check, "Reviewing"):
-        found = proposals(check, run(check))
+    scope = scope_of(place, Snapshot.read(place.existing_folder()))
+    with progress(scope, "Reviewing"):
+        found = proposals(scope, run(scope))
     if as_json:
         say_json([proposal._asdict() for proposal in found])
         return
-    say_gaps(check.gaps)
+    say_gaps(scope.gaps)
     if not found:
         say("Nothing to propose.")
     elif sys.stdin.isatty() and sys.stdout.isatty():
-        _walk(place, check, found, dry_run)
+        _walk(place, scope, found, dry_run)
     else:
         for proposal in found:
             say(one_line(f"{proposal}: {'; '.join(proposal.evidence)}", 600))
         say(f"{count(len(found), 'proposal')}. Nothing was changed: run this at a terminal to go through them.")
 
 
-def _walk(place: Place, check: Check, found: list[Proposal], dry_run: bool) -> None:
+def _walk(place: Place, scope: LintScope, found: list[Proposal], dry_run: bool) -> None:
     standing = found
     for number, planned in enumerate(found, 1):
         proposal = next((one for one in standing if str(one) == str(planned)), None)
@@ -56,15 +56,15 @@ def _walk(place: Place, check: Check, found: list[Proposal], dry_run: bool) -> N
         say(one_line(f"[{number}/{len(found)}] {proposal}"), "cyan")
         for line in proposal.evidence:
             say(f"  {one_line(line, 200)}", "yellow")
-        _show(proposal, check.snapshot.documents)
+        _show(proposal, scope.snapshot.documents)
         answer = _ask(_choices(proposal))
         if answer == "quit":
             return
         if answer != "skip":
             _act(place, proposal, answer, dry_run)
             # An answer may settle later proposals, or move the lines that they show.
-            check = check_of(place, Snapshot.read(place.folder))
-            standing = proposals(check, run(check))
+            scope = scope_of(place, Snapshot.read(place.folder))
+            standing = proposals(scope, run(scope))
         say()
 
 
@@ -115,4 +115,4 @@ def _act(place: Place, proposal: Proposal, answer: str, dry_run: bool) -> None:
         change(place, summary, lambda plan: retire(plan, names, evidence, proposal.into), dry_run)
     elif answer in ("keep", "unsure"):
         why = click.prompt("Why unsure", default=one_line(evidence)) if answer == "unsure" else None
-        change(place, summary, lambda plan: keep(plan, check_of(place, plan.snapshot), names, why), dry_run)
+        change(place, summary, lambda plan: keep(plan, scope_of(place, plan.snapshot), names, why), dry_run)

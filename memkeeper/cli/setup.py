@@ -42,12 +42,12 @@ def install(place: Place, scope: str, outside_sandbox: bool, dry_run: bool) -> N
 
 
 def _say_first_look(place: Place) -> None:
-    check = own_check(place.folder, place.launch)
-    if check is None:
+    scope = own_check(place.folder, place.launch)
+    if scope is None:
         say(f"\n{place.launch} has no memory folder yet. In a project that has one, try `memkeeper status`.")
         return
     say("\nThis project's memory:")
-    say_report(check, run(check))
+    say_report(scope, run(scope))
 
 
 @click.command()
@@ -93,6 +93,6 @@ def completion(shell: str) -> None:
 @click.command()
 def demo() -> None:
     """Lint a small sample project. Changes nothing of yours."""
-    with demo_check() as check:
+    with demo_check() as scope:
         say("A sample project has moved on, and its memory has not. `memkeeper lint` says:\n")
-        say_report(check, run(check))
+        say_report(scope, run(scope))

@@ -14,10 +14,10 @@ from memkeeper.cli.output import say_json, styled
 from memkeeper.cli.place import Place, json_option, with_place
 from memkeeper.core.text import count, duration, one_line
 from memkeeper.handoff.reader import find_handoff
-from memkeeper.lint.check import Check
 from memkeeper.lint.findings import NOTE, PROBLEM, Finding
 from memkeeper.lint.rules.index import NEAR
 from memkeeper.lint.runner import checked_config, run
+from memkeeper.lint.scope import LintScope
 from memkeeper.memory.snapshot import Snapshot
 
 _BAR = 24
@@ -31,9 +31,9 @@ _RULES_IN_A_ROW = 3
 def status(place: Place, as_json: bool) -> None:
     """Show the state of this project's memory on one screen."""
     snapshot = Snapshot.read(folder_to_check(place))
-    check = Check(snapshot, place.launch, checked_config(place.folder))
-    findings = run(check)
-    load = check.index_load
+    scope = LintScope(snapshot, place.launch, checked_config(place.folder))
+    findings = run(scope)
+    load = scope.index_load
     handoff = find_handoff(place.root)
     problems = _count_by_rule(findings, PROBLEM)
     notes = _count_by_rule(findings, NOTE)
@@ -47,7 +47,7 @@ def status(place: Place, as_json: bool) -> None:
                 "index": {"lines": load.lines, "characters": load.units, "cut_lines": load.cut_lines},
                 "problems": problems,
                 "notes": notes,
-                **check.completeness(),
+                **scope.completeness(),
                 "oldest": [{"file": memory.name, "modified": memory.mtime} for memory in oldest],
                 "lock": lock_json(place.folder),
                 "handoff": handoff,
@@ -60,11 +60,11 @@ def status(place: Place, as_json: bool) -> None:
     _bar("", load.units, MAX_UNITS, "characters")
     _tally("Problems", problems, "red")
     _tally("Notes", notes, "yellow")
-    for gap in check.gaps:
+    for gap in scope.gaps:
         _row("", str(gap), "yellow")
     label = "Oldest"
     for memory in oldest:
-        age = duration(check.now - memory.mtime)
+        age = duration(scope.now - memory.mtime)
         _row(label, f"{memory.name} ({age})")
         label = ""
     _row("Lock", lock_line(place.folder))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from memkeeper.claims.inquiry import Inquiry, Setting
-from memkeeper.claims.judging import assess_paths
-from memkeeper.claims.records import BROKEN
+from memkeeper.claims.judging import judge_paths
+from memkeeper.claims.verdicts import BROKEN
 from memkeeper.core.text import count
 from memkeeper.memory.document import Document
 from memkeeper.project.git import Git, NoAnswer
@@ -16,7 +16,7 @@ _PATHS_SHOWN = 5
 def stale_paths(git: Git, handoff: Document) -> Iterator[str]:
     try:
         setting = Setting(git.root, git.root, Project(git.root, git.seconds_left()))
-        verdicts = assess_paths(Inquiry(handoff, setting, is_about_project=True, kept=None))
+        verdicts = judge_paths(Inquiry(handoff, setting, is_about_project=True, kept=None))
     except NoAnswer as error:
         yield f"Its paths were not checked: {error}."
         return

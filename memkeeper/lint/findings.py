@@ -4,7 +4,7 @@ import os
 import zlib
 from typing import NamedTuple
 
-from memkeeper.claims.records import Verdict
+from memkeeper.claims.verdicts import Verdict
 from memkeeper.memory.document import Document
 
 PROBLEM = "problem"

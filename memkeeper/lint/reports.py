@@ -5,8 +5,8 @@ import os
 from memkeeper.claude.folders import is_inside
 from memkeeper.claude.index_load import MAX_LINES
 from memkeeper.core.text import printable
-from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
+from memkeeper.lint.scope import LintScope
 from memkeeper.project.git import Gap
 
 # The keys of `summary` and `detail`: their rules, and how each item reads.
@@ -20,36 +20,36 @@ _DETAIL = {
 }
 
 
-def as_json(check: Check, findings: list[Finding]) -> dict[str, object]:
+def as_json(scope: LintScope, findings: list[Finding]) -> dict[str, object]:
     detail = {
         key: list(dict.fromkeys(form.format(file=f.file, subject=f.subject) for f in findings if f.rule in rules))
         for key, (rules, form) in _DETAIL.items()
     }
     summary = {
-        "files": len(check.snapshot.memories),
-        "indexes": [index.name for index in check.snapshot.indexes],
-        "memory_md_lines": check.index_load.lines,
+        "files": len(scope.snapshot.memories),
+        "indexes": [index.name for index in scope.snapshot.indexes],
+        "memory_md_lines": scope.index_load.lines,
         "load_cap": MAX_LINES,
         **{key: len(items) for key, items in detail.items()},
     }
     return {
-        "folder": check.snapshot.folder,
-        **check.completeness(),
+        "folder": scope.snapshot.folder,
+        **scope.completeness(),
         "summary": summary,
         "detail": detail,
         "findings": [finding.as_json() for finding in findings],
     }
 
 
-def annotations(check: Check, findings: list[Finding]) -> str:
-    lines = [*(_annotation(check, finding) for finding in findings), *map(_gap_annotation, check.gaps)]
+def annotations(scope: LintScope, findings: list[Finding]) -> str:
+    lines = [*(_annotation(scope, finding) for finding in findings), *map(_gap_annotation, scope.gaps)]
     return "".join(f"{line}\n" for line in lines)
 
 
-def _annotation(check: Check, finding: Finding) -> str:
-    path = os.path.join(os.path.realpath(check.snapshot.folder), finding.file)
-    if check.project and is_inside(path, check.project.root):
-        path = os.path.relpath(path, check.project.root)
+def _annotation(scope: LintScope, finding: Finding) -> str:
+    path = os.path.join(os.path.realpath(scope.snapshot.folder), finding.file)
+    if scope.project and is_inside(path, scope.project.root):
+        path = os.path.relpath(path, scope.project.root)
     file = _escaped(path.replace(os.sep, "/")).replace(":", "%3A").replace(",", "%2C")
     level = "error" if finding.is_problem else "notice"
     return f"::{level} file={file},line={finding.line},title={finding.rule}::{_escaped(finding.message)}"

@@ -4,32 +4,32 @@ from collections.abc import Collection, Iterable
 
 from memkeeper.core.config import Config, load_config, names_rule
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.lint.check import Check
 from memkeeper.lint.findings import NOTE, PROBLEM, Finding
 from memkeeper.lint.rules import RULES, Rule
+from memkeeper.lint.scope import LintScope
 
 _ABOUT_A_SUBJECT = ("deadline-passed", "link-dangling", "link-misspelt")  # like a claim, wherever it stands
 
 
-def run(check: Check, rules: Iterable[Rule] = RULES.values()) -> list[Finding]:
+def run(scope: LintScope, rules: Iterable[Rule] = RULES.values()) -> list[Finding]:
     """Worst first, and each subject once for each file."""
-    findings = _merged_by_subject(every_finding(check, rules))
+    findings = _merged_by_subject(every_finding(scope, rules))
     return sorted(findings, key=lambda finding: not finding.is_problem)
 
 
-def problems(check: Check, family: str = "", skipped: Collection[str] = ()) -> list[Finding]:
+def problems(scope: LintScope, family: str = "", skipped: Collection[str] = ()) -> list[Finding]:
     wanted = (rule for rule in RULES.values() if rule.id.startswith(family) and rule.id not in skipped)
     rules = [rule for rule in wanted if rule.severity == PROBLEM]
-    return [finding for finding in run(check, rules) if finding.is_problem]
+    return [finding for finding in run(scope, rules) if finding.is_problem]
 
 
-def every_finding(check: Check, rules: Iterable[Rule]) -> list[Finding]:
+def every_finding(scope: LintScope, rules: Iterable[Rule]) -> list[Finding]:
     """With a finding for each place, as a repair needs."""
     findings = []
     for rule in rules:
-        for finding in sorted(rule.find(check), key=lambda finding: (finding.file, finding.line)):
+        for finding in sorted(rule.find(scope), key=lambda finding: (finding.file, finding.line)):
             findings.append(finding._replace(rule=rule.id, severity=finding.severity or rule.severity))
-    return [finding for finding in findings if not _is_dismissed(check, finding) and not _is_settled(check, finding)]
+    return [finding for finding in findings if not _is_dismissed(scope, finding) and not _is_settled(scope, finding)]
 
 
 def _merged_by_subject(findings: list[Finding]) -> list[Finding]:
@@ -48,12 +48,12 @@ def _merged_by_subject(findings: list[Finding]) -> list[Finding]:
     return merged
 
 
-def _is_settled(check: Check, finding: Finding) -> bool:
+def _is_settled(scope: LintScope, finding: Finding) -> bool:
     """`keep` settles a memory's notes and its claims. It does not settle a fault of the folder."""
-    if not check.kept or finding.rule == "old" or (finding.is_problem and not finding.verdict):
+    if not scope.kept or finding.rule == "old" or (finding.is_problem and not finding.verdict):
         return False
     # A note on a pair, or on a memory's index line, has that memory for its subject.
-    records = [check.kept[name] for name in (finding.file, finding.subject) if name in check.kept]
+    records = [scope.kept[name] for name in (finding.file, finding.subject) if name in scope.kept]
     if finding.verdict:
         return any(finding.verdict.is_settled_by(kept) for kept in records)
     is_note = finding.severity == NOTE
@@ -63,18 +63,18 @@ def _is_settled(check: Check, finding: Finding) -> bool:
     )
 
 
-def _is_dismissed(check: Check, finding: Finding) -> bool:
-    if not check.config.ignore:
+def _is_dismissed(scope: LintScope, finding: Finding) -> bool:
+    if not scope.config.ignore:
         return False
-    names = [finding.file, short_name(check, finding.file)]
-    return any(check.config.dismisses(finding.rule, name, finding.subject) for name in names)
+    names = [finding.file, short_name(scope, finding.file)]
+    return any(scope.config.dismisses(finding.rule, name, finding.subject) for name in names)
 
 
-def short_name(check: Check, file: str) -> str:
+def short_name(scope: LintScope, file: str) -> str:
     """An instruction file can be named from the project's root."""
-    if not check.project:
+    if not scope.project:
         return file
-    return file.replace("\\", "/").removeprefix(check.project.root.replace("\\", "/") + "/")
+    return file.replace("\\", "/").removeprefix(scope.project.root.replace("\\", "/") + "/")
 
 
 def rules_matching(pattern: str) -> list[Rule]:

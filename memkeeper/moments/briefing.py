@@ -13,9 +13,9 @@ from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.state import UNATTENDED, cache
 from memkeeper.core.state.launcher import command, share_with_session
 from memkeeper.core.text import one_line, some
-from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.runner import checked_config, problems
+from memkeeper.lint.scope import LintScope
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import INDEX, Snapshot
 from memkeeper.moments import briefing_text, told
@@ -45,33 +45,33 @@ def brief(event: Event) -> Reply | None:
 def _brief(event: Event) -> Reply | None:
     folder = memory_dir(event.launch)
     config, warnings = _config(folder)
-    check = Check(Snapshot.read(folder), session_launch(event), config, START_PROJECT_SECONDS)
-    skimmed = _skim_large_files(check)
-    check.snapshot.use_cached_scans([*check.instruction_documents.values(), *check.retired_documents])
+    scope = LintScope(Snapshot.read(folder), session_launch(event), config, START_PROJECT_SECONDS)
+    skimmed = _skim_large_files(scope)
+    scope.snapshot.use_cached_scans([*scope.instruction_documents.values(), *scope.retired_documents])
     announced = told.Announced(folder, checkout_root(session_launch(event)))
     skipped_rules = []
     if any(document.scan.is_index for document in skimmed):  # the rest of it may well list them
         skipped_rules.append("index-orphan")
-    found = _without_saves_under_way(problems(check, skipped=skipped_rules), folder, event, announced.keys)
+    found = _without_saves_under_way(problems(scope, skipped=skipped_rules), folder, event, announced.keys)
     if skimmed:
         names = some(document.name for document in skimmed)
         warnings.append(f"Only the start of {names} was checked, for its size. `{command('lint')}` checks it all.")
     keyed = {_key(finding.file, finding.key): finding for finding in found}
     # A gap's remedy is for the person to choose, so the model gets only its cause.
     model_warnings = {_key(warning, 0): warning for warning in warnings}
-    person_warnings = model_warnings | {_key(gap.cause, 0): str(gap) for gap in check.gaps}
-    passing_gaps = [gap for gap in check.gaps if gap not in GAPS_OF_THE_CLONE]
+    person_warnings = model_warnings | {_key(gap.cause, 0): str(gap) for gap in scope.gaps}
+    passing_gaps = [gap for gap in scope.gaps if gap not in GAPS_OF_THE_CLONE]
     model_warnings |= {_key(gap.cause, 0): f"Not all was checked: {gap.cause}." for gap in passing_gaps}
     keys = {*keyed, *person_warnings}
     for_model = _news_for_model(event, keys, announced.keys)
     for_person = keys - announced.keys - _rest_of_a_cut_check(keyed, announced.keys)
     if UNATTENDED not in os.environ:  # a scheduled session must not use up what is meant for the person
-        announced.replace(keys, is_complete=not check.gaps, passing=_OUT_OF_TIME)
+        announced.replace(keys, is_complete=not scope.gaps, passing=_OUT_OF_TIME)
     model_findings = [finding for key, finding in keyed.items() if key in for_model]
     model_text = briefing_text.for_model(
         folder,
-        [finding for finding in model_findings if _matters_now(finding, check)],
-        [finding for finding in model_findings if not _matters_now(finding, check)],
+        [finding for finding in model_findings if _matters_now(finding, scope)],
+        [finding for finding in model_findings if not _matters_now(finding, scope)],
         [warning for key, warning in model_warnings.items() if key in for_model],
     )
     person_text = briefing_text.for_person(
@@ -90,12 +90,12 @@ def _config(folder: str) -> tuple[Config, list[str]]:
         return Config(), [f"The config was not used. {one_line(str(error), 600)}"]
 
 
-def _skim_large_files(check: Check) -> list[Document]:
-    documents = {**check.snapshot.documents, **check.instruction_documents}
+def _skim_large_files(scope: LintScope) -> list[Document]:
+    documents = {**scope.snapshot.documents, **scope.instruction_documents}
     too_large = [document for document in documents.values() if len(document.text) > MAX_CHARACTERS]
     for document in too_large:
         if document.name == INDEX:  # how much of it the client cuts off goes by the whole
-            check.index_load = load_index(document.text)
+            scope.index_load = load_index(document.text)
         document.skim(MAX_CHARACTERS)
     return too_large
 
@@ -124,14 +124,14 @@ def _news_for_model(event: Event, keys: set[int], announced: set[int]) -> set[in
     return told.tell(event, _TOPIC, keys) - inherited
 
 
-def _matters_now(finding: Finding, check: Check) -> bool:
+def _matters_now(finding: Finding, scope: LintScope) -> bool:
     """A fault of the folder, or a claim in text that Claude believes without reading any file."""
-    if not finding.verdict or finding.rule.startswith("index-") or finding.file in check.instruction_documents:
+    if not finding.verdict or finding.rule.startswith("index-") or finding.file in scope.instruction_documents:
         return True
     if finding.file == INDEX:
-        first_cut = check.index_load.first_cut_line
+        first_cut = scope.index_load.first_cut_line
         return first_cut is None or finding.line < first_cut
-    return check.is_imported(finding.file)
+    return scope.is_imported(finding.file)
 
 
 def _without_saves_under_way(found: list[Finding], folder: str, event: Event, announced: set[int]) -> list[Finding]:

@@ -11,7 +11,7 @@ TYPE_CHECKING = False  # most tool calls name no memory, and should not pay for 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from memkeeper.claims.records import Assessment
+    from memkeeper.claims.verdicts import Judgement
     from memkeeper.core.config import Config
     from memkeeper.memory.document import Document
     from memkeeper.memory.kept import Kept
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 class MemoryFile:
     def __init__(self, event: Event, folder: str, document: "Document", config: "Config") -> None:
-        from memkeeper.claims.assessor import Assessor
+        from memkeeper.claims.judge import Judge
         from memkeeper.memory.document import Document
         from memkeeper.moments.limits import NOTE_CHARACTERS, NOTE_PROJECT_SECONDS, session_launch
         from memkeeper.project.project import Project
@@ -33,7 +33,7 @@ class MemoryFile:
         self.is_skimmed = len(document.text) > NOTE_CHARACTERS
         self.config = config
         self.launch = session_launch(event)
-        self.assessor = Assessor(folder, self.launch, Project(checkout_root(self.launch), NOTE_PROJECT_SECONDS))
+        self.judge = Judge(folder, self.launch, Project(checkout_root(self.launch), NOTE_PROJECT_SECONDS))
 
     @property
     def path(self) -> str:
@@ -58,12 +58,12 @@ class MemoryFile:
 
     @property
     def kept(self) -> "Kept | None":
-        return self.assessor.kept_as_it_is(self._whole)
+        return self.judge.kept_as_it_is(self._whole)
 
-    def assess(self) -> "Assessment":
+    def judgement(self) -> "Judgement":
         """Loads no other memory."""
         shared = [] if self.is_about_project else [self.document.name]
-        return self.assessor.assess([self.document], shared)[self.document.name]
+        return self.judge.judge_all([self.document], shared)[self.document.name]
 
 
 def note_on(event: Event, moment: str, write_note: "Callable[[MemoryFile], str]") -> Reply | None:

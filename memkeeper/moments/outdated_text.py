@@ -3,15 +3,15 @@
 import contextlib
 import os
 
-from memkeeper.claims.assessor import Assessor
-from memkeeper.claims.records import Verdict
+from memkeeper.claims.judge import Judge
+from memkeeper.claims.standing import FINE, Standing, standing_of, worst_first
+from memkeeper.claims.verdicts import Verdict
 from memkeeper.claude.events import Event
 from memkeeper.claude.folders import checkout_root
 from memkeeper.core.config import config_or_defaults
 from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.state.launcher import command
 from memkeeper.core.text import count, one_line
-from memkeeper.lint.review import FINE, Review, review, worst_first
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import is_live, read_document
 from memkeeper.moments import notes, told
@@ -31,10 +31,10 @@ def note_on_suspects(event: Event, folder: str, launch: str, names: list[str], r
     documents = _read(
         folder, [name for name in names if is_live(name) and not told.told(event, f"outdated {folder} {name}")]
     )
-    assessor = Assessor(folder, launch, Project(checkout_root(launch), NOTE_PROJECT_SECONDS))
-    assessments = assessor.assess(documents)
-    reviews = [review(one, assessments[one.name], assessor.kept_as_it_is(one), config) for one in documents]
-    affected = {one.file: lines for one in worst_first(reviews) if (lines := _caused_by(one, recent))}
+    judge = Judge(folder, launch, Project(checkout_root(launch), NOTE_PROJECT_SECONDS))
+    judgements = judge.judge_all(documents)
+    standings = [standing_of(one, judgements[one.name], judge.kept_as_it_is(one), config) for one in documents]
+    affected = {one.file: lines for one in worst_first(standings) if (lines := _caused_by(one, recent))}
     if not affected:
         return ""
     lines = [f"memkeeper: what you just changed affects auto memory, in {one_line(folder)}:"]
@@ -57,7 +57,7 @@ def _read(folder: str, names: list[str]) -> list[Document]:
     return documents
 
 
-def _caused_by(found: Review, recent: Recent) -> list[str]:
+def _caused_by(found: Standing, recent: Recent) -> list[str]:
     if found.verdict == FINE:
         return []
     leads = [lead for lead in found.leads if lead.is_proven or lead.is_doubt]

@@ -7,7 +7,7 @@ from memkeeper.moments.memory_file import MemoryFile, note_on
 
 TYPE_CHECKING = False  # a file in a folder that is only called "memory" should not pay for this import
 if TYPE_CHECKING:
-    from memkeeper.lint.review import Lead
+    from memkeeper.claims.standing import Lead
 
 _REWORKS_SHOWN = 3
 
@@ -17,10 +17,10 @@ def after_read(event: Event) -> Reply | None:
 
 
 def _note(memory: MemoryFile) -> str:
-    from memkeeper.lint.review import FINE, WRONG, review
+    from memkeeper.claims.standing import FINE, WRONG, standing_of
     from memkeeper.moments import notes, told
 
-    found = review(memory.document, memory.assess(), memory.kept, memory.config)
+    found = standing_of(memory.document, memory.judgement(), memory.kept, memory.config)
     if found.verdict == FINE:
         return _gap_note(memory)
     leads = _worth_showing(found.leads)
@@ -44,7 +44,7 @@ def _note(memory: MemoryFile) -> str:
 
 def _worth_showing(leads: "list[Lead]") -> "list[Lead]":
     """Strongest first. Beside real evidence, a name that is merely not found would invite a needless edit."""
-    from memkeeper.claims.records import UNKNOWN
+    from memkeeper.claims.verdicts import UNKNOWN
 
     if any(lead.is_proven or lead.is_doubt for lead in leads):
         leads = [lead for lead in leads if lead.verdict.state != UNKNOWN]
@@ -57,7 +57,7 @@ def _gap_note(memory: MemoryFile) -> str:
     from memkeeper.moments import notes, told
     from memkeeper.project.git import GAPS_OF_THE_CLONE
 
-    gaps = [gap for gap in memory.assessor.project.gaps if gap not in GAPS_OF_THE_CLONE]
+    gaps = [gap for gap in memory.judge.project.gaps if gap not in GAPS_OF_THE_CLONE]
     if not gaps or not told.tell(memory.event, "gaps", {zlib.crc32(gaps[0].cause.encode())}):
         return ""
     return f"memkeeper could not check {notes.quoted(memory.document.name)}: {one_line(gaps[0].cause, 200)}."

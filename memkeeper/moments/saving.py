@@ -35,13 +35,13 @@ def _enter_in_ledger(memory: MemoryFile) -> None:
 
 def _false_claims(memory: MemoryFile) -> list[str]:
     """Only in the sentences that this save wrote. The others were reported when the file was read."""
-    from memkeeper.lint.review import Lead
+    from memkeeper.claims.standing import Lead
     from memkeeper.moments import notes, told
 
     document = memory.document
     earlier = memory.event.text("tool_response", "originalFile").replace("\r\n", "\n")
     false = []
-    for verdict in memory.assess().verdicts:
+    for verdict in memory.judgement().verdicts:
         passage = document.passage_at(verdict.claim.start)
         is_new = document.text[passage.start : passage.end].strip().replace("\r\n", "\n") not in earlier
         is_dismissed = memory.config.dismisses(verdict.rule, document.name, verdict.claim.subject)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from memkeeper.core.state import cache
 from memkeeper.project.changes import RawChange, changes_of, staged_changes
+from memkeeper.project.commit import Commit
 from memkeeper.project.files import Files, PathSet
 from memkeeper.project.git import SHALLOW, Gap
-from memkeeper.project.records import Commit
 
 MAX_COMMITS = 20_000
 ON_DISK = "on disk"  # stands for the blob of a file that is edited and not committed

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from memkeeper.core.state import cache
 from memkeeper.project import source
 from memkeeper.project.changes import renames
+from memkeeper.project.commit import Commit
 from memkeeper.project.files import Files
 from memkeeper.project.git import MISSING_OBJECTS, Gap, NoAnswer
 from memkeeper.project.log import Log, Touch
-from memkeeper.project.records import Commit
 
 _KEPT = 0.8  # of a file's own lines, for its successor to be the same file
 _SPLIT_OFF = 0.05  # of them in a second file, for that to be a successor too

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 
-from memkeeper.project.records import Commit
+from memkeeper.project.commit import Commit
 
 _FILLER = """the and for with from into that this not yet are was has have its our any all but can may via per than then
 when only also still now new add added adds fix fixed fixes feat chore docs doc test tests update updated use used using

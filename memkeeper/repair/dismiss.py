@@ -6,18 +6,18 @@ from memkeeper.core.config import FOLDER_CONFIG, Dismissal, read_config_file
 from memkeeper.core.config.editing import with_dismissals
 from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.text.credentials import redact
-from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.runner import short_name
+from memkeeper.lint.scope import LintScope
 from memkeeper.memory.plan import Plan
 
 
-def dismiss(plan: Plan, check: Check, findings: list[Finding], is_selected: bool) -> None:
+def dismiss(plan: Plan, scope: LintScope, findings: list[Finding], is_selected: bool) -> None:
     """Notes, and a leaked secret, are dismissed only when their rule was asked for."""
     if not is_selected:
         findings = [finding for finding in findings if finding.is_problem and finding.rule != "secret"]
     path = os.path.join(plan.folder, FOLDER_CONFIG)
-    dismissals = list(dict.fromkeys(_dismissal(check, finding, path) for finding in findings))
+    dismissals = list(dict.fromkeys(_dismissal(scope, finding, path) for finding in findings))
     if not dismissals:
         return
     try:
@@ -28,8 +28,8 @@ def dismiss(plan: Plan, check: Check, findings: list[Finding], is_selected: bool
     plan.steps += [f"Ignoring {one.rule} in {one.file} {one.subject}" for one in dismissals]
 
 
-def _dismissal(check: Check, finding: Finding, source: str) -> Dismissal:
+def _dismissal(scope: LintScope, finding: Finding, source: str) -> Dismissal:
     # An age changes every day, and a credential must not be copied into the config.
     has_lasting_subject = finding.rule != "old" and redact(finding.subject) == finding.subject
     subject = finding.subject if has_lasting_subject else ""
-    return Dismissal(finding.rule, short_name(check, finding.file), subject, source)
+    return Dismissal(finding.rule, short_name(scope, finding.file), subject, source)

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from memkeeper.claude.folders import is_inside
-from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.rules import RULES
 from memkeeper.lint.runner import every_finding
+from memkeeper.lint.scope import LintScope
 from memkeeper.memory.listing import list_memories
 from memkeeper.memory.plan import Plan, Splice
 from memkeeper.memory.snapshot import INDEX
@@ -16,34 +16,34 @@ from memkeeper.memory.snapshot import INDEX
 _SPLICING = ["index-broken-link", "path-moved", "path-missing", "link-misspelt", "frontmatter-yaml"]
 
 
-def fix(plan: Plan, check: Check, unsafe: bool = False, instructions: bool = False) -> None:
+def fix(plan: Plan, scope: LintScope, unsafe: bool = False, instructions: bool = False) -> None:
     by_file = defaultdict(list)
-    for finding in every_finding(check, (RULES[name] for name in _SPLICING)):
+    for finding in every_finding(scope, (RULES[name] for name in _SPLICING)):
         if finding.fix and (finding.fix.safe or unsafe):
             by_file[finding.file].append(finding)
     for name, findings in by_file.items():
-        document = check.document(name)
+        document = scope.document(name)
         assert document
-        if check.snapshot.is_in_conflict(document):
+        if scope.snapshot.is_in_conflict(document):
             continue
         if not os.path.isabs(name) and plan.can_edit(name):
             plan.edit(document, _splices(findings))
-        elif instructions and _is_editable_instruction(check, name):
+        elif instructions and _is_editable_instruction(scope, name):
             plan.edit_outside(document, _splices(findings))
         else:
             continue
         plan.steps += map(_step, findings)
     # Afterwards, so that a mended link or description counts.
-    list_orphans(plan, check)
-    mend_graph_index(plan, check, dead=())
+    list_orphans(plan, scope)
+    mend_graph_index(plan, scope, dead=())
 
 
 def _splices(findings: list[Finding]) -> list[Splice]:
     return [(finding.fix.start, finding.fix.end, finding.fix.replacement) for finding in findings if finding.fix]
 
 
-def list_orphans(plan: Plan, check: Check) -> None:
-    found = every_finding(check.of(plan.snapshot), [RULES["index-orphan"]])
+def list_orphans(plan: Plan, scope: LintScope) -> None:
+    found = every_finding(scope.of(plan.snapshot), [RULES["index-orphan"]])
     orphans = {finding.file for finding in found if finding.fix}
     why_not = plan.snapshot.faults.get(INDEX)
     if orphans and not plan.can_edit(INDEX):
@@ -56,10 +56,10 @@ def list_orphans(plan: Plan, check: Check) -> None:
         plan.steps.append(step)
 
 
-def mend_graph_index(plan: Plan, check: Check, dead: Collection[str] | None) -> None:
+def mend_graph_index(plan: Plan, scope: LintScope, dead: Collection[str] | None) -> None:
     """Of the entries whose entity is gone, those in `dead` are taken out. None stands for all."""
     snapshot = plan.snapshot
-    if not every_finding(check.of(snapshot), [RULES["graph-index"]]):
+    if not every_finding(scope.of(snapshot), [RULES["graph-index"]]):
         return
     from memkeeper.graph.index import GRAPH_INDEX, repair_graph_index
 
@@ -68,12 +68,12 @@ def mend_graph_index(plan: Plan, check: Check, dead: Collection[str] | None) -> 
         repair_graph_index(plan, dead)
 
 
-def _is_editable_instruction(check: Check, path: str) -> bool:
-    if not check.project or path not in check.instruction_documents:
+def _is_editable_instruction(scope: LintScope, path: str) -> bool:
+    if not scope.project or path not in scope.instruction_documents:
         return False
     with open(path, "rb") as file:  # bytes that are not UTF-8 were replaced on reading, and would be lost
-        is_exact = file.read() == check.instruction_documents[path].text.encode()
-    return is_exact and is_inside(os.path.realpath(path), check.project.root)
+        is_exact = file.read() == scope.instruction_documents[path].text.encode()
+    return is_exact and is_inside(os.path.realpath(path), scope.project.root)
 
 
 def _step(finding: Finding) -> str:

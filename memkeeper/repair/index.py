@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator
 
-from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.rules import RULES
 from memkeeper.lint.runner import every_finding
+from memkeeper.lint.scope import LintScope
 from memkeeper.markdown.records import Link
 from memkeeper.memory.document import Document, is_named_like_index
 from memkeeper.memory.entries import plain
@@ -18,7 +18,7 @@ from memkeeper.repair.fix import list_orphans, mend_graph_index
 _WHY = {"index-broken-link": "dead", "index-lists-retired": "retired", "index-repeated-entry": "repeated"}
 
 
-def repair_indexes(plan: Plan, check: Check, deleted: Collection[str] | None = None) -> None:
+def repair_indexes(plan: Plan, scope: LintScope, deleted: Collection[str] | None = None) -> None:
     """For an unattended run, `deleted` names the memories that the history saw being deleted.
 
     Such a run takes out only their entries and exact repeats.
@@ -26,13 +26,13 @@ def repair_indexes(plan: Plan, check: Check, deleted: Collection[str] | None = N
     # One rule at a time, since a mended link can turn out to be a repeat.
     for rule in _WHY:
         snapshot = plan.snapshot
-        found = every_finding(check.of(snapshot), [RULES[rule]])
+        found = every_finding(scope.of(snapshot), [RULES[rule]])
         findings = {(finding.file, finding.line, finding.subject): finding for finding in found}
         for index in snapshot.indexes if findings else ():
             if plan.can_edit(index.name) and not snapshot.is_in_conflict(index):
                 plan.edit(index, _mended(plan, index, findings, deleted))
-    list_orphans(plan, check)
-    mend_graph_index(plan, check, deleted)
+    list_orphans(plan, scope)
+    mend_graph_index(plan, scope, deleted)
 
 
 def fit_unless_in_conflict(plan: Plan) -> None:

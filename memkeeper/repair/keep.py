@@ -1,20 +1,20 @@
 """Record that memories were re-checked and still hold, or that the person has to decide."""
 
 from memkeeper.core.state import folder_state, make_private_dir
-from memkeeper.lint.check import Check
 from memkeeper.lint.rules import RULES
 from memkeeper.lint.runner import every_finding
+from memkeeper.lint.scope import LintScope
 from memkeeper.memory.entries import plain
 from memkeeper.memory.kept import Kept, encode_kept, kept_path, load_kept
 from memkeeper.memory.plan import Plan
 from memkeeper.repair import report
 
 
-def keep(plan: Plan, check: Check, names: list[str], unsure: str | None) -> None:
+def keep(plan: Plan, scope: LintScope, names: list[str], unsure: str | None) -> None:
     """With `unsure`, nothing is settled: the leads stay for whoever decides."""
     kept = {name: entry for name, entry in load_kept(plan.folder).items() if name not in names}
-    settled = {} if unsure else _findings_to_settle(check, names)
-    head = check.project.git.head if check.project else ""
+    settled = {} if unsure else _findings_to_settle(scope, names)
+    head = scope.project.git.head if scope.project else ""
     for name in names:
         checksum = plan.snapshot.documents[name].checksum
         kept[name] = Kept(checksum, plan.now, [], sorted(settled.get(name, ())), head, bool(unsure))
@@ -25,13 +25,13 @@ def keep(plan: Plan, check: Check, names: list[str], unsure: str | None) -> None
         report.add(plan, report.UNSURE, [f"- {plain(name)}: {plain(unsure)}" for name in names])
 
 
-def _findings_to_settle(check: Check, names: list[str]) -> dict[str, set[int]]:
+def _findings_to_settle(scope: LintScope, names: list[str]) -> dict[str, set[int]]:
     """As they would be had no memory been kept before."""
-    check.forget_kept()
+    scope.forget_kept()
     keys: dict[str, set[int]] = {name: set() for name in names}
-    for finding in every_finding(check, RULES.values()):
+    for finding in every_finding(scope, RULES.values()):
         for name in keys.keys() & {finding.file, finding.subject}:
             keys[name].add(finding.key)
-    for name in keys.keys() & check.assessments.keys():  # some leads are too weak for the lint
-        keys[name].update(verdict.key for verdict in check.assessments[name].verdicts)
+    for name in keys.keys() & scope.judgements.keys():  # some leads are too weak for the lint
+        keys[name].update(verdict.key for verdict in scope.judgements[name].verdicts)
     return keys

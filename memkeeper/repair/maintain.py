@@ -9,10 +9,10 @@ from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.text import DAY
 from memkeeper.history.apply import plan_and_apply, up_to_date
 from memkeeper.history.losses import deleted_memories
-from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.rules import RULES
 from memkeeper.lint.runner import checked_config, every_finding, run
+from memkeeper.lint.scope import LintScope
 from memkeeper.lock.record import current_caller, live_lock, this_process
 from memkeeper.lock.transitions import Locked
 from memkeeper.memory.entries import plain
@@ -43,17 +43,17 @@ def maintain(folder: str, launch: str | None, dry_run: bool = False) -> Outcome:
     caller = current_caller() if current_caller().session else this_process()
     if (lock := live_lock(folder, time.time())) and not lock.belongs_to(caller):
         raise Locked(lock, "Nothing was changed.")
-    check = Check(Snapshot.read(folder), launch, checked_config(folder))
-    news, warning = _graph_news(check.snapshot, check.config)
-    deleted = _deleted_memories(check)
+    scope = LintScope(Snapshot.read(folder), launch, checked_config(folder))
+    news, warning = _graph_news(scope.snapshot, scope.config)
+    deleted = _deleted_memories(scope)
     left: list[tuple[list[Finding], list[Proposal]]] = []
 
     def build(plan: Plan) -> None:
-        _repair(plan, check.of(plan.snapshot), news, deleted)
-        left.append(_report(plan, check.of(plan.snapshot)))
+        _repair(plan, scope.of(plan.snapshot), news, deleted)
+        left.append(_report(plan, scope.of(plan.snapshot)))
 
     # Plan once without the lock, which would be a write to a folder that may need none.
-    plan, record = Plan(check.snapshot), None
+    plan, record = Plan(scope.snapshot), None
     build(plan)
     if not dry_run:
         if plan.changes:
@@ -62,7 +62,7 @@ def maintain(folder: str, launch: str | None, dry_run: bool = False) -> Outcome:
             state.write_record(state.folder_state(folder, _SYNC_RECORD), {"time": plan.now})
         with up_to_date(folder) as store:
             store.expire()
-    gaps = map(str, check.gaps)
+    gaps = map(str, scope.gaps)
     return Outcome(plan, record.id if record else None, *left[-1], " ".join([warning, *gaps]).strip())
 
 
@@ -81,18 +81,18 @@ def _graph_news(snapshot: Snapshot, config: Config) -> "tuple[News | None, str]"
         return None, f"The graph was not synced: {error}"
 
 
-def _deleted_memories(check: Check) -> set[str]:
+def _deleted_memories(scope: LintScope) -> set[str]:
     """The history is opened only if an index has an entry that this could explain."""
-    if not every_finding(check, [RULES["index-broken-link"], RULES["graph-index"]]):
+    if not every_finding(scope, [RULES["index-broken-link"], RULES["graph-index"]]):
         return set()
-    with up_to_date(check.snapshot.folder) as store:
+    with up_to_date(scope.snapshot.folder) as store:
         return deleted_memories(store)
 
 
-def _repair(plan: Plan, check: Check, news: "News | None", deleted: set[str]) -> None:
-    fix(plan, check)
-    repair_indexes(plan, check, deleted)
-    if check.of(plan.snapshot).index_load.fullness > 1 and plan.can_edit(INDEX):
+def _repair(plan: Plan, scope: LintScope, news: "News | None", deleted: set[str]) -> None:
+    fix(plan, scope)
+    repair_indexes(plan, scope, deleted)
+    if scope.of(plan.snapshot).index_load.fullness > 1 and plan.can_edit(INDEX):
         fit_unless_in_conflict(plan)
     if news:
         from memkeeper.graph.sync import sync
@@ -100,9 +100,9 @@ def _repair(plan: Plan, check: Check, news: "News | None", deleted: set[str]) ->
         sync(plan, news, accept=False)
 
 
-def _report(plan: Plan, check: Check) -> tuple[list[Finding], list[Proposal]]:
-    findings = run(check)
-    proposed = proposals(check, findings)
+def _report(plan: Plan, scope: LintScope) -> tuple[list[Finding], list[Proposal]]:
+    findings = run(scope)
+    proposed = proposals(scope, findings)
     if plan.changes:
         report.add(plan, report.MAINTENANCE, [f"- {plain(step)}" for step in plan.steps])
         report.add(plan, report.PROPOSED, [f"- {plain(str(p))}: {plain('; '.join(p.evidence))}" for p in proposed])

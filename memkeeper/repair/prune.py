@@ -5,12 +5,12 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from memkeeper.claims.origins import written_by_its_dates
+from memkeeper.claims.standing import FINE, Standing
 from memkeeper.claims.wording import cited, explained
 from memkeeper.core.errors import MemkeeperError, Refused
 from memkeeper.core.text import DAY
-from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
-from memkeeper.lint.review import FINE, Review
+from memkeeper.lint.scope import LintScope
 from memkeeper.memory.document import Document
 from memkeeper.memory.plan import Plan
 
@@ -33,18 +33,18 @@ class Proposal(NamedTuple):
         return f"{self.action} {self.file}"
 
 
-def proposals(check: Check, findings: list[Finding]) -> list[Proposal]:
+def proposals(scope: LintScope, findings: list[Finding]) -> list[Proposal]:
     """Most stale memories are partly true, so those are to be edited. Age is no evidence."""
-    open_names = {document.name for document in (*check.snapshot.indexes, *check.snapshot.memories)}
-    open_names -= {name for name, kept in check.kept.items() if kept.unsure}  # those wait for the person
-    edits = [_edit(one) for one in check.reviews() if one.verdict != FINE and one.file in open_names]
+    open_names = {document.name for document in (*scope.snapshot.indexes, *scope.snapshot.memories)}
+    open_names -= {name for name, kept in scope.kept.items() if kept.unsure}  # those wait for the person
+    edits = [_edit(one) for one in scope.standings() if one.verdict != FINE and one.file in open_names]
     pending = [finding for finding in findings if finding.file in open_names]
-    merges = [_merge(check, finding) for finding in pending if finding.rule == "duplicate"]
+    merges = [_merge(scope, finding) for finding in pending if finding.rule == "duplicate"]
     finished = defaultdict(list)
     for finding in pending:
         if finding.rule in _FINISHED:
             finished[finding.file].append(finding)
-    retirements = [_retirement(check, name, found) for name, found in finished.items()]
+    retirements = [_retirement(scope, name, found) for name, found in finished.items()]
     return _one_of_each([*edits, *merges, *retirements])
 
 
@@ -59,30 +59,30 @@ def _one_of_each(found: list[Proposal]) -> list[Proposal]:
     return list(joined.values())
 
 
-def _edit(review: Review) -> Proposal:
+def _edit(review: Standing) -> Proposal:
     evidence = [f"line {lead.line}: {lead.verdict.claim.subject} {explained(lead.verdict)}" for lead in review.leads]
     evidence += [f"{cited(one.commit)} changed {', '.join(one.files)}" for one in review.reworks[:_REWORKS_SHOWN]]
     return Proposal("edit", review.file, "", evidence, sorted({lead.line for lead in review.leads}))
 
 
-def _merge(check: Check, finding: Finding) -> Proposal:
-    pair = [check.snapshot.documents[name] for name in (finding.file, finding.subject)]
-    original, copy = sorted(pair, key=lambda memory: _lateness(check, memory, pair))
+def _merge(scope: LintScope, finding: Finding) -> Proposal:
+    pair = [scope.snapshot.documents[name] for name in (finding.file, finding.subject)]
+    original, copy = sorted(pair, key=lambda memory: _lateness(scope, memory, pair))
     return Proposal("merge", copy.name, original.name, [f"{finding.file} is {finding.fault}"], [])
 
 
-def _lateness(check: Check, memory: Document, pair: list[Document]) -> tuple[float, ...]:
+def _lateness(scope: LintScope, memory: Document, pair: list[Document]) -> tuple[float, ...]:
     """The original is the one that links and habits lead to. Each sign counts only where those before it tie."""
     others = [other.stem for other in pair if other is not memory]
     is_named_as_copy = re.sub(_NAMED_AS_A_COPY, "", memory.stem) in others
-    targets = [target for _, _, target in check.snapshot.index_links()]
+    targets = [target for _, _, target in scope.snapshot.index_links()]
     place = targets.index(memory.name) if memory.name in targets else len(targets)
     return is_named_as_copy, memory.name not in targets, written_by_its_dates(memory) // DAY, place, memory.mtime
 
 
-def _retirement(check: Check, name: str, findings: list[Finding]) -> Proposal:
+def _retirement(scope: LintScope, name: str, findings: list[Finding]) -> Proposal:
     is_all_over = any(finding.rule != "deadline-passed" for finding in findings)
-    action = "retire" if is_all_over or len(check.snapshot.documents[name].body) <= _SHORT else "edit"
+    action = "retire" if is_all_over or len(scope.snapshot.documents[name].body) <= _SHORT else "edit"
     evidence = list(dict.fromkeys(finding.fault for finding in findings))
     return Proposal(action, name, "", evidence, sorted({finding.line for finding in findings}))
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
-from memkeeper.claims.records import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
+from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
 from memkeeper.project.branches import merged_into_default
-from memkeeper.project.records import Commit
+from memkeeper.project.commit import Commit
 
 _CUE = re.compile(r"merg|review|progress|wip|open")
 _AROUND_A_CUE = 30  # characters, enough for the longest phrase

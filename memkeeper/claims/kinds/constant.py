@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
-from memkeeper.claims.records import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
+from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
 from memkeeper.project import source
 
 _NUMBER = r"-?\d(?:[\d_]|,(?=\d{3}\b))*(?:\.\d+)?"

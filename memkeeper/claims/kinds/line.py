@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.paths.locating import present_file
-from memkeeper.claims.records import DOUBTFUL, HOLDS, Claim, Evidence, Verdict
+from memkeeper.claims.verdicts import DOUBTFUL, HOLDS, Claim, Evidence, Verdict
 from memkeeper.project.log import Touch
 
 _LINE = re.compile(r"(?::~?L?|#L|`?,? \(?(?:at |around |near )?(?:lines? ~?|L))(\d{1,6})(?:[-–]L?(\d{1,6}))?\b")

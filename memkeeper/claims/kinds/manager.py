@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
-from memkeeper.claims.records import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
+from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
 
 _FAMILIES = (("npm", "yarn", "pnpm", "bun"), ("poetry", "pipenv", "pdm", "uv"))
 _CUE = re.compile(r"npm|yarn|pnpm|bun|poetry|pipenv|pdm|uv")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
-from memkeeper.claims.records import DOUBTFUL, HOLDS, Claim, Evidence, Verdict
+from memkeeper.claims.verdicts import DOUBTFUL, HOLDS, Claim, Evidence, Verdict
 from memkeeper.project.subjects import terms
 
 _CUES = (

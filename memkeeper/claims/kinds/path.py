@@ -10,7 +10,7 @@ from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.paths import locating, outside, rewriting, without_git
 from memkeeper.claims.paths.text import PLACEHOLDER, SOURCE_ENDINGS, Mention, without_braces
-from memkeeper.claims.records import BROKEN, DOUBTFUL, HOLDS, UNKNOWN, Claim, Evidence, Verdict
+from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, UNKNOWN, Claim, Evidence, Verdict
 from memkeeper.project.moves import Move
 
 _FILE = re.compile(r"[^/]/.*\.[A-Za-z][A-Za-z0-9]{0,9}$")

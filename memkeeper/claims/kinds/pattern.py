@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from memkeeper.claims import tense
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
-from memkeeper.claims.records import DOUBTFUL, HOLDS, Claim, Evidence, Verdict
+from memkeeper.claims.verdicts import DOUBTFUL, HOLDS, Claim, Evidence, Verdict
 
 _WILDCARD = r"\*|\[\w{2,20}\]|<[\w-]{2,20}>|\{\w{2,20}\}"
 _PATTERN = re.compile(rf"(?<![\w*\]>}}.-])[\w.-]{{0,60}}(?:{_WILDCARD})[\w.-]{{0,60}}\.[a-z]{{2,5}}(?![\w/*(])")

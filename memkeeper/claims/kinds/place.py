@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.paths.locating import present_file
-from memkeeper.claims.records import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
+from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
 from memkeeper.project import source
 
 # What stands between the name and the path, in either order.

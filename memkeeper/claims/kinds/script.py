@@ -7,7 +7,7 @@ from memkeeper.claims import tense
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.paths.text import Mention
-from memkeeper.claims.records import BROKEN, HOLDS, UNKNOWN, Claim, Evidence, Verdict
+from memkeeper.claims.verdicts import BROKEN, HOLDS, UNKNOWN, Claim, Evidence, Verdict
 from memkeeper.project.declared import Withdrawal
 
 _NOUNS = {"npm": "package script", "make": "make target", "just": "just recipe"}

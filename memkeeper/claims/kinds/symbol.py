@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from memkeeper.claims import tense
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
-from memkeeper.claims.records import BROKEN, DOUBTFUL, HOLDS, UNKNOWN, Claim, Evidence, Verdict
+from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, UNKNOWN, Claim, Evidence, Verdict
 from memkeeper.project import source
 from memkeeper.project.log import Touch
 from memkeeper.project.project import Project

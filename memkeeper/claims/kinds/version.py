@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
-from memkeeper.claims.records import BROKEN, HOLDS, Claim, Evidence, Verdict
+from memkeeper.claims.verdicts import BROKEN, HOLDS, Claim, Evidence, Verdict
 from memkeeper.project.manifests import package_key
 
 _NUMBER = re.compile(r"\d(?<=[ @=v^~`*(].)\d{0,2}(?:\.(?:\d{1,3}|x))*(?![\w%+/-]|[.,]\d| or (?:later|newer|higher))")

@@ -6,7 +6,7 @@ import re
 
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.paths.text import Mention, wider_readings
-from memkeeper.claims.records import Claim
+from memkeeper.claims.verdicts import Claim
 from memkeeper.claude.folders import is_inside
 
 _LIST_ENTRY = re.compile(r"\s*[-*+] \**`([^`]+)`")

@@ -5,7 +5,7 @@ import re
 
 from memkeeper.claims import tense
 from memkeeper.claims.inquiry import Inquiry
-from memkeeper.claims.records import Claim
+from memkeeper.claims.verdicts import Claim
 
 # What a path can say of its file's standing, and the words that say so.
 _ROLES = {

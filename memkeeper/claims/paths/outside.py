@@ -7,7 +7,7 @@ from memkeeper.claims import tense
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.paths.locating import is_machine_path, on_this_machine
 from memkeeper.claims.paths.text import PLACEHOLDER, Mention, wider_readings
-from memkeeper.claims.records import BROKEN, HOLDS, UNKNOWN, Claim, Evidence, Verdict
+from memkeeper.claims.verdicts import BROKEN, HOLDS, UNKNOWN, Claim, Evidence, Verdict
 from memkeeper.claude.folders import is_inside
 
 _NEVER_IMPORTED = r"\.(?:sh|zsh|ps1|py|rb|sql|md|txt|log|csv|toml|ya?ml|env|conf|pem|pdf)$"

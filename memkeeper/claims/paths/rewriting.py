@@ -6,7 +6,7 @@ import re
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.paths import meaning
 from memkeeper.claims.paths.locating import is_machine_path, on_this_machine
-from memkeeper.claims.records import Claim
+from memkeeper.claims.verdicts import Claim
 from memkeeper.claude.folders import is_inside
 from memkeeper.core.text import DAY
 from memkeeper.project import source

@@ -4,7 +4,7 @@ import posixpath
 
 from memkeeper.claims import fingerprints, tense
 from memkeeper.claims.inquiry import Inquiry
-from memkeeper.claims.records import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
+from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
 
 _MAX_COMPARED = 500
 

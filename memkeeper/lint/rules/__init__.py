@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from memkeeper.lint.check import Check
 from memkeeper.lint.findings import NOTE, PROBLEM, Finding
 from memkeeper.lint.rules import (
     content,
@@ -17,10 +16,11 @@ from memkeeper.lint.rules import (
     project,
     stranded,
 )
+from memkeeper.lint.scope import LintScope
 
 
 class Rule(NamedTuple):
-    find: Callable[[Check], Iterator[Finding]]
+    find: Callable[[LintScope], Iterator[Finding]]
     severity: str  # a problem rule gives a note for a record of the past, or where there is doubt
 
     @property

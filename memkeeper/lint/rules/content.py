@@ -8,11 +8,11 @@ import re
 from collections.abc import Iterator
 
 from memkeeper.core.text import DAY
-from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding, at
+from memkeeper.lint.scope import LintScope
 
 
-def old(check: Check) -> Iterator[Finding]:
+def old(scope: LintScope) -> Iterator[Finding]:
     """The memory has not been changed or re-checked for 60 days, or for as many as `days` or `--days` says.
 
     Example: a memory last written in March, read in June.
@@ -20,14 +20,14 @@ def old(check: Check) -> Iterator[Finding]:
     Remedy: age says little, so start from `memkeeper review`. Read it, then update it,
     `memkeeper keep` it or `memkeeper retire` it.
     """
-    for memory in check.snapshot.memories:
-        checked = check.kept[memory.name].time if memory.name in check.kept else 0
-        days = (check.now - max(memory.mtime, checked)) / DAY
-        if days > check.config.days:
+    for memory in scope.snapshot.memories:
+        checked = scope.kept[memory.name].time if memory.name in scope.kept else 0
+        days = (scope.now - max(memory.mtime, checked)) / DAY
+        if days > scope.config.days:
             yield at(memory, 0, f"{days:.0f} days", f"unchanged for {days:.0f} days", "check that it still holds")
 
 
-def deadline_passed(check: Check) -> Iterator[Finding]:
+def deadline_passed(scope: LintScope) -> Iterator[Finding]:
     """The memory names a deadline that is now in the past. A date that records when something happened is not one.
 
     Example: "Merge freeze until 30 November 2026", read in December.
@@ -39,9 +39,9 @@ def deadline_passed(check: Check) -> Iterator[Finding]:
     from memkeeper.lint.deadlines import deadlines
     from memkeeper.markdown.inline import covers
 
-    today = date.fromtimestamp(check.now)
-    for memory in check.snapshot.memories:
-        written = date.fromtimestamp(min(max(memory.mtime, DAY), check.now))
+    today = date.fromtimestamp(scope.now)
+    for memory in scope.snapshot.memories:
+        written = date.fromtimestamp(min(max(memory.mtime, DAY), scope.now))
         passed = [(offset, text) for offset, text, day in deadlines(memory.text, 0, written) if day < today]
         code = memory.markup.code if passed else []
         for offset, text in passed:
@@ -49,7 +49,7 @@ def deadline_passed(check: Check) -> Iterator[Finding]:
                 yield at(memory, offset, text, f"the deadline {text} has passed", "update or retire this")
 
 
-def all_done(check: Check) -> Iterator[Finding]:
+def all_done(scope: LintScope) -> Iterator[Finding]:
     """Every item of the memory's task list is ticked, so the work it tracks is over.
 
     Example: a migration plan whose four boxes are all `[x]`.
@@ -58,7 +58,7 @@ def all_done(check: Check) -> Iterator[Finding]:
     """
     from memkeeper.markdown.inline import covers
 
-    for memory in check.snapshot.memories:
+    for memory in scope.snapshot.memories:
         if "[x]" in memory.text or "[X]" in memory.text:
             code = memory.markup.code
             items = re.finditer(r"(?m)^[ \t>]*(?:[-*+]|\d+[.)])[ \t]+\[(.?)\](?![(\[])", memory.text)
@@ -67,7 +67,7 @@ def all_done(check: Check) -> Iterator[Finding]:
                 yield at(memory, boxes[0].start(), memory.name, f"all {len(boxes)} tasks are done", "retire it")
 
 
-def duplicate(check: Check) -> Iterator[Finding]:
+def duplicate(scope: LintScope) -> Iterator[Finding]:
     """Two memories share 60% of their word pairs, or one holds the other. Only one of them will get updated.
 
     Example: no-friday-deploys.md and friday-release-rule.md.
@@ -76,14 +76,14 @@ def duplicate(check: Check) -> Iterator[Finding]:
     """
     from memkeeper.lint.similar import near_duplicates
 
-    originals = (memory for memory in check.snapshot.memories if memory.name not in check.snapshot.conflict_copies)
+    originals = (memory for memory in scope.snapshot.memories if memory.name not in scope.snapshot.conflict_copies)
     memories = sorted(originals, key=lambda memory: memory.name, reverse=True)
     for place, earlier in near_duplicates([memory.body for memory in memories]):
         other = memories[earlier].name
         yield at(memories[place], 0, other, f"nearly the same as {other}", "merge them, if they are one fact")
 
 
-def repeats_instructions(check: Check) -> Iterator[Finding]:
+def repeats_instructions(scope: LintScope) -> Iterator[Finding]:
     """The memory says only what an instruction file says, and that loads in every session anyway.
 
     Example: a memory that is one of CLAUDE.md's bullets.
@@ -92,10 +92,10 @@ def repeats_instructions(check: Check) -> Iterator[Finding]:
     """
     from memkeeper.lint.similar import Whole
 
-    always_loaded = {item.path for item in check.instructions if not item.globs}
-    for path, instructions in check.instruction_documents.items():
+    always_loaded = {item.path for item in scope.instructions if not item.globs}
+    for path, instructions in scope.instruction_documents.items():
         whole = Whole(instructions.text)
-        for memory in check.snapshot.memories if path in always_loaded else ():
+        for memory in scope.snapshot.memories if path in always_loaded else ():
             if whole.holds(memory.body):
                 name = os.path.basename(path)
                 yield at(memory, 0, path, f"only repeats {name}", "retire it")

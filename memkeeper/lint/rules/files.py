@@ -3,27 +3,27 @@
 import shlex
 from collections.abc import Iterator
 
-from memkeeper.lint.check import Check
+from memkeeper.lint.exemptions import is_working_paper, needs_no_index_entry
 from memkeeper.lint.findings import NOTE, Finding, Fix, at
-from memkeeper.lint.set_up import is_set_up_elsewhere, is_working_paper
+from memkeeper.lint.scope import LintScope
 from memkeeper.memory.document import Document
 
 TYPES = ("user", "feedback", "project", "reference")
 
 
-def unreadable(check: Check) -> Iterator[Finding]:
+def unreadable(scope: LintScope) -> Iterator[Finding]:
     """The file is not UTF-8, is larger than 8 MiB, is a link to nothing or cannot be opened, so it is not checked.
 
     Example: a memory saved as UTF-16 by a redirect in Windows PowerShell 5.
 
     Remedy: save it as UTF-8, split it, or mend the link or the permission.
     """
-    for name, why in check.snapshot.faults.items():
+    for name, why in scope.snapshot.faults.items():
         advice = "save it as UTF-8" if why.startswith("not UTF-8") else "mend it or move it out of the folder"
         yield Finding(name, 1, name, f"cannot be read: {why}", advice)
 
 
-def secret(check: Check) -> Iterator[Finding]:
+def secret(scope: LintScope) -> Iterator[Finding]:
     """The file holds a credential, which is sent to the model whenever the file is read. Retired files count too.
 
     The formats that issuers publish are matched, and passwords next to a label. The value is never printed.
@@ -33,13 +33,13 @@ def secret(check: Check) -> Iterator[Finding]:
     Remedy: revoke it, edit it out, then run `memkeeper purge FILE` to clear it from the history. If it is no secret,
     put `<!-- not a secret -->` on its line.
     """
-    live = [*check.snapshot.documents.values(), *check.instruction_documents.values()]
-    for document in (*live, *check.retired_documents):
+    live = [*scope.snapshot.documents.values(), *scope.instruction_documents.values()]
+    for document in (*live, *scope.retired_documents):
         for start, _, kind in document.scan.secrets:
             yield at(document, start, kind, f"holds a credential ({kind})", "revoke it and edit it out")
 
 
-def conflict_copy(check: Check) -> Iterator[Finding]:
+def conflict_copy(scope: LintScope) -> Iterator[Finding]:
     """A sync service has kept two versions of one file, and Claude may read either. No repair touches the two.
 
     Example: `deploy (laptop's conflicted copy 2026-11-02).md`, `deploy.sync-conflict-20261102-101500-ABCDEFG.md`, or
@@ -47,28 +47,28 @@ def conflict_copy(check: Check) -> Iterator[Finding]:
 
     Remedy: bring what is right into the original, then `memkeeper retire` the copy.
     """
-    for copy, original in check.snapshot.conflict_copies.items():
+    for copy, original in scope.snapshot.conflict_copies.items():
         retire = shlex.join(["memkeeper", "retire", copy, "--reason", "merged"])
         advice = f"bring what is right into that, then run {retire}"
-        if original not in check.snapshot.documents:
+        if original not in scope.snapshot.documents:
             advice = "give it that name, as the original is gone"
         yield Finding(copy, 1, copy, f"is a sync service's conflict copy of {original}", advice)
 
 
-def conflict_markers(check: Check) -> Iterator[Finding]:
+def conflict_markers(scope: LintScope) -> Iterator[Finding]:
     """The file has the markers of an unfinished merge, so it says two things at once. No repair touches it.
 
     Example: `<<<<<<< HEAD` in MEMORY.md, after a pull.
 
     Remedy: keep the right side, and take the markers out.
     """
-    for document in (*check.snapshot.documents.values(), *check.instruction_documents.values()):
+    for document in (*scope.snapshot.documents.values(), *scope.instruction_documents.values()):
         if document.scan.merge_marker is not None:
             fault = "has the markers of an unfinished merge"
             yield at(document, document.scan.merge_marker, document.name, fault, "keep the right side")
 
 
-def frontmatter_missing(check: Check) -> Iterator[Finding]:
+def frontmatter_missing(scope: LintScope) -> Iterator[Finding]:
     """A memory needs `name`, `description` and `type` in its frontmatter: Claude goes by them to find it again.
 
     It is a problem when nothing says what the memory is about, and a note when its description or its index line does,
@@ -78,12 +78,12 @@ def frontmatter_missing(check: Check) -> Iterator[Finding]:
 
     Remedy: add the three keys between two `---` lines at the very top. `type` may sit under `metadata`.
     """
-    for memory in check.snapshot.memories:
+    for memory in scope.snapshot.memories:
         absent = [key for key in ("name", "description", "type") if not memory.value(key)]
-        if not absent or is_set_up_elsewhere(check, memory) or check.snapshot.is_in_conflict(memory):
+        if not absent or needs_no_index_entry(scope, memory) or scope.snapshot.is_in_conflict(memory):
             continue
         finding = at(memory, 0, memory.name, *_why_missing(memory, absent))
-        is_described = "description" not in absent or check.snapshot.is_described(memory.name)
+        is_described = "description" not in absent or scope.snapshot.is_described(memory.name)
         if (is_described or is_working_paper(memory)) and not _has_hidden_frontmatter(memory):
             finding = finding._replace(severity=NOTE)
         yield finding
@@ -103,21 +103,21 @@ def _why_missing(memory: Document, absent: list[str]) -> tuple[str, str]:
     return "frontmatter is not between two `---` lines at the very top", "put it there"
 
 
-def frontmatter_type(check: Check) -> Iterator[Finding]:
+def frontmatter_type(scope: LintScope) -> Iterator[Finding]:
     """The client knows four types of memory: user, feedback, project and reference.
 
     Example: `type: decision`.
 
     Remedy: choose the nearest of the four.
     """
-    for memory in check.snapshot.memories:
+    for memory in scope.snapshot.memories:
         kind = memory.value("type")
         if kind and kind not in TYPES:
             offset = max(0, memory.text.find(f"type: {kind}"))
             yield at(memory, offset, kind, f'type "{kind}" is not one of {", ".join(TYPES)}', "choose one")
 
 
-def frontmatter_yaml(check: Check) -> Iterator[Finding]:
+def frontmatter_yaml(scope: LintScope) -> Iterator[Finding]:
     """The frontmatter is not valid YAML, or an unquoted ` #` turns the rest of the description into a comment.
 
     Example: `description: Deploys: never on Friday`.
@@ -126,8 +126,8 @@ def frontmatter_yaml(check: Check) -> Iterator[Finding]:
     """
     from memkeeper.markdown.quoting import can_quote, faulty_fields, requoted
 
-    for memory in check.snapshot.memories:
-        if check.snapshot.is_in_conflict(memory):
+    for memory in scope.snapshot.memories:
+        if scope.snapshot.is_in_conflict(memory):
             continue
         faulty = faulty_fields(memory.text, memory.scan.fields)
         is_fixable = bool(faulty) and can_quote(memory.text, faulty)

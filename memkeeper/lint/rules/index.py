@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from memkeeper.claude.index_load import MAX_LINES, MAX_UNITS
 from memkeeper.core.text import count, one_line, some
-from memkeeper.lint.check import Check
+from memkeeper.lint.exemptions import is_working_paper, needs_no_index_entry
 from memkeeper.lint.findings import NOTE, Finding, Fix, at
-from memkeeper.lint.set_up import is_set_up_elsewhere, is_working_paper
+from memkeeper.lint.scope import LintScope
 from memkeeper.memory.document import is_named_like_index
 from memkeeper.memory.entries import entry_line
 from memkeeper.memory.snapshot import GRAPH, INDEX, is_retired
@@ -25,43 +25,43 @@ _FILLER_WORDS = (
 _FILLER = frozenset(_FILLER_WORDS.split())
 
 
-def index_over_budget(check: Check) -> Iterator[Finding]:
+def index_over_budget(scope: LintScope) -> Iterator[Finding]:
     """The client loads only the first 200 lines or 25,000 characters of MEMORY.md, and tells only the model.
 
     Example: MEMORY.md has 238 lines, and the last 38 never reach Claude.
 
     Remedy: `memkeeper index --fit` moves entries to a second index. Long prose belongs in topic files.
     """
-    load = check.index_load
+    load = scope.index_load
     if load.fullness <= 1:
         return
-    index, first = check.snapshot.documents[INDEX], load.first_cut_line or 1
+    index, first = scope.snapshot.documents[INDEX], load.first_cut_line or 1
     start = len("\n".join(index.text.split("\n")[: first - 1]))
     lost = [link.target for link in index.scan.links if link.start >= start]
     what = f"losing {some(lost)}" if lost else f'from "{one_line(index.text[start : start + 200], 60)}"'
-    message = f"{count(load.cut_lines, 'line is', 'lines are')} cut off, {what} ({_size(check)})"
+    message = f"{count(load.cut_lines, 'line is', 'lines are')} cut off, {what} ({_size(scope)})"
     yield Finding(INDEX, first, INDEX, message, "run `memkeeper index --fit`")
 
 
-def _size(check: Check) -> str:
-    load = check.index_load
+def _size(scope: LintScope) -> str:
+    load = scope.index_load
     return f"{load.lines:,} of {MAX_LINES} lines, {load.units:,} of {MAX_UNITS:,} characters"
 
 
-def index_near_budget(check: Check) -> Iterator[Finding]:
+def index_near_budget(scope: LintScope) -> Iterator[Finding]:
     """MEMORY.md has used 80% of one of its limits, so new entries will soon be cut off.
 
     Example: MEMORY.md has 170 lines.
 
     Remedy: retire what is finished with `memkeeper prune`, or run `memkeeper index --fit`.
     """
-    if NEAR <= check.index_load.fullness <= 1:
+    if NEAR <= scope.index_load.fullness <= 1:
         yield Finding(
-            INDEX, 1, INDEX, f"nearly full ({_size(check)})", "retire what is finished, or run `memkeeper index --fit`"
+            INDEX, 1, INDEX, f"nearly full ({_size(scope)})", "retire what is finished, or run `memkeeper index --fit`"
         )
 
 
-def index_orphan(check: Check) -> Iterator[Finding]:
+def index_orphan(scope: LintScope) -> Iterator[Finding]:
     """No index that MEMORY.md leads to names this memory, so Claude never learns that it exists.
 
     A file that CLAUDE.md names or imports needs no entry, and nor does a README.md for people. It is a note, and no
@@ -71,17 +71,17 @@ def index_orphan(check: Check) -> Iterator[Finding]:
 
     Remedy: `memkeeper fix` lists it, using its description.
     """
-    snapshot = check.snapshot
+    snapshot = scope.snapshot
     if any(name in snapshot.listed and is_named_like_index(name) for name in snapshot.faults):
         return  # the index that cannot be read may well list them
     # One side of a conflict in an index may list it already.
     can_list = not any(map(snapshot.is_in_conflict, snapshot.indexes))
     for document in (*snapshot.indexes, *snapshot.memories):
-        is_reached = document.name in snapshot.listed or is_set_up_elsewhere(check, document)
+        is_reached = document.name in snapshot.listed or needs_no_index_entry(scope, document)
         if is_reached or document.name in snapshot.conflict_copies:
             continue
         finding = at(document, 0, document.name, "no index lists it", "settle the conflict first")
-        if is_working_paper(document) or document.name in check.struck_from_index:
+        if is_working_paper(document) or document.name in scope.struck_from_index:
             finding = finding._replace(severity=NOTE, advice="list it if it still matters, or `memkeeper retire` it")
         elif can_list and not snapshot.is_in_conflict(document):
             fix = Fix(True, entry_line(INDEX, document), 0, 0)
@@ -89,7 +89,7 @@ def index_orphan(check: Check) -> Iterator[Finding]:
         yield finding
 
 
-def index_lists_retired(check: Check) -> Iterator[Finding]:
+def index_lists_retired(scope: LintScope) -> Iterator[Finding]:
     """An index lists a retired memory, so Claude takes it for current.
 
     The client does this when it rebuilds a missing MEMORY.md.
@@ -98,12 +98,12 @@ def index_lists_retired(check: Check) -> Iterator[Finding]:
 
     Remedy: `memkeeper index` takes the entry out. `memkeeper restore FILE` brings the memory back.
     """
-    for index, link, target in check.snapshot.index_links():
+    for index, link, target in scope.snapshot.index_links():
         if is_retired(target) and not target.endswith("/REPORT.md"):
             yield at(index, link.start, link.target, f"{link.target} is retired", "run `memkeeper index`")
 
 
-def index_repeated_entry(check: Check) -> Iterator[Finding]:
+def index_repeated_entry(scope: LintScope) -> Iterator[Finding]:
     """A memory has two entries in the indexes, which spends the budget twice.
 
     Example: two lines of MEMORY.md both start with a link to deploy.md.
@@ -111,14 +111,14 @@ def index_repeated_entry(check: Check) -> Iterator[Finding]:
     Remedy: `memkeeper index` keeps the first, and puts the other's text in the report.
     """
     seen = set()
-    for index, link, target in check.snapshot.index_links():
+    for index, link, target in scope.snapshot.index_links():
         # A file that merely looks like an index may be someone's notes, whose bullets are not repeats.
-        counts = is_named_like_index(index.name) and index.name in check.snapshot.listed
+        counts = is_named_like_index(index.name) and index.name in scope.snapshot.listed
         if (
             counts
-            and not check.snapshot.is_in_conflict(index)
+            and not scope.snapshot.is_in_conflict(index)
             and index.is_entry(link)
-            and target in check.snapshot.documents
+            and target in scope.snapshot.documents
         ):
             key = (target, link.target.partition("#")[2])
             if key in seen:
@@ -126,15 +126,15 @@ def index_repeated_entry(check: Check) -> Iterator[Finding]:
             seen.add(key)
 
 
-def index_vague_line(check: Check) -> Iterator[Finding]:
+def index_vague_line(scope: LintScope) -> Iterator[Finding]:
     """The line points at a memory and states nothing. Smaller models act on the line and never open the file.
 
     Example: `- [Notes](notes.md) — misc notes`, for a memory that says money is stored as integer cents.
 
     Remedy: put the rule itself in the line.
     """
-    for index, link, target in check.snapshot.index_links():
-        memory = check.snapshot.documents.get(target)
+    for index, link, target in scope.snapshot.index_links():
+        memory = scope.snapshot.documents.get(target)
         if memory and not memory.scan.is_index and not target.startswith(GRAPH) and index.is_entry(link):
             hook = index.text[link.end : index.line_span(link.start)[1]]
             if _only_points(link.label, hook[:500].strip(), memory.value("type")):

@@ -4,11 +4,11 @@ import os
 import re
 from collections.abc import Iterator
 
-from memkeeper.claims.records import Verdict
+from memkeeper.claims.verdicts import Verdict
 from memkeeper.claims.wording import said_of_subject
 from memkeeper.claude.folders import is_inside
-from memkeeper.lint.check import Check
 from memkeeper.lint.findings import NOTE, Finding, Fix, at
+from memkeeper.lint.scope import LintScope
 from memkeeper.markdown.records import Link
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import link_target
@@ -19,7 +19,7 @@ from memkeeper.project.project import Project
 _CLIMB = r"^(?:\.\./|/)+"
 
 
-def index_broken_link(check: Check) -> Iterator[Finding]:
+def index_broken_link(scope: LintScope) -> Iterator[Finding]:
     """An index points at a file that is not there, so Claude is promised something it cannot read.
 
     A project file that is only on another branch, outside a sparse checkout, or ignored, counts as there.
@@ -28,31 +28,31 @@ def index_broken_link(check: Check) -> Iterator[Finding]:
 
     Remedy: `memkeeper fix` relinks it when the file is found. `memkeeper index` takes out a dead entry.
     """
-    for index, link, target in check.snapshot.index_links():
-        if is_retired(target) or _is_in_folder(check, target):
+    for index, link, target in scope.snapshot.index_links():
+        if is_retired(target) or _is_in_folder(scope, target):
             continue
         try:
-            if not _is_in_project(check, target) and not _is_private(check, target):
-                finding = _finding(check, index, link, target)
+            if not _is_in_project(scope, target) and not _is_private(scope, target):
+                finding = _finding(scope, index, link, target)
                 is_far = not finding.verdict and not finding.fix and target.startswith(("../../../", "/", "~"))
                 yield finding._replace(severity=NOTE) if is_far else finding  # it may be on another machine
         except NoAnswer as error:
-            assert check.project
-            check.project.gaps.append(error.gap)
+            assert scope.project
+            scope.project.gaps.append(error.gap)
             if "/" not in target:
-                yield _in_folder(check, index, link, target)
+                yield _in_folder(scope, index, link, target)
 
 
-def _is_in_folder(check: Check, target: str) -> bool:
-    snapshot = check.snapshot
+def _is_in_folder(scope: LintScope, target: str) -> bool:
+    snapshot = scope.snapshot
     if target in snapshot.documents or target in snapshot.others:
         return True
     return os.path.lexists(os.path.join(snapshot.folder, os.path.expanduser(target)))
 
 
-def _is_in_project(check: Check, target: str) -> bool:
+def _is_in_project(scope: LintScope, target: str) -> bool:
     """People also link to the project's files, from its root or from where the folder is committed."""
-    project = check.project
+    project = scope.project
     if not project:
         return "/" in target
     path = re.sub(_CLIMB, "", target)
@@ -66,13 +66,13 @@ def _is_in_project(check: Check, target: str) -> bool:
     return _comes_and_goes(project, path)
 
 
-def _is_private(check: Check, target: str) -> bool:
+def _is_private(scope: LintScope, target: str) -> bool:
     """In a committed folder, a memory that git ignores is on its author's machine alone."""
-    index = check.path_in_project(INDEX)
-    path = check.path_in_project(target)
-    if not check.project or not path or index not in check.project.files.tracked:
+    index = scope.path_in_project(INDEX)
+    path = scope.path_in_project(target)
+    if not scope.project or not path or index not in scope.project.files.tracked:
         return False
-    return check.project.files.is_ignored(path)
+    return scope.project.files.is_ignored(path)
 
 
 def _comes_and_goes(project: Project, path: str) -> bool:
@@ -81,33 +81,33 @@ def _comes_and_goes(project: Project, path: str) -> bool:
     return project.files.is_in_absent_submodule(path) or project.files.is_ignored(path) or project.is_elsewhere(path)
 
 
-def _finding(check: Check, index: Document, link: Link, target: str) -> Finding:
-    verdict = _verdict(check, index, link, target)
-    if not check.project or not verdict or not verdict.evidence.commit:
-        return _in_folder(check, index, link, target)
+def _finding(scope: LintScope, index: Document, link: Link, target: str) -> Finding:
+    verdict = _verdict(scope, index, link, target)
+    if not scope.project or not verdict or not verdict.evidence.commit:
+        return _in_folder(scope, index, link, target)
     fault = f"{link.target} {said_of_subject(verdict.evidence)}"
     finding = at(index, link.start, link.target, fault, "run `memkeeper index` to take the entry out")
     if verdict.evidence.change == "renamed":
-        root = check.project.root
-        folder = os.path.realpath(check.snapshot.folder)
+        root = scope.project.root
+        folder = os.path.realpath(scope.snapshot.folder)
         base = folder if target.startswith("../") and is_inside(folder, root) else root
         new = os.path.relpath(os.path.join(root, verdict.evidence.place), base).replace(os.sep, "/")
-        finding = _with_fix(check, finding, index, link, new, verdict.is_safe)
+        finding = _with_fix(scope, finding, index, link, new, verdict.is_safe)
     return finding._replace(verdict=verdict)
 
 
-def _verdict(check: Check, index: Document, link: Link, target: str) -> Verdict | None:
-    if not check.assessor or not check.project or "/" not in target:
+def _verdict(scope: LintScope, index: Document, link: Link, target: str) -> Verdict | None:
+    if not scope.judge or not scope.project or "/" not in target:
         return None
     from memkeeper.claims.judging import judge_link
 
-    is_committed = is_inside(os.path.realpath(check.snapshot.folder), check.project.root)
+    is_committed = is_inside(os.path.realpath(scope.snapshot.folder), scope.project.root)
     written = target if is_committed else re.sub(_CLIMB, "", target)
-    return judge_link(link.target_start, written, check.assessor.inquiry(index))
+    return judge_link(link.target_start, written, scope.judge.inquiry(index))
 
 
-def _in_folder(check: Check, index: Document, link: Link, target: str) -> Finding:
-    snapshot = check.snapshot
+def _in_folder(scope: LintScope, index: Document, link: Link, target: str) -> Finding:
+    snapshot = scope.snapshot
     name = target.rpartition("/")[2]
     advice = "run `memkeeper index` to take the entry out"
     finding = at(index, link.start, link.target, f"{link.target} is not there", advice)
@@ -122,11 +122,11 @@ def _in_folder(check: Check, index: Document, link: Link, target: str) -> Findin
     would_repeat = index.is_entry(link) and found in snapshot.listed
     is_safe = len(same) == 1 and stays_inside and not would_repeat
     finding = finding._replace(fault=f"{finding.fault}, and {'is' if is_safe else 'may be'} {found}")
-    return _with_fix(check, finding, index, link, found, is_safe)
+    return _with_fix(scope, finding, index, link, found, is_safe)
 
 
-def _with_fix(check: Check, finding: Finding, index: Document, link: Link, target: str, is_safe: bool) -> Finding:
-    if check.snapshot.is_in_conflict(index):
+def _with_fix(scope: LintScope, finding: Finding, index: Document, link: Link, target: str, is_safe: bool) -> Finding:
+    if scope.snapshot.is_in_conflict(index):
         return finding
     end = link.target_start + len(link.target.partition("#")[0])
     fix = Fix(is_safe, link_target(index.name, target), link.target_start, end)

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 
 from memkeeper.claude import instructions as loading
 from memkeeper.claude.folders import is_inside
-from memkeeper.lint.check import Check
+from memkeeper.lint.exemptions import names_memory
 from memkeeper.lint.findings import Finding, at
-from memkeeper.lint.set_up import names_memory
+from memkeeper.lint.scope import LintScope
 from memkeeper.memory.document import Document
 
 LONG = 200
 
 
-def import_broken(check: Check) -> Iterator[Finding]:
+def import_broken(scope: LintScope) -> Iterator[Finding]:
     """An `@import` names a file that the client does not load, and the client says nothing.
 
     The file is missing, is not text, is more than four imports deep, or lies outside the project without approval.
@@ -23,85 +23,85 @@ def import_broken(check: Check) -> Iterator[Finding]:
 
     Remedy: correct the path, or take the import out.
     """
-    texts = {item.path: item.text for item in check.instructions if item.text}
-    for item in check.instructions:
+    texts = {item.path: item.text for item in scope.instructions if item.text}
+    for item in scope.instructions:
         source = item.imported
         if not source or item.skipped in ("", loading.EXCLUDED) or not source.importer.endswith(".md"):
             continue
-        if item.skipped == loading.UNAPPROVED and check.project and is_inside(item.path, check.project.root):
+        if item.skipped == loading.UNAPPROVED and scope.project and is_inside(item.path, scope.project.root):
             continue  # it loads from the project's root, and the client asks about it here
-        if check.launch and os.path.normpath(os.path.join(check.launch, source.written)) in texts:
+        if scope.launch and os.path.normpath(os.path.join(scope.launch, source.written)) in texts:
             continue  # written from the root, for a reader, and another import loads it
         line = texts[source.importer].count("\n", 0, source.offset) + 1
         fault = f"@{source.written} does not load: {item.skipped}"
         yield Finding(source.importer, line, source.written, fault, "correct it or take it out")
 
 
-def instructions_name_retired(check: Check) -> Iterator[Finding]:
+def instructions_name_retired(scope: LintScope) -> Iterator[Finding]:
     """An instruction file sends Claude to a memory that has been retired.
 
     Example: "Read `memory/contacts.md` first" in CLAUDE.md, after `memkeeper retire contacts`.
 
     Remedy: take the sentence out, or `memkeeper restore` the memory.
     """
-    homes = {name.partition("/")[2] for name in check.snapshot.retired}
-    for name in sorted(homes - check.snapshot.documents.keys()):
-        for document in check.instruction_documents.values():
+    homes = {name.partition("/")[2] for name in scope.snapshot.retired}
+    for name in sorted(homes - scope.snapshot.documents.keys()):
+        for document in scope.instruction_documents.values():
             offset = names_memory(document.text, name)
-            if offset is not None and _can_only_mean_memory(check, document, offset, name):
+            if offset is not None and _can_only_mean_memory(scope, document, offset, name):
                 yield at(document, offset, name, f"{name} is retired", "take this out, or restore it")
 
 
-def _can_only_mean_memory(check: Check, document: Document, offset: int, name: str) -> bool:
+def _can_only_mean_memory(scope: LintScope, document: Document, offset: int, name: str) -> bool:
     """A bare name may be one of the project's own files."""
     if document.text.endswith("memory/", 0, offset):
         return True
     start, end = document.line_span(offset)
     is_in_project = any(
-        f"/{path}".endswith(f"/{name}") and "_retired" not in path for path in check.project_files or ()
+        f"/{path}".endswith(f"/{name}") and "_retired" not in path for path in scope.project_files or ()
     )
     return "memory" in document.text[start:end].lower() and not is_in_project
 
 
-def instructions_skipped(check: Check) -> Iterator[Finding]:
+def instructions_skipped(scope: LintScope) -> Iterator[Finding]:
     """The client skips an instruction file larger than 4 MiB, so none of it applies.
 
     Example: a build log appended to CLAUDE.md by mistake.
 
     Remedy: cut it down.
     """
-    for item in check.instructions:
+    for item in scope.instructions:
         if not item.imported and item.skipped not in ("", loading.SHADOWED, loading.EXCLUDED):
             yield Finding(item.path, 1, item.path, f"never loaded: {item.skipped}", "mend it")
 
 
-def instructions_long(check: Check) -> Iterator[Finding]:
+def instructions_long(scope: LintScope) -> Iterator[Finding]:
     """An instruction file of more than 200 lines costs tokens in every session, and is followed less closely.
 
     Example: a CLAUDE.md of 600 lines.
 
     Remedy: move what concerns only some files into `.claude/rules/`, with `paths:`.
     """
-    for item in check.instructions:
+    for item in scope.instructions:
         lines = item.text.rstrip().count("\n") + 1
         if lines > LONG and not item.globs:
             yield Finding(item.path, LONG + 1, item.path, f"{lines:,} lines load in every session", "shorten it")
 
 
-def rule_glob_unmatched(check: Check) -> Iterator[Finding]:
+def rule_glob_unmatched(scope: LintScope) -> Iterator[Finding]:
     """A pattern in a project rule's `paths:` matches no file, so it never loads the rule.
 
     Example: `paths: ["src/api/**/*.ts"]`, after src/api became services/api.
 
     Remedy: correct the pattern.
     """
-    for item in check.instructions:
-        if item.globs and check.project and check.project_files is not None and item.scope != "user":
+    for item in scope.instructions:
+        if item.globs and scope.project and scope.project_files is not None and item.scope != "user":
             base = item.path.partition(f"{os.sep}.claude{os.sep}")[0]
-            if not is_inside(base, check.project.root):
+            if not is_inside(base, scope.project.root):
                 continue
-            prefix = os.path.join(base, "")[len(check.project.root) + 1 :].replace(os.sep, "/")
-            paths = [path.removeprefix(prefix) for path in check.project.files.present.paths if path.startswith(prefix)]
+            prefix = os.path.join(base, "")[len(scope.project.root) + 1 :].replace(os.sep, "/")
+            paths = [path.removeprefix(prefix) for path in scope.project.files.present.paths if path.startswith(prefix)]
             for glob in item.globs:
                 if glob[0] != "!" and not any(map(_glob_pattern(glob).fullmatch, paths)):
                     line = item.text.count("\n", 0, max(0, item.text.find(glob))) + 1
@@ -119,27 +119,27 @@ def _glob_pattern(glob: str) -> re.Pattern[str]:
     return re.compile(("" if "/" in glob else "(?:.*/)?") + f"(?:{''.join(pieces)})")
 
 
-def agents_md_shadowed(check: Check) -> Iterator[Finding]:
+def agents_md_shadowed(scope: LintScope) -> Iterator[Finding]:
     """The client reads AGENTS.md only where there is no CLAUDE.md, so what it says here never reaches Claude.
 
     Example: a project with both files, where CLAUDE.md does not import the other.
 
     Remedy: add the line `@AGENTS.md` to CLAUDE.md.
     """
-    for item in check.instructions:
+    for item in scope.instructions:
         if item.skipped == loading.SHADOWED:
             yield Finding(item.path, 1, "AGENTS.md", "not loaded, as there is a CLAUDE.md", "add @AGENTS.md to that")
 
 
-def local_not_ignored(check: Check) -> Iterator[Finding]:
+def local_not_ignored(scope: LintScope) -> Iterator[Finding]:
     """CLAUDE.local.md is for one person's notes, and git does not ignore it.
 
     Example: CLAUDE.local.md shows up in `git status`.
 
     Remedy: add it to .gitignore.
     """
-    for item in check.instructions:
-        if item.scope == "local" and not item.imported and check.project and check.project.git.is_repo:
-            name = item.path[len(check.project.root) + 1 :].replace(os.sep, "/")
-            if is_inside(item.path, check.project.root) and name in (check.project_files or ()):
+    for item in scope.instructions:
+        if item.scope == "local" and not item.imported and scope.project and scope.project.git.is_repo:
+            name = item.path[len(scope.project.root) + 1 :].replace(os.sep, "/")
+            if is_inside(item.path, scope.project.root) and name in (scope.project_files or ()):
                 yield Finding(item.path, 1, "CLAUDE.local.md", "git does not ignore it", "add it to .gitignore")

@@ -5,15 +5,15 @@ import shlex
 from collections.abc import Iterator
 
 from memkeeper.claude.folders import memory_dir, project_root, projects_dir, same_file, slug
-from memkeeper.lint.check import Check
 from memkeeper.lint.findings import Finding
+from memkeeper.lint.scope import LintScope
 from memkeeper.memory.snapshot import INDEX, Snapshot
 from memkeeper.project.identity import belonged_to
 
 _HASHED = 200
 
 
-def folder_stranded(check: Check) -> Iterator[Finding]:
+def folder_stranded(scope: LintScope) -> Iterator[Finding]:
     """This project has no memory, and a folder left by its old path has. The client names the folder after the path.
 
     The old path must be gone. It counts as this project's when it had the same first commit or the same name,
@@ -23,12 +23,12 @@ def folder_stranded(check: Check) -> Iterator[Finding]:
 
     Remedy: `memkeeper adopt OLD_FOLDER` copies it in. The old folder stays.
     """
-    has_memory = any(document.text.strip() for document in check.snapshot.documents.values())
-    if has_memory or not check.launch:
+    has_memory = any(document.text.strip() for document in scope.snapshot.documents.values())
+    if has_memory or not scope.launch:
         return
-    if not same_file(check.snapshot.folder, memory_dir(check.launch)):
+    if not same_file(scope.snapshot.folder, memory_dir(scope.launch)):
         return
-    root = project_root(check.launch)
+    root = project_root(scope.launch)
     projects = projects_dir()
     if not os.path.isdir(projects):
         return

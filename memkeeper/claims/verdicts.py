@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from memkeeper.claims.changes import CHANGES
 from memkeeper.memory.kept import Kept
-from memkeeper.project.records import Commit
+from memkeeper.project.commit import Commit
 
 HOLDS = "holds"
 BROKEN = "broken"  # it was so once, and is not now
@@ -101,7 +101,7 @@ class Rework(NamedTuple):
     files: list[str]
 
 
-class Assessment(NamedTuple):
+class Judgement(NamedTuple):
     """All that speaks against one document."""
 
     verdicts: tuple[Verdict, ...] = ()  # on the claims that do not plainly hold, in the document's order
@@ -115,7 +115,7 @@ class Assessment(NamedTuple):
         return [verdict.pack() for verdict in self.verdicts], reworks, self.reworked_share
 
     @classmethod
-    def unpack(cls, packed: tuple[Any, ...]) -> "Assessment":
+    def unpack(cls, packed: tuple[Any, ...]) -> "Judgement":
         if not packed:
             return NOTHING_AGAINST
         verdicts, reworks, share = packed
@@ -123,4 +123,4 @@ class Assessment(NamedTuple):
         return cls(tuple(map(Verdict.unpack, verdicts)), commits, share)
 
 
-NOTHING_AGAINST = Assessment()
+NOTHING_AGAINST = Judgement()

@@ -3,7 +3,7 @@
 import re
 from fnmatch import fnmatchcase
 
-from memkeeper.lint.check import Check
+from memkeeper.lint.scope import LintScope
 from memkeeper.memory.bygone import is_bygone
 from memkeeper.memory.document import Document
 
@@ -13,14 +13,14 @@ _IN_MEMORY = r"memory/([^\s`'\"(),|]+)"
 _PLACEHOLDER = r"\{[^{}]*\}|<[^<>]*>|\[[^\[\]]*\]|YYYY-MM(?:-DD)?"
 
 
-def is_set_up_elsewhere(check: Check, document: Document) -> bool:
+def needs_no_index_entry(scope: LintScope, document: Document) -> bool:
     """It needs no index entry and no frontmatter when it is for people, or when instructions lead to it."""
     has_frontmatter = document.scan.values is not None
     if not has_frontmatter and document.stem.lower().strip("_") in _ABOUT_THE_FOLDER:
         return True
-    if check.is_imported(document.name):
+    if scope.is_imported(document.name):
         return True
-    texts = check.texts_on_memory
+    texts = scope.texts_on_memory
     if any(names_memory(text, document.name) is not None for text in texts):
         return True
     # A pattern would also take in each memory that the client wrote, and those do need their entries.

@@ -1,4 +1,4 @@
-"""Assess documents, and remember the results for as long as the project stays as it is.
+"""Judge documents, and remember the results for as long as the project stays as it is.
 
 A run that finds them all remembered loads none of the kinds of claim.
 """
@@ -8,7 +8,7 @@ import zlib
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from memkeeper.claims.records import NOTHING_AGAINST, Assessment, Claim
+from memkeeper.claims.verdicts import NOTHING_AGAINST, Claim, Judgement
 from memkeeper.core.state import cache
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept, load_kept
@@ -21,19 +21,19 @@ if TYPE_CHECKING:
     from memkeeper.claims.inquiry import Inquiry, Setting
 
 _Key = tuple[Any, ...]
-_Remembered = tuple[_Key, tuple[Any, ...], list[tuple[str, str]]]  # with the packed assessment, and its gaps
+_Remembered = tuple[_Key, tuple[Any, ...], list[tuple[str, str]]]  # with the packed judgement, and its gaps
 
 
-class Assessor:
+class Judge:
     def __init__(self, folder: str, launch: str, project: Project) -> None:
         self.folder = folder
         self.launch = launch
         self.project = project
         self.on_progress: Callable[[int, int], object] = lambda done, total: None
-        self._cache_name = f"assessments-{zlib.crc32(os.fsencode(launch)):08x}"  # each worktree has its own
+        self._cache_name = f"judgements-{zlib.crc32(os.fsencode(launch)):08x}"  # each worktree has its own
         self._stamp: object = None
         self._remembered: dict[str, _Remembered] = {}
-        self._unsure: dict[_Key, Assessment] = {}  # those with passing gaps, which the next run has to try again
+        self._unsure: dict[_Key, Judgement] = {}  # those with passing gaps, which the next run has to try again
 
     @cached_property
     def kept(self) -> dict[str, Kept]:
@@ -44,10 +44,10 @@ class Assessor:
         kept = self.kept.get(document.name)
         return kept if kept and kept.checksum == document.checksum else None
 
-    def assess(self, documents: "Iterable[Document]", shared: "Collection[str]" = ()) -> dict[str, Assessment]:
+    def judge_all(self, documents: "Iterable[Document]", shared: "Collection[str]" = ()) -> dict[str, Judgement]:
         """By name. `shared` names those that are not about this project. What git cannot answer is a gap."""
         documents = list(documents)
-        known: dict[str, Assessment | None] = {}
+        known: dict[str, Judgement | None] = {}
         try:
             self._recall()
             known = {document.name: self._known(document) for document in documents}
@@ -63,13 +63,13 @@ class Assessor:
         kept = self.kept_as_it_is(document)
         return *document.identity, document.mtime, kept and kept.time
 
-    def _known(self, document: Document) -> Assessment | None:
+    def _known(self, document: Document) -> Judgement | None:
         key = self._key(document)
         remembered_key, packed, gaps = self._remembered.get(document.name, (None, (), ()))
         if remembered_key != key:
             return self._unsure.get(key)
         self.project.gaps += map(Gap._make, gaps)
-        return Assessment.unpack(packed)
+        return Judgement.unpack(packed)
 
     def _recall(self) -> None:
         """Without git nothing tells cheaply that the project is unchanged, so nothing is remembered."""
@@ -80,7 +80,7 @@ class Assessor:
         if cached.get("stamp") != self._stamp:
             return
         if all(self.project.probe(path) == was_there for path, was_there in cached["probes"].items()):
-            self._remembered = cached["assessments"]
+            self._remembered = cached["judgements"]
 
     @cached_property
     def _setting(self) -> "Setting":
@@ -104,20 +104,20 @@ class Assessor:
                 self._work_out_one(claims[document.name], self.inquiry(document, document.name not in shared))
         finally:  # a run that is short of time leaves the next one less to do
             if self._stamp:
-                content = {"stamp": self._stamp, "probes": self.project.probes, "assessments": self._remembered}
+                content = {"stamp": self._stamp, "probes": self.project.probes, "judgements": self._remembered}
                 cache.save(self.folder, self._cache_name, content)
 
     def _work_out_one(self, claims: list[Claim], inquiry: "Inquiry") -> None:
-        from memkeeper.claims.judging import assess
+        from memkeeper.claims.judging import judge_claims
 
         key = self._key(inquiry.document)
         gaps_before = len(self.project.gaps)
-        assessment = assess(claims, inquiry)
+        judgement = judge_claims(claims, inquiry)
         gaps = set(self.project.gaps[gaps_before:])
         if gaps.issubset(GAPS_OF_THE_CLONE):
-            self._remembered[inquiry.document.name] = key, assessment.pack(), [(*gap,) for gap in sorted(gaps)]
+            self._remembered[inquiry.document.name] = key, judgement.pack(), [(*gap,) for gap in sorted(gaps)]
         else:
-            self._unsure[key] = assessment
+            self._unsure[key] = judgement
 
     def _claims(self, documents: "Collection[Document]", shared: "Collection[str]") -> dict[str, list[Claim]]:
         """They outlast a commit, since they depend on the text and on little else."""

@@ -5,7 +5,7 @@ import re
 
 from memkeeper.claims import tense
 from memkeeper.claims.inquiry import Inquiry
-from memkeeper.claims.records import BROKEN, DOUBTFUL, Claim, Verdict
+from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, Claim, Verdict
 from memkeeper.core.text import DAY
 
 _ALWAYS_ABOUT_NOW = ("open_work", "branch")  # an old "not yet" misleads whatever stands around it
@@ -14,7 +14,7 @@ _SAME_WORK = 2 * DAY
 _MAX_MENTIONS = 50
 
 
-def weigh(verdict: Verdict, inquiry: Inquiry) -> Verdict | None:
+def with_excuse(verdict: Verdict, inquiry: Inquiry) -> Verdict | None:
     """None where the sentence itself says that the thing is gone, and so is true."""
     if verdict.state not in (BROKEN, DOUBTFUL) and not verdict.evidence.commit:
         return verdict

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from memkeeper.claims.records import BROKEN, DOUBTFUL, Assessment, Rework, Verdict
+from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, Judgement, Rework, Verdict
 from memkeeper.claims.wording import explained
 from memkeeper.core.config import Config
 from memkeeper.memory.bygone import is_bygone
@@ -34,7 +34,7 @@ class Lead(NamedTuple):
         return was_foretold or verdict.excuse == "account" or (verdict.state == DOUBTFUL and not verdict.excuse)
 
 
-class Review(NamedTuple):
+class Standing(NamedTuple):
     file: str
     verdict: str
     leads: list[Lead]
@@ -58,25 +58,25 @@ class Review(NamedTuple):
         return {"file": self.file, "verdict": self.verdict, "lines": lines, "changes": changes}
 
 
-def review(document: Document, assessment: Assessment, kept: Kept | None, config: Config) -> Review:
-    leads = _leads(document, assessment, kept, config)
+def standing_of(document: Document, judgement: Judgement, kept: Kept | None, config: Config) -> Standing:
+    leads = _leads(document, judgement, kept, config)
     proven = len({lead.verdict.claim.subject for lead in leads if lead.is_proven})
     doubts = sum(lead.is_doubt for lead in leads)
     weak = _weak_signs(document, leads)
-    share = 0 if config.dismisses("code-changed", document.name, "") else assessment.reworked_share
+    share = 0 if config.dismisses("code-changed", document.name, "") else judgement.reworked_share
     weight = (proven, doubts + share * 2, weak)
-    reworks = assessment.reworks if share else ()
+    reworks = judgement.reworks if share else ()
     if proven:
-        return Review(document.name, WRONG, leads, reworks, weight)
+        return Standing(document.name, WRONG, leads, reworks, weight)
     is_a_rule = bool(share) and document.value("type") in ("feedback", "user")
     if doubts or share >= (_REWORKED_UNDER_A_RULE if is_a_rule else _REWORKED) or weak >= _SEVERAL:
-        return Review(document.name, DOUBTED, leads, reworks, weight)
-    return Review(document.name, FINE, [], (), weight)
+        return Standing(document.name, DOUBTED, leads, reworks, weight)
+    return Standing(document.name, FINE, [], (), weight)
 
 
-def _leads(document: Document, assessment: Assessment, kept: Kept | None, config: Config) -> list[Lead]:
+def _leads(document: Document, judgement: Judgement, kept: Kept | None, config: Config) -> list[Lead]:
     leads: dict[object, Lead] = {}
-    for verdict in assessment.verdicts:
+    for verdict in judgement.verdicts:
         subject = verdict.claim.subject
         is_settled = kept and verdict.is_settled_by(kept)
         if verdict.evidence.change == "changed" or is_settled or config.dismisses(verdict.rule, document.name, subject):
@@ -98,6 +98,6 @@ def _is_weak_sign(lead: Lead) -> bool:
     return lead.verdict.evidence.change in ("symbol-unknown", "script-unknown") or lead.verdict.state == BROKEN
 
 
-def worst_first(reviews: list[Review]) -> list[Review]:
+def worst_first(standings: list[Standing]) -> list[Standing]:
     ranks = {WRONG: 0, DOUBTED: 1, FINE: 2}
-    return sorted(reviews, key=lambda one: (ranks[one.verdict], [-part for part in one.weight], one.file))
+    return sorted(standings, key=lambda one: (ranks[one.verdict], [-part for part in one.weight], one.file))

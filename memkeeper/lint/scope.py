@@ -8,14 +8,14 @@ from collections import defaultdict
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from memkeeper.claims.assessor import Assessor
-from memkeeper.claims.records import NOTHING_AGAINST, Assessment, Verdict
+from memkeeper.claims.judge import Judge
+from memkeeper.claims.standing import Standing, standing_of, worst_first
+from memkeeper.claims.verdicts import NOTHING_AGAINST, Judgement, Verdict
 from memkeeper.claude.folders import checkout_root, is_inside
 from memkeeper.claude.index_load import IndexLoad, load_index
 from memkeeper.claude.instructions import Instruction, instructions
 from memkeeper.core.config import Config
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.lint.review import Review, review, worst_first
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept, load_kept
 from memkeeper.memory.snapshot import INDEX, Snapshot, read_document
@@ -32,7 +32,7 @@ _MAX_INDEX_VERSIONS = 200
 _LINKED_FILE = r"\]\((?:\./)?([^()]+\.md)\)"
 
 
-class Check:
+class LintScope:
     def __init__(self, snapshot: Snapshot, launch: str | None, config: Config, seconds: float = FULL_SECONDS) -> None:
         """`launch` is where a session would start. It is None for a folder whose project is not known."""
         self.snapshot = snapshot
@@ -40,18 +40,18 @@ class Check:
         self.config = config
         self.now = time.time()
         self.project: Project | None = None
-        self.assessor: Assessor | None = None
+        self.judge: Judge | None = None
         if launch and self.launch:
             self.project = Project(checkout_root(launch), seconds)
-            self.assessor = Assessor(snapshot.folder, self.launch, self.project)
+            self.judge = Judge(snapshot.folder, self.launch, self.project)
 
-    def of(self, snapshot: Snapshot) -> "Check":
-        """The same check of the folder as a plan would leave it. What git has said is kept."""
-        check = Check(snapshot, None, self.config)
-        check.launch = self.launch
-        check.project = self.project
-        check.assessor = self.assessor
-        return check
+    def of(self, snapshot: Snapshot) -> "LintScope":
+        """The same scope, with the folder as a plan would leave it. What git has said is kept."""
+        scope = LintScope(snapshot, None, self.config)
+        scope.launch = self.launch
+        scope.project = self.project
+        scope.judge = self.judge
+        return scope
 
     @property
     def gaps(self) -> list[Gap]:
@@ -87,8 +87,8 @@ class Check:
 
     def forget_kept(self) -> None:
         self.kept = {}
-        if self.assessor:
-            self.assessor.kept = {}
+        if self.judge:
+            self.judge.kept = {}
 
     @cached_property
     def index_load(self) -> IndexLoad:
@@ -201,35 +201,35 @@ class Check:
         return [*originals, *self.instruction_documents.values()]
 
     @cached_property
-    def assessments(self) -> dict[str, Assessment]:
-        if not self.assessor or not self.project:
+    def judgements(self) -> dict[str, Judgement]:
+        if not self.judge or not self.project:
             return {}
         # The user's own CLAUDE.md speaks of all projects.
         shared = {item.path for item in self.instructions if item.scope in ("user", "managed")}
         shared |= {path for path in self.instruction_documents if not is_inside(path, self.project.root)}
-        return self.assessor.assess(self.claimants, shared)
+        return self.judge.judge_all(self.claimants, shared)
 
     @cached_property
     def verdicts_by_rule(self) -> dict[str, list[tuple[Document, Verdict]]]:
         found: dict[str, list[tuple[Document, Verdict]]] = defaultdict(list)
-        if not self.assessments:
+        if not self.judgements:
             return found
         for document in self.claimants:
-            for verdict in self.assessments[document.name].verdicts:
+            for verdict in self.judgements[document.name].verdicts:
                 found[verdict.rule].append((document, verdict))
         return found
 
-    def reviews(self, names: list[str] | None = None) -> list[Review]:
+    def standings(self, names: list[str] | None = None) -> list[Standing]:
         """Of those files, or of every memory and index. Worst first."""
         if names is None:
             documents = [document for document in self.claimants if document.name in self.snapshot.documents]
         else:
             documents = [self.snapshot.documents[name] for name in names]
-        assessments = {}
-        if self.assessor:
-            assessments = self.assessor.assess(documents)
+        judgements = {}
+        if self.judge:
+            judgements = self.judge.judge_all(documents)
         found = []
         for document in documents:
-            assessment = assessments.get(document.name, NOTHING_AGAINST)
-            found.append(review(document, assessment, self.kept.get(document.name), self.config))
+            judgement = judgements.get(document.name, NOTHING_AGAINST)
+            found.append(standing_of(document, judgement, self.kept.get(document.name), self.config))
         return worst_first(found)
