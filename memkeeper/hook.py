@@ -37,7 +37,7 @@ def _attend(session: str) -> None:
     from memkeeper.core.state import state_path
 
     if not os.path.exists(state_path("sessions", session)):
-        from memkeeper.core.state import attendance
+        from memkeeper.claude import attendance
 
         attendance.note(session)
 
@@ -47,8 +47,8 @@ def _report(event: Event, error: Exception) -> Reply | None:
     import contextlib
     import traceback
 
+    from memkeeper.core.launcher import command
     from memkeeper.core.state import state_path, write_atomically
-    from memkeeper.core.state.launcher import command
     from memkeeper.core.text import one_line, printable
 
     with contextlib.suppress(OSError):

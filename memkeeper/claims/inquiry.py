@@ -12,7 +12,8 @@ from memkeeper.claims.page import Page
 from memkeeper.claims.paths.text import Mention
 from memkeeper.claims.tense import Context
 from memkeeper.claims.verdicts import Claim
-from memkeeper.claude.folders import is_inside, project_root
+from memkeeper.claude.folders import project_root
+from memkeeper.core.paths import is_inside
 from memkeeper.memory.bygone import is_account, is_bygone
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from memkeeper.claims.verdicts import NOTHING_AGAINST, Claim, Judgement
-from memkeeper.core.state import cache
+from memkeeper.core import cache
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept, load_kept
 from memkeeper.project.git import GAPS_OF_THE_CLONE, Gap, NoAnswer

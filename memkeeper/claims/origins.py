@@ -9,7 +9,7 @@ from typing import NamedTuple
 from memkeeper.claims import fingerprints
 from memkeeper.claims.ledger import Ledger
 from memkeeper.claims.verdicts import Claim
-from memkeeper.claude.folders import is_inside
+from memkeeper.core.paths import is_inside
 from memkeeper.core.text import DAY
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.memory.document import Document

@@ -2,7 +2,8 @@
 
 import os
 
-from memkeeper.claude.settings import config_dir, read_settings, setting
+from memkeeper.claude.settings import read_settings, setting
+from memkeeper.core.paths import config_dir, lineage, same_file
 
 AGENT_FOLDERS = ("agent-memory", "agent-memory-local")  # in .claude, each with a folder to a subagent
 _SLUG_LIMIT = 200
@@ -37,20 +38,6 @@ def _base36(number: int) -> str:
         number, digit = divmod(number, 36)
         digits = "0123456789abcdefghijklmnopqrstuvwxyz"[digit] + digits
     return digits or "0"
-
-
-def lineage(path: str) -> list[str]:
-    """The path and each folder above it, nearest first."""
-    found = [path]
-    while os.path.dirname(path) != path:
-        path = os.path.dirname(path)
-        found.append(path)
-    return found
-
-
-def is_inside(path: str, folder: str) -> bool:
-    """Whether the path is the folder or lies below it, going by the names alone."""
-    return os.path.normcase(os.path.join(path, "")).startswith(os.path.normcase(os.path.join(folder, "")))
 
 
 def checkout_root(start: str) -> str:
@@ -141,11 +128,3 @@ def is_standard_memory_dir(path: str) -> bool:
         return same_file(above, projects_dir())
     is_claude = os.path.basename(above) == ".claude"
     return kind in AGENT_FOLDERS and (is_claude or same_file(above, config_dir()))
-
-
-def same_file(one: str, other: str) -> bool:
-    """Compare by identity, which sees through symlinks and a file system that ignores case."""
-    try:
-        return one == other or os.path.samefile(one, other)
-    except OSError:
-        return False

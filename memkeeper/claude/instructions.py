@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from memkeeper.claude.folders import is_inside, lineage, project_root
-from memkeeper.claude.settings import client_state_file, config_dir, managed_dir, read_settings
+from memkeeper.claude.folders import project_root
+from memkeeper.claude.settings import client_state_file, managed_dir, read_settings
+from memkeeper.core.paths import config_dir, is_inside, lineage
 from memkeeper.markdown.frontmatter import body_start, frontmatter
 
 MAX_BYTES = 4 * 1024 * 1024

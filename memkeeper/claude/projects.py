@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from memkeeper.claude.folders import AGENT_FOLDERS, memory_dir, project_root, projects_dir
-from memkeeper.claude.settings import client_state_file, config_dir
+from memkeeper.claude.settings import client_state_file
+from memkeeper.core.paths import config_dir
 
 
 def all_memory_dirs() -> dict[str, str | None]:

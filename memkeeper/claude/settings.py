@@ -4,6 +4,8 @@ import json
 import os
 import sys
 
+from memkeeper.core.paths import config_dir as config_dir
+
 TYPE_CHECKING = False  # the guard cannot afford to import typing
 if TYPE_CHECKING:
     from typing import Any
@@ -43,10 +45,6 @@ _TYPE_NAMES = {bool: "true or false, without quotes", str: "a string", dict: "an
 # A malformed hook of any other event loses only itself.
 _PERMISSION_EVENTS = ("PreToolUse", "PermissionRequest")
 _HOOK_SHAPE = 'a list of groups with "hooks", where each hook has a "type", its "command", and a number for "timeout"'
-
-
-def config_dir() -> str:
-    return os.path.abspath(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
 
 
 def client_state_file() -> str:

@@ -5,7 +5,7 @@ import errno
 from memkeeper.claude import sandbox
 from memkeeper.claude.settings import settings_file
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.state.launcher import launch_dir
+from memkeeper.core.launcher import launch_dir
 
 # Linux's sandbox mounts a folder read-only, and that of macOS denies the operation.
 _WRITE_DENIED = (errno.EROFS, errno.EPERM, errno.EACCES)

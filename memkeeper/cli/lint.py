@@ -7,13 +7,13 @@ from fnmatch import fnmatchcase
 
 import click
 
-from memkeeper.claude.folders import same_file
 from memkeeper.cli.explain import complete_rule
 from memkeeper.cli.failures import describe
 from memkeeper.cli.findings import say_report
 from memkeeper.cli.output import progress, say, say_json
 from memkeeper.cli.place import Place, dry_run_option, json_option, with_place
 from memkeeper.core.errors import MemkeeperError
+from memkeeper.core.paths import same_file
 from memkeeper.lint import reports
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.rules import RULES, Rule

@@ -11,7 +11,7 @@ from memkeeper.claude import settings
 from memkeeper.claude.folders import checkout_root, memory_dir, project_root
 from memkeeper.cli.output import say
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.state.launcher import launch_dir
+from memkeeper.core.launcher import launch_dir
 from memkeeper.history.watch import PENDING, history_path
 from memkeeper.lock.record import current_caller
 from memkeeper.lock.transitions import was_interrupted

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from memkeeper.claude.budget import OutOfTime, within
 from memkeeper.claude.events import OUTPUT_CAP, Event, Reply, session_context
-from memkeeper.claude.folders import is_inside
 from memkeeper.core.errors import MemkeeperError
+from memkeeper.core.paths import is_inside
 from memkeeper.core.text import DAY, count, duration, one_line, printable, units
 from memkeeper.handoff.copies import Copies, Copy
 from memkeeper.handoff.drift import drift
@@ -150,7 +150,7 @@ def _line_for_person(handoff: Handoff) -> str:
 
 
 def _mention_others(handoff: Handoff) -> str:
-    from memkeeper.core.state.launcher import command
+    from memkeeper.core.launcher import command
 
     return f"This checkout has {count(handoff.others, 'other handoff')}: {command('handoff', 'list')}"
 

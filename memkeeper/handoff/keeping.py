@@ -11,8 +11,8 @@ import time
 from typing import Any, NamedTuple
 
 from memkeeper.claude.events import Event
-from memkeeper.claude.folders import is_inside
 from memkeeper.core import state
+from memkeeper.core.paths import is_inside
 from memkeeper.handoff.copies import DONE, OPEN, REPLACED, Copies, Copy, changing
 from memkeeper.handoff.outline import filled_in_lines
 from memkeeper.handoff.watch import seen_path, signatures

@@ -5,7 +5,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from memkeeper.core import state
-from memkeeper.core.state.launcher import command
+from memkeeper.core.launcher import command
 from memkeeper.core.text import DAY, count, one_line, some
 from memkeeper.history.past import removals, renames
 from memkeeper.history.store import FileChange, Record, Store, Stored

@@ -2,10 +2,10 @@
 
 import os
 
-from memkeeper.claude.folders import is_inside
+from memkeeper.core.diffs import unified_diff
 from memkeeper.core.errors import Refused
+from memkeeper.core.paths import is_inside
 from memkeeper.core.state import write_atomically
-from memkeeper.core.text.diffs import unified_diff
 from memkeeper.memory.plan import read_content
 
 Texts = dict[str, str | None]  # by path; None removes the file

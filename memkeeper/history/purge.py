@@ -4,8 +4,8 @@ import re
 import shutil
 from typing import NamedTuple
 
+from memkeeper.core import credentials
 from memkeeper.core.state import folder_state
-from memkeeper.core.text import credentials
 from memkeeper.history.past import past_of, renames
 from memkeeper.history.store import FileChange, Record, Store, Stored
 from memkeeper.memory.snapshot import is_retired

@@ -8,9 +8,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, PlainValidator, ValidationError
 
-from memkeeper.claude.folders import is_inside
 from memkeeper.core import state
 from memkeeper.core.errors import MemkeeperError, Refused
+from memkeeper.core.paths import is_inside
 from memkeeper.core.text import DAY
 from memkeeper.history.watch import PENDING, history_path
 from memkeeper.memory.plan import Change, Content

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from memkeeper.claude import sandbox
 from memkeeper.claude.folders import checkout_root, memory_dir
-from memkeeper.claude.settings import config_dir
 from memkeeper.core.errors import MemkeeperError
+from memkeeper.core.paths import config_dir
 from memkeeper.core.state import state_path
 from memkeeper.core.text import DAY, duration
 from memkeeper.hook import ERROR_LOG

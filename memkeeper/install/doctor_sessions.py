@@ -12,9 +12,10 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from memkeeper.claude import attendance
 from memkeeper.claude.folders import project_root, transcripts_dir
 from memkeeper.claude.settings import managed_files, own_files
-from memkeeper.core.state import attendance, state_path
+from memkeeper.core.state import state_path
 from memkeeper.core.text import count
 from memkeeper.install import installer, plugin
 from memkeeper.install.diagnosis import Diagnosis

@@ -8,8 +8,8 @@ from memkeeper.claude.folders import checkout_root, memory_dir, project_root
 from memkeeper.claude.projects import all_memory_dirs
 from memkeeper.claude.settings import settings_file as settings_path
 from memkeeper.core import state
+from memkeeper.core.diffs import unified_diff
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.text.diffs import unified_diff
 from memkeeper.install import launchers, plugin, settings_file, skills
 from memkeeper.install.hook_entries import wanted_hooks
 from memkeeper.install.our_hooks import handlers, hook_name

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator
 
 from memkeeper.core import batch, state
-from memkeeper.core.state.launcher import python_command
+from memkeeper.core.launcher import python_command
 
 _GONE = "memkeeper: its Python is gone. To repair it, run python3 install.py in a memkeeper checkout."
 _NAME = "memkeeper.cmd" if os.name == "nt" else "memkeeper"

@@ -5,9 +5,10 @@ import re
 import shlex
 
 from memkeeper.claude.folders import project_root
-from memkeeper.claude.settings import config_dir, read_settings
+from memkeeper.claude.settings import read_settings
 from memkeeper.core import state
-from memkeeper.core.state.launcher import PROGRAM, python_command
+from memkeeper.core.launcher import PROGRAM, python_command
+from memkeeper.core.paths import config_dir
 from memkeeper.install import environment, launchers
 from memkeeper.install.wiring import Json
 

@@ -15,7 +15,7 @@ from memkeeper import hook
 from memkeeper.claude.events import Event, Reply, session_context
 from memkeeper.core import state
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.state.launcher import share_with_session
+from memkeeper.core.launcher import share_with_session
 from memkeeper.install import environment, plugin
 
 _CHECKOUT = Path(__file__).resolve().parents[2]
@@ -26,7 +26,7 @@ _NOTICE = "build-notice.txt"  # there until a session has shown it
 
 def prepare(event: Event, data: Path, checksum: str) -> Reply | None:
     """The SessionStart hook: start a build, and tell of one that failed."""
-    share_with_session(event)  # so that the command works in this session once it is built
+    share_with_session(event.launch)  # so that the command works in this session once it is built
     _write_stand_in(data)
     notice = _take_notice(data)
     _start_detached([sys.executable, "-E", "-s", "-B", "-m", "memkeeper.install.plugin_build", "build", checksum])

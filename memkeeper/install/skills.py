@@ -6,8 +6,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from memkeeper.claude.settings import config_dir
 from memkeeper.core import state
+from memkeeper.core.paths import config_dir
 
 SOURCE = Path(__file__).resolve().parent.parent / "skills"
 _RECORD = "skills.json"

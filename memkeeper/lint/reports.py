@@ -2,8 +2,8 @@
 
 import os
 
-from memkeeper.claude.folders import is_inside
 from memkeeper.claude.index_load import MAX_LINES
+from memkeeper.core.paths import is_inside
 from memkeeper.core.text import printable
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.scope import LintScope

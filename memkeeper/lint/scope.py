@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING
 from memkeeper.claims.judge import Judge
 from memkeeper.claims.standing import Standing, standing_of, worst_first
 from memkeeper.claims.verdicts import NOTHING_AGAINST, Judgement, Verdict
-from memkeeper.claude.folders import checkout_root, is_inside
+from memkeeper.claude.folders import checkout_root
 from memkeeper.claude.index_load import IndexLoad, load_index
 from memkeeper.claude.instructions import Instruction, instructions
 from memkeeper.core.config import Config
 from memkeeper.core.errors import MemkeeperError
+from memkeeper.core.paths import is_inside
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept, load_kept
 from memkeeper.memory.snapshot import INDEX, Snapshot, read_document

@@ -3,7 +3,7 @@
 import time
 
 from memkeeper.claude.events import Event, Reply, denial
-from memkeeper.core.state.launcher import command
+from memkeeper.core.launcher import command
 from memkeeper.lock import transitions, turns
 from memkeeper.lock.record import Lock, current_caller, live_lock
 

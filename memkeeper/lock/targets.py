@@ -3,7 +3,8 @@
 import os
 from functools import cached_property
 
-from memkeeper.claude.folders import is_inside, is_standard_memory_dir, lineage, memory_dir, projects_dir, same_file
+from memkeeper.claude.folders import is_standard_memory_dir, memory_dir, projects_dir
+from memkeeper.core.paths import is_inside, lineage, same_file
 
 # Stands in a path for text that is known only once the command runs.
 UNKNOWN = "\ufffd"

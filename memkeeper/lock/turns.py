@@ -7,8 +7,7 @@ import time
 from collections.abc import Iterator
 
 from memkeeper.claude.events import Event
-from memkeeper.core import state
-from memkeeper.core.state import cache
+from memkeeper.core import cache, state
 from memkeeper.lock import transitions
 from memkeeper.lock.record import current_caller, read_lock
 

@@ -7,10 +7,10 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from memkeeper.claude.folders import is_inside
+from memkeeper.core.diffs import unified_diff
 from memkeeper.core.errors import Refused
+from memkeeper.core.paths import is_inside
 from memkeeper.core.state import state_path
-from memkeeper.core.text.diffs import unified_diff
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import GRAPH, Snapshot, is_live
 

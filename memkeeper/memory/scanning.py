@@ -2,7 +2,7 @@
 
 import re
 
-from memkeeper.core.text import credentials
+from memkeeper.core import credentials
 from memkeeper.markdown.frontmatter import Field, Frontmatter, body_start, frontmatter
 from memkeeper.markdown.inline import Markup, covers
 from memkeeper.markdown.records import Link

@@ -9,9 +9,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memkeeper.core.credentials import redact
 from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.text import one_line
-from memkeeper.core.text.credentials import redact
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.memory.document import Document, is_named_like_index
 from memkeeper.memory.snapshot import GRAPH, Snapshot, is_retired, read_document

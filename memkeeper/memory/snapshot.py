@@ -7,9 +7,9 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from memkeeper.claude.folders import same_file
+from memkeeper.core import cache
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.state import cache
+from memkeeper.core.paths import same_file
 from memkeeper.markdown.records import Link
 from memkeeper.memory.conflicts import conflict_copies
 from memkeeper.memory.document import Document, Scan

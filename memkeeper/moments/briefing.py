@@ -8,10 +8,11 @@ from memkeeper.claude.budget import OutOfTime, within
 from memkeeper.claude.events import Event, Reply, session_context
 from memkeeper.claude.folders import checkout_root, memory_dir, memory_is_on
 from memkeeper.claude.index_load import load_index
+from memkeeper.core import cache
 from memkeeper.core.config import Config
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.state import UNATTENDED, cache
-from memkeeper.core.state.launcher import command, share_with_session
+from memkeeper.core.launcher import command, share_with_session
+from memkeeper.core.state import UNATTENDED
 from memkeeper.core.text import one_line, some
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.runner import checked_config, problems
@@ -29,7 +30,7 @@ _TURN_SECONDS = 600
 
 
 def brief(event: Event) -> Reply | None:
-    share_with_session(event)
+    share_with_session(event.launch)
     if event.text("source") == "compact":
         told.forget_session(event)
     told.forget_old_sessions()

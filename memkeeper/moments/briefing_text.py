@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from memkeeper.core.state.launcher import command
+from memkeeper.core.launcher import command
 from memkeeper.core.text import count, one_line, some
 from memkeeper.lint.findings import Finding
 

@@ -4,7 +4,8 @@ import os
 from collections import Counter
 
 from memkeeper.claude.events import Event, Reply, denial
-from memkeeper.core.text import credentials, one_line
+from memkeeper.core import credentials
+from memkeeper.core.text import one_line
 from memkeeper.moments.limits import read_start
 
 _MAX_BYTES = 8 * 1024 * 1024  # of the file as it is. Past that, an edit is judged by its new text alone

@@ -3,8 +3,8 @@
 import os
 
 from memkeeper.claude.events import Event, Reply, tool_context
-from memkeeper.claude.folders import AGENT_FOLDERS, checkout_root, memory_dir, project_root, same_file
-from memkeeper.claude.settings import config_dir
+from memkeeper.claude.folders import AGENT_FOLDERS, checkout_root, memory_dir, project_root
+from memkeeper.core.paths import config_dir, same_file
 from memkeeper.lock.guard import memory_folder_of
 
 TYPE_CHECKING = False  # most tool calls name no memory, and should not pay for these imports
@@ -41,7 +41,7 @@ class MemoryFile:
 
     def command(self, name: str) -> str:
         """The command line that runs one of our commands on this memory."""
-        from memkeeper.core.state.launcher import command
+        from memkeeper.core.launcher import command
 
         folder_option = [] if self._is_in_own_folder else ["--memory", self.folder]
         return command(name, self.document.name, *folder_option)

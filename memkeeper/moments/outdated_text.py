@@ -10,7 +10,7 @@ from memkeeper.claude.events import Event
 from memkeeper.claude.folders import checkout_root
 from memkeeper.core.config import config_or_defaults
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.state.launcher import command
+from memkeeper.core.launcher import command
 from memkeeper.core.text import count, one_line
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import is_live, read_document

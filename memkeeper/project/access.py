@@ -3,8 +3,8 @@
 import os
 import sys
 
-from memkeeper.claude.folders import is_inside
 from memkeeper.core.errors import MemkeeperError
+from memkeeper.core.paths import is_inside
 
 # A terminal is asked about these once. A LaunchAgent is simply denied.
 _GUARDED_BY_MACOS = ("~/Documents", "~/Desktop", "~/Downloads", "~/Library/Mobile Documents")

@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from memkeeper.core.state import cache
+from memkeeper.core import cache
 from memkeeper.project import manifests
 from memkeeper.project.files import Files
 from memkeeper.project.git import MISSING_OBJECTS, Gap

@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from memkeeper.core.state import cache
+from memkeeper.core import cache
 from memkeeper.project.changes import RawChange, changes_of, staged_changes
 from memkeeper.project.commit import Commit
 from memkeeper.project.files import Files, PathSet

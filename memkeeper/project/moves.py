@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from memkeeper.core.state import cache
+from memkeeper.core import cache
 from memkeeper.project import source
 from memkeeper.project.changes import renames
 from memkeeper.project.commit import Commit

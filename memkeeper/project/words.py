@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import groupby
 
-from memkeeper.core.state import cache
+from memkeeper.core import cache
 from memkeeper.project import source
 from memkeeper.project.files import Files
 from memkeeper.project.git import MISSING_OBJECTS, Gap

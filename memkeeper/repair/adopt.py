@@ -2,10 +2,11 @@
 
 import os
 
-from memkeeper.claude.folders import projects_dir, same_file, slug
+from memkeeper.claude.folders import projects_dir, slug
+from memkeeper.core.diffs import split_lines
 from memkeeper.core.errors import MemkeeperError, Refused
+from memkeeper.core.paths import same_file
 from memkeeper.core.text import count, some
-from memkeeper.core.text.diffs import split_lines
 from memkeeper.history.store import Store, blob_of
 from memkeeper.memory.document import Document
 from memkeeper.memory.listing import list_memories

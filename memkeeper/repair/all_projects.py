@@ -4,9 +4,10 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memkeeper.claude.folders import lineage, projects_dir, slug
+from memkeeper.claude.folders import projects_dir, slug
 from memkeeper.claude.projects import recorded_launch_dirs
 from memkeeper.core import state
+from memkeeper.core.paths import lineage
 from memkeeper.project.access import require_readable
 from memkeeper.project.identity import known_memory_dirs
 from memkeeper.repair.maintain import Outcome, maintain

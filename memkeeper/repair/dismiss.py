@@ -3,9 +3,9 @@
 import os
 
 from memkeeper.core.config import FOLDER_CONFIG, Dismissal, read_config_file
-from memkeeper.core.config.editing import with_dismissals
+from memkeeper.core.config_editing import with_dismissals
+from memkeeper.core.credentials import redact
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.text.credentials import redact
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.runner import short_name
 from memkeeper.lint.scope import LintScope

@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Collection
 
-from memkeeper.claude.folders import is_inside
+from memkeeper.core.paths import is_inside
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.rules import RULES
 from memkeeper.lint.runner import every_finding

@@ -6,9 +6,9 @@ import shlex
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from memkeeper.claude.folders import same_file
 from memkeeper.claude.instructions import Instruction, instructions
-from memkeeper.core.text import credentials
+from memkeeper.core import credentials
+from memkeeper.core.paths import same_file
 from memkeeper.memory.names import fold
 from memkeeper.memory.plan import Plan
 

@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 
+from memkeeper.core.credentials import redact
 from memkeeper.core.errors import Refused
-from memkeeper.core.text.credentials import redact
 from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import is_retired
 

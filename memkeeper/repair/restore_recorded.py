@@ -2,8 +2,8 @@
 
 from difflib import SequenceMatcher
 
+from memkeeper.core.diffs import split_lines
 from memkeeper.core.text import count
-from memkeeper.core.text.diffs import split_lines
 from memkeeper.history.losses import vanished
 from memkeeper.history.store import FileChange, Record, Store, Stored
 from memkeeper.memory.document import Document

@@ -4,7 +4,7 @@ import os
 import shlex
 
 from memkeeper.core import batch, state
-from memkeeper.core.state.launcher import python_command
+from memkeeper.core.launcher import python_command
 from memkeeper.schedule.jobs import File
 
 _LOG = "scheduled-run.log"

@@ -10,10 +10,10 @@ from typing import Any
 
 from memkeeper.claude.projects import recorded_launch_dirs
 from memkeeper.core import state
+from memkeeper.core.diffs import unified_diff
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.state.launcher import command
+from memkeeper.core.launcher import command
 from memkeeper.core.text import some
-from memkeeper.core.text.diffs import unified_diff
 from memkeeper.project.access import guarded_by_macos
 from memkeeper.schedule import schedulers
 from memkeeper.schedule.job_script import job_script, log_path

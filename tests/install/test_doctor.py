@@ -3,8 +3,7 @@ import shutil
 
 import pytest
 
-from memkeeper.claude import settings
-from memkeeper.core.state import attendance
+from memkeeper.claude import attendance, settings
 from memkeeper.install import doctor_hooks, hook_entries
 from memkeeper.install.wiring import HOOKS, Hook
 

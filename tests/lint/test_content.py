@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from memkeeper.core.text.credentials import find, redact
+from memkeeper.core.credentials import find, redact
 from memkeeper.lint.deadlines import deadlines
 
 from support.planted import TOKEN

@@ -7,7 +7,7 @@ import re
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.paths.text import Mention, wider_readings
 from memkeeper.claims.verdicts import Claim
-from memkeeper.claude.folders import is_inside
+from memkeeper.core.paths import is_inside
 
 _LIST_ENTRY = re.compile(r"\s*[-*+] \**`([^`]+)`")
 _GIT_BASH_DRIVE = re.compile(r"^/([A-Za-z])(?=/)")

@@ -8,7 +8,7 @@ from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.paths.locating import is_machine_path, on_this_machine
 from memkeeper.claims.paths.text import PLACEHOLDER, Mention, wider_readings
 from memkeeper.claims.verdicts import BROKEN, HOLDS, UNKNOWN, Claim, Evidence, Verdict
-from memkeeper.claude.folders import is_inside
+from memkeeper.core.paths import is_inside
 
 _NEVER_IMPORTED = r"\.(?:sh|zsh|ps1|py|rb|sql|md|txt|log|csv|toml|ya?ml|env|conf|pem|pdf)$"
 _PASSING = r"(?i)[\\/](?:downloads|te?mp|\.?cache|logs?)[\\/]"

@@ -7,7 +7,7 @@ from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.paths import meaning
 from memkeeper.claims.paths.locating import is_machine_path, on_this_machine
 from memkeeper.claims.verdicts import Claim
-from memkeeper.claude.folders import is_inside
+from memkeeper.core.paths import is_inside
 from memkeeper.core.text import DAY
 from memkeeper.project import source
 from memkeeper.project.git import NoAnswer

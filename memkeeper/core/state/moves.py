@@ -3,8 +3,8 @@
 import contextlib
 import os
 
-from memkeeper.claude.folders import lineage
 from memkeeper.core import state
+from memkeeper.core.paths import lineage
 
 
 def follow(given: str, real: str) -> str:

@@ -5,9 +5,10 @@ import os
 import time
 
 from memkeeper.claude.events import Event
-from memkeeper.claude.folders import checkout_root, is_inside
+from memkeeper.claude.folders import checkout_root
 from memkeeper.core import state
 from memkeeper.core.errors import MemkeeperError
+from memkeeper.core.paths import is_inside
 
 _KEEP_SECONDS = 30 * 86400  # a client that is killed sends no SessionEnd
 _BRANCH_MARK = "ref: refs/heads/"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from memkeeper.claims.verdicts import Verdict
 from memkeeper.claims.wording import said_of_subject
-from memkeeper.claude.folders import is_inside
+from memkeeper.core.paths import is_inside
 from memkeeper.lint.findings import NOTE, Finding, Fix, at
 from memkeeper.lint.scope import LintScope
 from memkeeper.markdown.records import Link

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from memkeeper.claude import instructions as loading
-from memkeeper.claude.folders import is_inside
+from memkeeper.core.paths import is_inside
 from memkeeper.lint.exemptions import names_memory
 from memkeeper.lint.findings import Finding, at
 from memkeeper.lint.scope import LintScope

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from memkeeper.claude.settings import config_dir
+from memkeeper.core.paths import config_dir
 from memkeeper.lint.findings import Finding, Fix, at
 from memkeeper.lint.scope import LintScope
 from memkeeper.markdown.records import Link

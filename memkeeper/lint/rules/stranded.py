@@ -4,7 +4,8 @@ import os
 import shlex
 from collections.abc import Iterator
 
-from memkeeper.claude.folders import memory_dir, project_root, projects_dir, same_file, slug
+from memkeeper.claude.folders import memory_dir, project_root, projects_dir, slug
+from memkeeper.core.paths import same_file
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.scope import LintScope
 from memkeeper.memory.snapshot import INDEX, Snapshot

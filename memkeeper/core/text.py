@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from memkeeper.core.text.credentials import redact
+from memkeeper.core.credentials import redact
 
 DAY = 86400
 _CONTROLS = dict.fromkeys(

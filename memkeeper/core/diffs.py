@@ -3,7 +3,7 @@
 import difflib
 import re
 
-from memkeeper.core.text.credentials import redact
+from memkeeper.core.credentials import redact
 
 
 def split_lines(text: str) -> list[str]:

@@ -4,8 +4,9 @@ import os
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from memkeeper.core import cache
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.state import cache, state_path
+from memkeeper.core.state import state_path
 
 FOLDER_CONFIG = ".memkeeper.yaml"
 _MAX_BYTES = 256 * 1024
@@ -59,14 +60,31 @@ def load_config(folder: str) -> Config:
     if cached.get("contents") == contents:
         config = Config(*cached["fields"])
         return config._replace(ignore=tuple(Dismissal(*fields) for fields in config.ignore))
-    from memkeeper.core.config.schema import layered
-
     config = Config()
     for path, data in contents.items():
         config = layered(config, path, data)
     fields = [config.days, [tuple(dismissal) for dismissal in config.ignore], *config[2:]]
     cache.save(folder, "config", {"contents": contents, "fields": fields})
     return config
+
+
+def layered(base: Config, path: str, data: bytes) -> Config:
+    """The base, with what one config file says on top."""
+    from memkeeper.core.config_schema import validated  # imports pydantic and yaml, which are slow
+
+    file = validated(path, data)
+    switches = file.hooks.model_dump(exclude_none=True)
+    switched_off = {name for name, is_on in switches.items() if not is_on}
+    still_silenced = base.silenced.difference(switches)
+    dismissals = [Dismissal(item.rule, item.file, item.subject, path) for item in file.ignore]
+    return Config(
+        days=base.days if file.days is None else file.days,
+        ignore=(*base.ignore, *dismissals),
+        wikidata_url=file.wikidata.url or base.wikidata_url,
+        contact=file.wikidata.contact or base.contact,
+        language=file.wikidata.language or base.language,
+        silenced=still_silenced | switched_off,
+    )
 
 
 def config_or_defaults(folder: str) -> Config:

@@ -6,8 +6,7 @@ import re
 
 import yaml
 
-from memkeeper.core.config import Config, Dismissal
-from memkeeper.core.config.schema import layered
+from memkeeper.core.config import Config, Dismissal, layered
 from memkeeper.core.errors import MemkeeperError, Refused
 
 

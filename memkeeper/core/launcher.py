@@ -2,10 +2,10 @@
 
 import os
 import shlex
+import site
 import sys
 
-from memkeeper.claude.events import Event
-from memkeeper.claude.folders import is_inside
+from memkeeper.core.paths import is_inside
 from memkeeper.core.state import state_path
 
 PROGRAM = "memkeeper.cmd" if os.name == "nt" else "memkeeper"
@@ -14,8 +14,6 @@ _LAUNCH_DIR = "MEMKEEPER_LAUNCH_DIR"
 
 def python_command(module: str) -> list[str]:
     """Isolated, or a `json.py` in the project would be imported. -I would also hide a `--user` install."""
-    import site
-
     is_user_install = site.ENABLE_USER_SITE and is_inside(__file__, site.getusersitepackages())
     isolation = ["-E", "-P"] if is_user_install else ["-I"]
     return [sys.executable, *isolation, "-Xutf8", "-m", module]
@@ -36,7 +34,7 @@ def command(*arguments: str) -> str:
     return " ".join(word if shlex.quote(word) == word else f'"{word}"' for word in words)
 
 
-def share_with_session(event: Event) -> None:
+def share_with_session(launch: str) -> None:
     """Let the session's shell commands find `memkeeper`, and find the same folder after a `cd`."""
     env_file = os.environ.get("CLAUDE_ENV_FILE")
     if not env_file:
@@ -44,7 +42,7 @@ def share_with_session(event: Event) -> None:
     folder = state_path("bin")
     if os.name == "nt":  # Git Bash separates PATH with colons
         folder = "/" + folder.replace(":", "").replace("\\", "/")
-    exports = f'export PATH="$PATH":{shlex.quote(folder)}\nexport {_LAUNCH_DIR}={shlex.quote(event.launch)}\n'
+    exports = f'export PATH="$PATH":{shlex.quote(folder)}\nexport {_LAUNCH_DIR}={shlex.quote(launch)}\n'
     with open(env_file, "ab") as file:
         file.write(os.fsencode(exports))
 

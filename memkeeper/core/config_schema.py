@@ -5,7 +5,6 @@ from typing import Annotated, Any
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from memkeeper.core.config import Config, Dismissal
 from memkeeper.core.errors import MemkeeperError
 
 
@@ -58,7 +57,7 @@ def _as_dismissal(item: Any) -> Any:
     return item
 
 
-class _File(_Strict):
+class ConfigFile(_Strict):
     version: int = Field(1, ge=1, le=1)
     days: int | None = Field(None, ge=0)
     ignore: Annotated[list[_Dismissal], BeforeValidator(_as_dismissals)] = []
@@ -66,26 +65,10 @@ class _File(_Strict):
     hooks: _Hooks = _Hooks()
 
 
-def layered(base: Config, path: str, data: bytes) -> Config:
-    file = _validated(path, data)
-    switches = file.hooks.model_dump(exclude_none=True)
-    switched_off = {name for name, is_on in switches.items() if not is_on}
-    still_silenced = base.silenced.difference(switches)
-    dismissals = [Dismissal(item.rule, item.file, item.subject, path) for item in file.ignore]
-    return Config(
-        days=base.days if file.days is None else file.days,
-        ignore=(*base.ignore, *dismissals),
-        wikidata_url=file.wikidata.url or base.wikidata_url,
-        contact=file.wikidata.contact or base.contact,
-        language=file.wikidata.language or base.language,
-        silenced=still_silenced | switched_off,
-    )
-
-
-def _validated(path: str, data: bytes) -> _File:
+def validated(path: str, data: bytes) -> ConfigFile:
     try:
         parsed = yaml.load(data, yaml.CBaseLoader) or {}
-        return _File.model_validate(parsed)
+        return ConfigFile.model_validate(parsed)
     except (yaml.YAMLError, RecursionError) as error:
         message = str(error).replace('in "<byte string>", ', "at ")
         cause = " ".join(message.split())
