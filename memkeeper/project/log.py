@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from memkeeper.core import cache
+from memkeeper.core import cache, credentials
 from memkeeper.project.changes import RawChange, changes_of, staged_changes
 from memkeeper.project.commit import Commit
 from memkeeper.project.files import Files, PathSet
@@ -28,6 +28,13 @@ class Touch(NamedTuple):
 
 # Id, parents, time, subject and changes: plain tuples, which the cache can hold.
 _Row = tuple[str, list[str], int, str, list[RawChange]]
+
+
+def _quotable(subject: str) -> str:
+    """A subject is cached and quoted, so what could be a credential is taken out as it is first read."""
+    names_a_branch = subject.startswith(("Merge branch ", "Merge pull request ", "Merge remote-tracking "))
+    redact = credentials.redact if names_a_branch else credentials.redact_warily  # such names can look random
+    return redact(subject[:1000])[:200]
 
 
 class Log:
@@ -55,7 +62,7 @@ class Log:
         if cached.get("head") == git.verified_head():
             return rows
         known = {row[0]: row[4] for row in rows}
-        headers = self._headers()
+        headers = self._headers({row[0]: row[3] for row in rows})
         unknown = [header[0] for header in headers if header[0] not in known]
         reached = ""
         try:
@@ -67,7 +74,7 @@ class Log:
             cache.save(git.root, "log", {"depth": git.depth, "head": reached, "rows": rows})
         return rows
 
-    def _headers(self) -> list[tuple[str, list[str], int, str]]:
+    def _headers(self, known_subjects: dict[str, str]) -> list[tuple[str, list[str], int, str]]:
         options = ("--date-order", "--reverse", f"--max-count={MAX_COMMITS}", "--format=%x00%P%x00%at%x00%ct%x00%s%x00")
         fields = (
             self._git.run("rev-list", *options, self._git.verified_head(), "--").decode(errors="replace").split("\0")
@@ -77,7 +84,8 @@ class Log:
             title, parents, authored, committed, subject = fields[start : start + 5]
             # A rebase renews the second time, long after the work was done.
             when = min(int(authored or 0), int(committed or 0))
-            headers.append((title.split()[-1], parents.split(), when, subject[:200]))
+            commit = title.split()[-1]
+            headers.append((commit, parents.split(), when, known_subjects.get(commit) or _quotable(subject)))
         return headers
 
     def _uncommitted(self) -> list[RawChange]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
+from memkeeper.core import credentials, utf8
 from memkeeper.project import source
 
 _NUMBER = r"-?\d(?:[\d_]|,(?=\d{3}\b))*(?:\.\d+)?"
@@ -23,20 +24,29 @@ _ASSIGNED = re.compile(
 _WORKED_OUT = re.compile(r"(?:[\"']\])?\s*=[^=>]|[\"']\s*:")  # `limit = f()`, `c["limit"] = f()` or `"limit": f()`
 # These set a value, and do not define it.
 _SAMPLE_CONFIG = re.compile(r"(?:^|/)\.env|\.(?:ya?ml|sh|bash|ps1)$|Dockerfile|Makefile")
-_NAMES_A_SECRET = re.compile(
-    r"(?i)pass(?:w|phrase|$)|pwd|secret|token$|credential|salt|(?:api|access|private|auth|signing)_?key"
-)
 _MAX_HOLDERS = 12
-_MAX_VERSIONS = 100
+
+# What may be quoted. A word of the name has to say what a long number or a string is.
+_MEASURES = """max maximum min minimum limit size length len count timeout ttl interval delay duration age expiry port
+threshold rate retries attempts rounds iterations width height depth budget capacity version ms millis sec secs seconds
+minutes hours days bytes kb mb px"""
+_CHOICES = "region model mode level env environment locale language lang timezone tz format encoding currency branch"
+_SMALL_NUMBER = r"-?\d{1,3}(?:\.\d{1,4})?"
+_MEASUREMENT = r"-?(?:\d[_,]?){1,10}(?:\.\d{1,6})?"
+_VERSION = r"v?\d{1,4}(?:\.\d{1,4}){1,2}|v\d{1,3}"
+_CHOICE = r"(?:(?:[A-Za-z]{1,12}|\d{1,8}[a-z]?)(?:[-_./]|$)){1,6}"
 
 
 def find(page: Page) -> Iterator[Claim]:
+    """A claim does not carry the stated value, because claims are cached and it could be a credential."""
     for name in page.identifiers:
-        forms = (form.match(page.text, name.end) for form in (_STATED, _IN_NEXT_CELL, _BARE_STRING))
-        stated = next(filter(None, forms), None)
-        if not stated or _is_an_instruction(page, name.start, stated):
-            continue
-        yield Claim("constant", name.start, name.text, _literal(stated), name.text)
+        stated = _statement(page.document.text, name.end)
+        if stated and not _is_an_instruction(page, name.start, stated):
+            yield Claim("constant", name.start, name.text, name=name.text)
+
+
+def _statement(text: str, name_end: int) -> re.Match[str] | None:
+    return _STATED.match(text, name_end) or _IN_NEXT_CELL.match(text, name_end) or _BARE_STRING.match(text, name_end)
 
 
 def _is_an_instruction(page: Page, start: int, stated: re.Match[str]) -> bool:
@@ -71,7 +81,7 @@ def _values(data: bytes, name: str) -> list[str]:
     """The literals that the name is given. An empty string stands for a value that is worked out."""
     found = []
     for before, after in source.uses(data, name):
-        rest = after.decode(errors="replace").rstrip()
+        rest = utf8.lossy(after).rstrip()
         literal = _ASSIGNED.match(rest)
         if literal and (b"#define" in before or re.match(r"[\"']?\s*[:=]", rest)):
             found.append(_literal(literal))
@@ -87,37 +97,54 @@ def _has(values: list[str], stated: str) -> bool:
 def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
     project = inquiry.project
     name = claim.subject
+    statement = _statement(inquiry.document.text, claim.end)
+    assert statement
+    stated = _literal(statement)
     holders = project.words.holders(name)[:_MAX_HOLDERS]
     own = [path for path in holders if not source.is_auxiliary(path) and not _SAMPLE_CONFIG.search(path)]
     values = {path: found for path in own if (found := _values(project.words.text(path), name))}
     every = [value for found in values.values() for value in found]
-    if _has(every, claim.value):
+    if _has(every, stated):
         return Verdict(claim, HOLDS)
     if len(set(every)) != 1 or not every[0]:  # with several values, the name is a variable
         return None
     now = every[0]
     path = next(iter(values))
     last_change = None
-    for touch in reversed(project.log.touches(path)[-_MAX_VERSIONS:]):
+    for touch in reversed(project.log.touches(path)):
         before = _values(project.read_version(path, touch.before), name)
         if not last_change and not _has(before, now):
             last_change = touch.commit
-        if _has(before, claim.value):
+        if _has(before, stated):
             held = inquiry.origins.precede(claim, touch)
             evidence = Evidence("value-changed", last_change or touch.commit, path, now)
-            return Verdict(claim, BROKEN, _without_secret(evidence, name), held)
-    is_loosely_stated = not _STATED.match(inquiry.page.text, claim.end)  # a cell or a word may be no value at all
-    if name.isupper() and not is_loosely_stated and _are_plainly_different(claim.value, now):
-        return Verdict(claim, DOUBTFUL, _without_secret(Evidence("value-differs", None, path, now), name))
+            return Verdict(claim, BROKEN, _quotable(evidence, name), held)
+    project.gaps.extend(project.log.gaps)
+    is_loosely_stated = statement.re is not _STATED  # a cell or a word may be no value at all
+    if name.isupper() and not is_loosely_stated and _are_plainly_different(stated, now):
+        return Verdict(claim, DOUBTFUL, _quotable(Evidence("value-differs", None, path, now), name))
     return None
 
 
-def _without_secret(evidence: Evidence, name: str) -> Evidence:
+def _quotable(evidence: Evidence, name: str) -> Evidence:
     """Evidence is printed, and Claude would copy it into the memory."""
-    is_a_setting = re.fullmatch(r"-?[\d.]{1,5}|true|false", evidence.value, re.I)  # TOKEN_LIMIT is 4096
-    if _NAMES_A_SECRET.search(name) and not is_a_setting:
-        return evidence._replace(change="secret-changed", value="")
-    return evidence
+    if _is_plainly_harmless(name, evidence.value):
+        return evidence
+    return evidence._replace(change="secret-changed", value="")
+
+
+def _is_plainly_harmless(name: str, value: str) -> bool:
+    """A flag, a limit, a version, or a choice such as a region. Anything else could be a credential."""
+    words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower())
+    if value.lower() in ("true", "false"):
+        return True
+    if set(words) & set(_MEASURES.split()) and re.fullmatch(_MEASUREMENT, value):
+        return not credentials.names_a_secret("".join(words[-1:])) or words[-1] == "tokens"  # a model's, in MAX_TOKENS
+    if credentials.names_a_secret(name):
+        return False
+    if re.fullmatch(f"{_SMALL_NUMBER}|{_VERSION}", value):
+        return True
+    return bool(words) and words[-1] in _CHOICES.split() and bool(re.fullmatch(_CHOICE, value))
 
 
 def _are_plainly_different(stated: str, actual: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from memkeeper.lint.exemptions import is_working_paper, needs_no_index_entry
 from memkeeper.lint.findings import NOTE, Finding, Fix, at
+from memkeeper.lint.other_files import credentials_in_other_files
 from memkeeper.lint.scope import LintScope
 from memkeeper.memory.document import Document
 
@@ -24,19 +25,30 @@ def unreadable(scope: LintScope) -> Iterator[Finding]:
 
 
 def secret(scope: LintScope) -> Iterator[Finding]:
-    """The file holds a credential, which is sent to the model whenever the file is read. Retired files count too.
+    """The file holds a credential, which is sent to the model whenever the file is read.
 
-    The formats that issuers publish are matched, and passwords next to a label. The value is never printed.
+    Every text file in the folder is searched, whatever its name, and retired ones too. The formats that issuers publish
+    are matched, and keys and passwords next to a label. The value is never printed.
 
     Example: a GitHub token pasted into a memory about CI.
 
     Remedy: revoke it, edit it out, then run `memkeeper purge FILE` to clear it from the history. If it is no secret,
     put `<!-- not a secret -->` on its line.
     """
-    live = [*scope.snapshot.documents.values(), *scope.instruction_documents.values()]
-    for document in (*live, *scope.retired_documents):
+    documents = [*scope.snapshot.documents.values(), *scope.instruction_documents.values(), *scope.retired_documents]
+    for document in documents:
         for start, _, kind in document.scan.secrets:
-            yield at(document, start, kind, f"holds a credential ({kind})", "revoke it and edit it out")
+            yield _leak(document.name, document.line_number(start), kind)
+    searched = {document.name for document in documents}
+    for name, finds in credentials_in_other_files(scope.snapshot.folder, searched).items():
+        yield from (_leak(name, line, kind) for line, kind in finds or ())
+        if finds is None and name not in scope.snapshot.faults:
+            fault = "was not searched for credentials: it is larger than 8 MiB, or cannot be opened"
+            yield Finding(name, 1, name, fault, "move it out of the folder", severity=NOTE)
+
+
+def _leak(name: str, line: int, kind: str) -> Finding:
+    return Finding(name, line, kind, f"holds a credential ({kind})", "revoke it and edit it out")
 
 
 def conflict_copy(scope: LintScope) -> Iterator[Finding]:
