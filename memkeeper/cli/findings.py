@@ -6,7 +6,7 @@ from itertools import groupby
 
 import click
 
-from memkeeper.cli.output import say, say_gaps, styled
+from memkeeper.cli.output import say, say_gaps, screen_width, styled
 from memkeeper.core.text import count, one_line, printable
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.runner import short_name
@@ -88,11 +88,9 @@ def _say_with_line(scope: LintScope, finding: Finding) -> None:
     click.echo(f"{finding.line:>5}  {_rule(finding)}{label}  {one_line(finding.fault, 600)}")
     excerpt = _excerpt(scope, finding)
     if excerpt:
-        from rich.cells import cell_len
-
         before, _, _ = excerpt.partition(finding.subject)
-        margin = " " * cell_len(before)
-        underline = "^" * cell_len(finding.subject)
+        margin = " " * screen_width(before)
+        underline = "^" * screen_width(finding.subject)
         say(f"       | {excerpt}")
         say(f"       | {margin}{underline}")
     if finding.other_lines:

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import sys
+import unicodedata
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -70,11 +71,15 @@ def progress(scope: "LintScope", verb: str) -> Iterator[None]:
 
 def say_table(rows: list[list[str]], right: tuple[int, ...] = ()) -> None:
     """Columns two spaces apart. Rows are never wrapped or cut, so that a path can be copied."""
-    from rich.cells import cell_len
-
     cells = [[one_line(cell) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(screen_width, column)) for column in zip(*cells, strict=True)]
     for row in cells:
-        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        gaps = [" " * (width - screen_width(cell)) for cell, width in zip(row, widths, strict=True)]
         padded = [gaps[n] + cell if n in right else cell + gaps[n] for n, cell in enumerate(row)]
         click.echo("  ".join(padded).rstrip())
+
+
+def screen_width(text: str) -> int:
+    """In a terminal, a wide character takes two columns and a combining mark takes none."""
+    spacing = [character for character in text if unicodedata.category(character) not in ("Mn", "Me", "Cf")]
+    return sum(2 if unicodedata.east_asian_width(character) in ("W", "F") else 1 for character in spacing)

@@ -7,8 +7,8 @@ import click
 from memkeeper.cli.output import say, say_json
 from memkeeper.cli.place import Place, json_option, with_place
 from memkeeper.core.text import one_line
-from memkeeper.memory.search import Hit, Library
 from memkeeper.project.identity import known_memory_dirs
+from memkeeper.search.library import Hit, Library
 
 
 # A query such as "--no-verify" is text too, and -h would be found inside "-hotfix".

@@ -1,6 +1,5 @@
 """Find near-duplicate texts in near-linear time."""
 
-import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -8,6 +7,7 @@ from collections.abc import Set as AbstractSet
 from itertools import pairwise
 
 from memkeeper.memory.document import Document
+from memkeeper.search.words import words
 
 THRESHOLD = 0.6
 _HELD = 0.8
@@ -15,10 +15,6 @@ _FEWEST_PAIRS = 5
 _PROBES = 8
 _RIVALS = 4
 _MAX_WORDS = 5000
-# Scripts written without spaces count each character as a word.
-_UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_BEYOND_ALPHABETS = r"[^\x00-\u0dff\u2000-\u2bff]"
-_WORD = rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+"
 
 
 def near_duplicates(texts: list[str]) -> Iterator[tuple[int, int]]:
@@ -26,10 +22,10 @@ def near_duplicates(texts: list[str]) -> Iterator[tuple[int, int]]:
 
     Near-duplicates share their rarest three-word runs, so each text meets only the few others that have those.
     """
-    words = _numbered_words(texts)
-    frequency = Counter(run for text in words for run in _runs(text))
+    numbered = _numbered_words(texts)
+    frequency = Counter(run for text in numbered for run in _runs(text))
     holders: defaultdict[int, list[int]] = defaultdict(list)
-    for place, text in enumerate(words):
+    for place, text in enumerate(numbered):
         runs = _runs(text)
         shared = sorted((frequency[run], run) for run in runs if frequency[run] > 1)
         if len(shared) < len(runs) * THRESHOLD / 2:
@@ -38,18 +34,18 @@ def near_duplicates(texts: list[str]) -> Iterator[tuple[int, int]]:
         rivals = {rival for run in rarest for rival in holders[run][-_RIVALS:]}
         for run in rarest:
             holders[run].append(place)
-        closest = _closest(text, rivals, words)
+        closest = _closest(text, rivals, numbered)
         if closest is not None:
             yield place, closest
 
 
-def _closest(text: "array[int]", rivals: set[int], words: "list[array[int]]") -> int | None:
+def _closest(text: "array[int]", rivals: set[int], numbered: "list[array[int]]") -> int | None:
     """The rival most like the text, if any is like enough. Of equals, the earliest."""
     pairs = set(pairwise(text))
     best = None
     best_likeness = 0.0
     for rival in sorted(rivals):
-        likeness = _likeness(pairs, set(pairwise(words[rival])))
+        likeness = _likeness(pairs, set(pairwise(numbered[rival])))
         if likeness >= THRESHOLD and likeness > best_likeness:
             best = rival
             best_likeness = likeness
@@ -83,14 +79,8 @@ def _has_any_label(memory: Document, labels: list[str]) -> bool:
     return any(label in header and label in _labels(memory) for label in labels)
 
 
-def _words(text: str) -> list[str]:
-    if re.search(_BEYOND_ALPHABETS, text):
-        return re.findall(_WORD, text.casefold())
-    return re.findall(r"\w+", text.casefold())  # the same result, three times as fast
-
-
 def _pairs(text: str) -> set[tuple[str, str]]:
-    return set(pairwise(_words(text[: _MAX_WORDS * 10])))
+    return set(pairwise(words(text[: _MAX_WORDS * 10])))
 
 
 class Whole:
@@ -98,7 +88,7 @@ class Whole:
 
     def __init__(self, text: str) -> None:
         self._length = len(text)
-        self._pairs = set(pairwise(_words(text)))
+        self._pairs = set(pairwise(words(text)))
 
     def holds(self, text: str) -> bool:
         if len(text) * _HELD > self._length:
@@ -115,14 +105,13 @@ def _numbered_words(texts: list[str]) -> "list[array[int]]":
     numbers: dict[str, int] = {}
     numbered = []
     for text in texts:
-        words = _words(text)[:_MAX_WORDS]
-        as_numbers = [numbers.setdefault(word, len(numbers)) for word in words]
+        as_numbers = [numbers.setdefault(word, len(numbers)) for word in words(text)[:_MAX_WORDS]]
         numbered.append(array("i", as_numbers))
     return numbered
 
 
-def _runs(words: "array[int]") -> set[int]:
-    triples = zip(words, words[1:], words[2:], strict=False)
+def _runs(text: "array[int]") -> set[int]:
+    triples = zip(text, text[1:], text[2:], strict=False)
     return set(map(hash, triples))
 
 

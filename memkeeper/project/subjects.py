@@ -5,27 +5,16 @@ import re
 from collections import Counter, defaultdict
 
 from memkeeper.project.commit import Commit
+from memkeeper.search.words import terms
 
-_FILLER = """the and for with from into that this not yet are was has have its our any all but can may via per than then
-when only also still now new add added adds fix fixed fixes feat chore docs doc test tests update updated use used using
-make need needs support implement implemented implementation complete done work see should will must some more other out
-there they them merge branch pull request remove removed wip src task plan step phase isn aren doesn don hasn haven"""
-_SKIPPED = frozenset(_FILLER.split())
+_MERGE_PREFIX = r"^Merge (?:pull request|(?:remote-tracking )?branch)"
 _ENOUGH = 0.4  # of the weight of the work's terms, or of the subject's
-
-
-def terms(text: str) -> set[str]:
-    """Rough stems, so that "rendered" meets "Render". Scripts without spaces give pairs of characters."""
-    split = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()
-    words = [word for word in re.findall(r"[a-zà-ÿа-я]{3,}", split) if word not in _SKIPPED]
-    pairs = re.findall(r"(?=([\u3040-\u9fff\uac00-\ud7af]{2}))", text)
-    return {re.sub(r"(?<=...)(?:ing|ed|es|s|e)$", "", word)[:8] for word in words} | set(pairs)
 
 
 class Subjects:
     def __init__(self, commits: list[Commit]) -> None:
         self._commits = commits
-        self._terms = [terms(commit.subject) for commit in commits]
+        self._terms = [set(terms(re.sub(_MERGE_PREFIX, "", commit.subject))) for commit in commits]
         self._places: defaultdict[str, list[int]] = defaultdict(list)
         for place, own in enumerate(self._terms):
             for term in own:

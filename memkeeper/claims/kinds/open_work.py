@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.verdicts import DOUBTFUL, HOLDS, Claim, Evidence, Verdict
-from memkeeper.project.subjects import terms
+from memkeeper.search.words import terms
 
 _CUES = (
     "todo",
@@ -71,7 +71,7 @@ def _clause(page: Page, offset: int) -> tuple[int, int]:
 
 def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
     project = inquiry.project
-    wanted = terms(_MARKER.sub(_words_inside, claim.subject))
+    wanted = set(terms(_MARKER.sub(_words_inside, claim.subject)))
     for commit in project.subjects.about(wanted):
         if inquiry.origins.is_later(claim, commit) and not inquiry.is_only_about_memory(commit):
             return Verdict(claim, DOUBTFUL, Evidence("work-done", commit), held_at_origin=True)

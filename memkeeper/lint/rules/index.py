@@ -11,6 +11,7 @@ from memkeeper.lint.scope import LintScope
 from memkeeper.memory.document import is_named_like_index
 from memkeeper.memory.entries import entry_line
 from memkeeper.memory.snapshot import GRAPH, INDEX, is_retired
+from memkeeper.search.words import STOP_WORDS, words
 
 NEAR = 0.8
 _STATES_A_RULE = r"(?i)(?:no|never|always|don't|do not|use|prefer|avoid) \S"
@@ -18,11 +19,6 @@ _POINTS = (
     r"(?i)^\W*(?:see|read (?:this|the file))\b|\b(?:notes|details|info|information|overview)\W*$"
     r"|\b(?:notes|details|info|information|rules|tips) (?:about|on|for)\b"
 )
-_FILLER_WORDS = (
-    "a an the of on in to for and or about see read this that file here more misc miscellaneous various general "
-    "other some note notes detail details info information stuff thing things doc docs context related md"
-)
-_FILLER = frozenset(_FILLER_WORDS.split())
 
 
 def index_over_budget(scope: LintScope) -> Iterator[Finding]:
@@ -151,7 +147,5 @@ def _only_points(title: str, hook: str, kind: str) -> bool:
 
 def _substance(text: str) -> float:
     """Words that say something. In scripts written without spaces, two characters make about one."""
-    words = [word for word in re.findall(r"\w+", text[:500].lower()) if word not in _FILLER]
-    if text.isascii():
-        return len(words)
-    return sum(len(word) / 2 if max(word) >= "\u0e00" else 1 for word in words)
+    telling = [word for word in words(text[:500]) if word not in STOP_WORDS]
+    return sum(0.5 if len(word) == 1 and not word.isascii() else 1 for word in telling)

@@ -1,0 +1,1 @@
+"""Words, and finding texts by them."""
