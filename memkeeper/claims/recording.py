@@ -6,6 +6,7 @@ import time
 from memkeeper.claims import fingerprints, ledger
 from memkeeper.claims.ledger import MAX_PASSAGES, Ledger, Moment
 from memkeeper.claims.origins import written_by_its_dates
+from memkeeper.claude.budget import allowed
 from memkeeper.claude.folders import checkout_root
 from memkeeper.core import state
 from memkeeper.memory.document import Document
@@ -19,7 +20,7 @@ _MUTEX_SECONDS = 1
 
 def record(folder: str, launch: str, documents: list[Document], seconds: float, is_whole_folder: bool = True) -> bool:
     """Returns whether all were entered in the time given. The rest are entered next time."""
-    deadline = time.monotonic() + seconds
+    deadline = time.monotonic() + allowed(seconds, "hook")
     project = Project(checkout_root(launch), seconds)
     with state.mutex(folder, "origins", _MUTEX_SECONDS):
         book = ledger.load(folder)

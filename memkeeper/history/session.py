@@ -3,7 +3,7 @@
 import os
 import time
 
-from memkeeper.claude.budget import OutOfTime, within
+from memkeeper.claude.budget import OutOfTime, allowed, within
 from memkeeper.claude.events import Event, Reply, session_context
 from memkeeper.claude.folders import memory_dir, memory_is_on
 from memkeeper.core.state import FAILURE_NOTICE, UNATTENDED, folder_state, state_path
@@ -17,7 +17,7 @@ def checkpoint(event: Event) -> Reply | None:
     if not event.session or not memory_is_on(event.launch):
         return None
     budget = BUDGET_SECONDS.get(event.name, min(BUDGET_SECONDS.values()))
-    run = _Checkpoint(event, reading_deadline=time.monotonic() + budget * _SHARE_FOR_READING)
+    run = _Checkpoint(event, reading_deadline=time.monotonic() + allowed(budget, "hook") * _SHARE_FOR_READING)
     try:
         within(budget, run.work)
     except OutOfTime:

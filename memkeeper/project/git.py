@@ -13,6 +13,8 @@ import time
 from functools import cached_property
 from typing import NamedTuple
 
+from memkeeper.claude.budget import allowed
+
 _OPTIONS = [
     *("-c", "core.fsmonitor=false"),
     *("-c", "log.showSignature=false"),
@@ -68,7 +70,7 @@ class Git:
 
     @cached_property
     def _deadline(self) -> float:
-        return time.monotonic() + self.budget
+        return time.monotonic() + allowed(self.budget, "git")
 
     def seconds_left(self) -> float:
         left = self._deadline - time.monotonic()

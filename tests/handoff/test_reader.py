@@ -6,7 +6,7 @@ from memkeeper.core.text import units
 from memkeeper.handoff import PLACES
 
 from support.planted import TOKEN
-from support.world import write
+from support.world import short_of_time, write
 
 
 def test_silent_without_one_and_on_other_sources(world):
@@ -115,5 +115,5 @@ def test_it_is_handed_over_when_git_hangs(world):
     world.commit()
     write(world.project / "HANDOFF.md", "Ship it.")
     write(world.root / "bin/git", "#!/bin/sh\nsleep 60\n").chmod(0o755)
-    told = world.told("handoff", env={"PATH": f"{world.root / 'bin'}:{os.environ['PATH']}"})
+    told = world.told("handoff", env={"PATH": f"{world.root / 'bin'}:{os.environ['PATH']}", **short_of_time("git")})
     assert "Time ran out" in told and told.endswith("Ship it.")

@@ -14,7 +14,7 @@ from memkeeper.history import checkpoint as recording
 from memkeeper.history import session
 from memkeeper.install.wiring import HOOKS
 
-from support.world import write
+from support.world import short_of_time, write
 
 
 def fire(world, event):
@@ -52,7 +52,7 @@ def test_a_busy_history_is_skipped_and_caught_up_with(world):
     world.run("log")
     world.remember("tax")
     with state.mutex(str(world.memory), "history"):
-        reply = world.hook("checkpoint", "SessionEnd")
+        reply = world.hook("checkpoint", "SessionEnd", env=short_of_time("hook"))
     assert list(reply) == ["systemMessage"]
     assert "within 3 s, the checkpoint skipped recording the latest changes" in reply["systemMessage"]
     assert world.hook("checkpoint", "Stop") is None

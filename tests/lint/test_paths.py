@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from support.world import git, write
+from support.world import git, short_of_time, write
 
 CODE = "".join(f"line {number} of the module\n" for number in range(20))
 
@@ -270,7 +270,7 @@ def test_a_git_that_hangs_is_stopped_and_the_hook_says_so(world, moved):
     world.remember("audit", "`src/lib/audit.ts`")
     shim = f'#!/bin/sh\ncase "$*" in *" rev-list "*) sleep 600;; esac\n{shutil.which("git")} "$@"\n'
     write(world.root / "bin/git", shim).chmod(0o755)
-    told = world.told("lint", env={"PATH": f"{world.root}/bin:{os.environ['PATH']}"})
+    told = world.told("lint", env={"PATH": f"{world.root}/bin:{os.environ['PATH']}", **short_of_time("git")})
     assert "Not all was checked" in told and "stale" not in told
     assert "1 stale statement in 1 memory" in world.told("lint")
 

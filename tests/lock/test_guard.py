@@ -8,7 +8,7 @@ import pytest
 from memkeeper.core import state
 from memkeeper.lock.guard import memory_folder_of
 
-from support.world import CHECKOUT, write
+from support.world import CHECKOUT, short_of_time, write
 
 PAYLOADS = json.loads((CHECKOUT / "tests/data/payloads.json").read_text(encoding="utf-8"))
 
@@ -114,7 +114,7 @@ def test_malformed_input_goes_through(world, hook, payload):
 
 def test_out_of_time_it_lets_the_call_through_and_says_so(world):
     with state.mutex(world.memory, "lock"):  # as when another memkeeper hangs
-        reply = world.guard("Write", session="holder", file_path=world.index)
+        reply = world.guard("Write", session="holder", env=short_of_time("hook"), file_path=world.index)
     assert list(reply) == ["systemMessage"] and "took more than 4 seconds" in reply["systemMessage"]
 
 

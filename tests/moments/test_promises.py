@@ -3,7 +3,7 @@
 import pytest
 
 from support.planted import TOKEN
-from support.world import write
+from support.world import short_of_time, write
 
 MOMENTS = {"read", "save", "credentials", "outdated"}
 
@@ -50,7 +50,7 @@ def test_damaged_records_of_what_was_said_cost_only_a_repeat(world, session, sta
 
 def test_a_git_that_hangs_holds_nothing_up(world, session, stale):
     write(world.root / "bin/git", "#!/bin/sh\nexec /bin/sleep 600\n").chmod(0o755)
-    stuck = session.other(env={"PATH": str(world.root / "bin")})
+    stuck = session.other(env={"PATH": str(world.root / "bin"), **short_of_time("git")})
     assert "the time for checking ran out" in stuck.start()[1]
     assert "could not check `auditing.md`: the time for checking ran out" in stuck.read(stale)
     assert stuck.save("routes", "New routes import `src/audit.ts`.") == stuck.ran("git commit -am Work") == ""
@@ -64,7 +64,6 @@ def test_odd_payloads_raise_nothing(world, stale):
 
 
 def test_a_7_mb_memory_with_97_000_paths_hides_nothing_else(world, session, stale):
-    world.environment.pop("COVERAGE_PROCESS_START", None)  # measuring would use up the time that a hook has
     step = "- Step {0} of the import is handled in `src/steps/step-{0}.ts`, as agreed.\n"
     steps = "".join(map(step.format, range(97_000)))
     huge = world.remember("huge", f"Log with `src/audit.ts`.\n\n{steps}", age_days=40)

@@ -2,7 +2,7 @@
 
 import json
 
-from support.world import code, git, write
+from support.world import code, git, short_of_time, write
 
 COUNTED = "1 stale statement in 1 memory"
 
@@ -128,7 +128,10 @@ def test_the_rest_of_a_check_that_ran_out_of_time_is_no_news(world, session, sta
     world.remember("carts", "Carts are summed in `src/cart.ts`.", age_days=40)
     world.commit({"src/mail.ts": None}, age_days=5)
     write(world.root / "bin/git", "#!/bin/sh\nexec /bin/sleep 600\n").chmod(0o755)
-    assert "Run `memkeeper lint`" in session.other(env={"PATH": str(world.root / "bin")}).start()[1]
+    assert (
+        "Run `memkeeper lint`"
+        in session.other(env={"PATH": str(world.root / "bin"), **short_of_time("git")}).start()[1]
+    )
     assert session.start()[1] == session.start()[1] == ""
     world.commit({"src/cart.ts": None}, age_days=2)
     assert "1 new memory problem (3 in all). carts.md" in session.start()[1]
@@ -136,5 +139,5 @@ def test_the_rest_of_a_check_that_ran_out_of_time_is_no_news(world, session, sta
 
 def test_the_first_stale_claim_is_news_even_after_time_ran_out(world, session, stale):
     write(world.root / "bin/git", "#!/bin/sh\nexec /bin/sleep 600\n").chmod(0o755)
-    assert "ran out" in session.other(env={"PATH": str(world.root / "bin")}).start()[1]
+    assert "ran out" in session.other(env={"PATH": str(world.root / "bin"), **short_of_time("git")}).start()[1]
     assert "1 memory problem" in session.start()[1]

@@ -15,6 +15,13 @@ from memkeeper.cli import cli
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 DAY = 86400
+# Each of memkeeper's time budgets is multiplied by this, so that none runs out because the machine is busy.
+AMPLE_TIME = {f"MEMKEEPER_TEST_{kind}_TIME": "30" for kind in ("HOOK", "GIT", "MUTEX")}
+
+
+def short_of_time(kind):
+    """The environment in which the budgets of a "hook", of "git" or of a "mutex" run out at once."""
+    return {f"MEMKEEPER_TEST_{kind.upper()}_TIME": "0.03"}
 
 
 def clean_environment(home):
@@ -22,7 +29,7 @@ def clean_environment(home):
     unsafe = ("CLAUDE", "ANTHROPIC", "MEMKEEPER", "GIT_", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "DBUS", "NO_COLOR")
     inherited = {key: value for key, value in os.environ.items() if not key.startswith(unsafe)}
     scratch = {"HOME": str(home), "USERPROFILE": str(home), "CLAUDE_CONFIG_DIR": str(home / ".claude")}
-    return {**inherited, **scratch, "GIT_CONFIG_NOSYSTEM": "1", "MEMKEEPER_WIKIDATA_URL": "offline:"}
+    return {**inherited, **scratch, **AMPLE_TIME, "GIT_CONFIG_NOSYSTEM": "1", "MEMKEEPER_WIKIDATA_URL": "offline:"}
 
 
 def write(path, content, age_days=0):

@@ -3,6 +3,7 @@
 import json
 import os
 
+from memkeeper.claude.budget import allowed
 from memkeeper.claude.settings import config_dir
 from memkeeper.core.errors import MemkeeperError, Refused
 
@@ -126,7 +127,8 @@ def mutex(folder: str, name: str, timeout: float = 10) -> "AbstractContextManage
     import filelock
 
     make_private_dir(folder_state(folder))
+    lock = filelock.FileLock(folder_state(folder, f"{name}.mutex"))
     try:
-        return filelock.FileLock(folder_state(folder, f"{name}.mutex")).acquire(timeout, poll_interval=0.005)
+        return lock.acquire(allowed(timeout, "mutex"), poll_interval=0.005)
     except filelock.Timeout:
         raise Refused(f"Another memkeeper is busy with {folder}.", "Try again in a moment.") from None
