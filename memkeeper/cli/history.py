@@ -4,6 +4,7 @@ import os
 import shlex
 import sys
 import time
+from functools import partial
 from itertools import islice
 
 import click
@@ -13,15 +14,18 @@ from memkeeper.cli.output import say, say_diff, say_json, say_table
 from memkeeper.cli.place import Place, dry_run_option, json_option, with_place
 from memkeeper.core.errors import Refused
 from memkeeper.core.text import count, one_line, some
-from memkeeper.history.apply import up_to_date
+from memkeeper.history.apply import history, up_to_date
+from memkeeper.history.locations import as_planned, own_changes
+from memkeeper.history.losses import damage_notice
 from memkeeper.history.past import past_of
-from memkeeper.history.store import Record
+from memkeeper.history.records import Record
+from memkeeper.history.store import LostVersion
 from memkeeper.history.summaries import summary_of
-from memkeeper.history.undo import change_to_undo, plan_undo, removed_by, undone
+from memkeeper.history.undo import change_to_undo, latest_changes, plan_undo, removed_by, undone
 from memkeeper.history.watch import history_path
 from memkeeper.lock.record import current_caller
 from memkeeper.memory import plan as planning
-from memkeeper.memory.plan import Plan
+from memkeeper.memory.plan import Change, Plan
 from memkeeper.memory.snapshot import Snapshot
 from memkeeper.repair import purge as purging
 from memkeeper.repair.restore import locate
@@ -34,6 +38,12 @@ def folder_with_history(place: Place) -> str:
     return place.existing_folder()
 
 
+def say_any_damage(folder: str) -> None:
+    with history(folder) as store:
+        for notice in damage_notice(store):
+            say(notice, "yellow", aside=True)
+
+
 def _row(record: Record, summary: str, is_undone: bool = False) -> list[str]:
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(record.time))
     if is_undone:
@@ -42,7 +52,7 @@ def _row(record: Record, summary: str, is_undone: bool = False) -> list[str]:
 
 
 def _fields(record: Record, is_undone: bool) -> dict[str, object]:
-    return {**record.model_dump(), "files": [file.name for file in record.files], "undone": is_undone}
+    return {**record._asdict(), "files": [file.name for file in record.files], "undone": is_undone}
 
 
 @click.command()
@@ -57,6 +67,7 @@ def log(place: Place, file: str | None, limit: int, as_json: bool) -> None:
         _log_folder(folder, limit, as_json)
     else:
         _log_file(folder, file, limit, as_json)
+    say_any_damage(folder)
 
 
 def _log_folder(folder: str, limit: int, as_json: bool) -> None:
@@ -75,7 +86,7 @@ def _log_file(folder: str, written: str, limit: int, as_json: bool) -> None:
     with up_to_date(folder) as store:
         name = locate(Plan(Snapshot.read(folder)), store, written)
         steps = list(islice(past_of(store, name), limit))
-        undone_ids = undone(list(store.newest_first()))
+        undone_ids = undone(store.newest_first())
         actions = [step.describe(store) for step in steps]
     if as_json:
         entries = [_fields(step.record, step.record.id in undone_ids) for step in steps]
@@ -98,11 +109,18 @@ def diff(place: Place, number: int | None) -> None:
         if not store.ids():
             raise Refused("No changes have been recorded yet.")
         record = store.record(store.ids()[-1] if number is None else number)
-        changes = store.changes(record)
+        changes: dict[str, Change] = {}
+        left_out = dict.fromkeys(record.purged, "purged")
+        for file in own_changes(record):
+            try:
+                changes.update([as_planned(store, file)])
+            except LostVersion:
+                left_out[file.name] = "a version is damaged or no longer kept"
     say_table([_row(record, summary_of(record))])
     say_diff(planning.diff(changes))
-    for name in record.purged:
-        say(f"{name}: purged")
+    for name, why in left_out.items():
+        say(one_line(f"{name}: {why}"))
+    say_any_damage(place.folder)
 
 
 @click.command()
@@ -112,32 +130,39 @@ def diff(place: Place, number: int | None) -> None:
 def undo(place: Place, number: int | None, dry_run: bool) -> None:
     """Reverse one change, or the latest. Repeat it to go further back."""
     folder = folder_with_history(place)
-    if number is None:
-        number = _latest_change(folder, may_ask=not dry_run)
+    numbers = _latest_numbers(folder, may_ask=not dry_run) if number is None else [number]
+    if dry_run:
+        change(place, "undo", partial(_plan_undos, numbers), dry_run, create=True)
+    else:
+        for each in numbers:  # a record for each, so that each can be redone
+            change(place, "undo", partial(_plan_undos, [each]), dry_run, create=True)
+    say_any_damage(folder)
 
-    def build(plan: Plan) -> None:
-        with up_to_date(folder) as store:
+
+def _plan_undos(numbers: list[int], plan: Plan) -> None:
+    with up_to_date(plan.folder) as store:
+        for number in numbers:
             plan_undo(plan, store, change_to_undo(store, number))
 
-    change(place, "undo", build, dry_run, create=True)
 
-
-def _latest_change(folder: str, may_ask: bool) -> int:
+def _latest_numbers(folder: str, may_ask: bool) -> list[int]:
     """Whoever types a bare `undo` may not know that something was saved after their own last command."""
     with up_to_date(folder) as store:
-        record = change_to_undo(store, None)
-        if record.is_by(current_caller().author):
-            return record.id
-        preview = Plan(Snapshot.read(folder))
-        plan_undo(preview, store, record)
+        records = latest_changes(store)
+    latest = records[0]
+    numbers = [record.id for record in records]
+    if latest.is_by(current_caller().author):
+        return numbers
+    preview = Plan(Snapshot.read(folder))
+    _plan_undos(numbers, preview)
     removed = removed_by(preview)
     if removed:
-        who = record.author or "made outside memkeeper"
-        say(one_line(f"The latest change, {record.id}, is not yours ({who})."), "yellow")
+        who = latest.author or "made outside memkeeper"
+        say(one_line(f"The latest change, {latest.id}, is not yours ({who})."), "yellow")
         say(f"Undoing it removes {some(removed, 30)}.", "yellow")
         if may_ask and sys.stdin.isatty() and sys.stdout.isatty():
             click.confirm("Undo it?", abort=True)
-    return record.id
+    return numbers
 
 
 @click.command()
@@ -145,12 +170,14 @@ def _latest_change(folder: str, may_ask: bool) -> int:
 @dry_run_option
 @with_place
 def purge(place: Place, file: str, dry_run: bool) -> None:
-    """Erase one file's past from the history, after a leaked secret."""
-    purged = purging.purge(folder_with_history(place), file, dry_run)
+    """Erase one file's past, and its credentials from all that memkeeper holds."""
+    purged = purging.purge(folder_with_history(place), place.root, file, dry_run)
     took, erased = ("Would take", "Would erase") if dry_run else ("Took", "Erased")
-    for name in purged.redacted:
-        say(f"{took} the credential out of {name}.")
-    say(f"{erased} {count(purged.versions, 'past version')} of {purged.name}.")
-    if purged.holders:
-        holders = ", ".join(purged.holders)
-        raise Refused(f"{holders} still holds a credential.", "Edit it out, then purge each of those, and this again.")
+    for name in purged.retired:
+        say(one_line(f"{took} the credential out of {name}."))
+    if purged.versions:
+        say(one_line(f"{erased} {count(purged.versions, 'past version')} of {purged.name}."))
+    if purged.others:
+        say(f"{took} the credential out of {count(purged.others, 'other file')} that memkeeper keeps.")
+    for path in purged.elsewhere:
+        say(one_line(f"{path} holds it too. Edit it out there."), "yellow")

@@ -4,8 +4,8 @@ from typing import IO
 
 import click
 
-from memkeeper.cli.changing import change
-from memkeeper.cli.history import folder_with_history
+from memkeeper.cli.changing import change, say_steps
+from memkeeper.cli.history import folder_with_history, say_any_damage
 from memkeeper.cli.output import say, say_json, say_table
 from memkeeper.cli.place import Place, dry_run_option, json_option, not_blank, with_place
 from memkeeper.core.errors import MemkeeperError
@@ -19,6 +19,7 @@ from memkeeper.repair import merge as merging
 from memkeeper.repair import report as reporting
 from memkeeper.repair import restore as restoring
 from memkeeper.repair import retire as retiring
+from memkeeper.repair.adopt_past import adopt_handoffs, adopt_history
 
 
 @click.command()
@@ -59,6 +60,7 @@ def restore(place: Place, files: tuple[str, ...], numbers: tuple[int, ...], as_j
     """
     if not files and not numbers:
         _list_restorable(folder_with_history(place), as_json)
+        say_any_damage(place.folder)
         return
     if as_json:
         raise click.UsageError("--json goes with the list: leave out FILE and --change.")
@@ -69,6 +71,7 @@ def restore(place: Place, files: tuple[str, ...], numbers: tuple[int, ...], as_j
 
     summary = " ".join(["restore", *files, *(f"--change {number}" for number in numbers)])
     change(place, summary, build, dry_run, create=True)
+    say_any_damage(place.folder)
 
 
 def _list_restorable(folder: str, as_json: bool) -> None:
@@ -128,12 +131,16 @@ def adopt(place: Place, old_folder: str, dry_run: bool) -> None:
     OLD_FOLDER is that memory folder, or the path that the project had. Run it again to take later edits.
     """
     source = adopting.find_old_folder(old_folder)
+    brought: list[str] = []
 
     def build(plan: Plan) -> None:
         with up_to_date(place.folder) as store:
-            adopting.adopt(plan, store, source)
+            renames = adopting.adopt(plan, store, source)
+        # Before the change itself is recorded, as these came before it.
+        brought.extend(adopt_history(place.folder, source, renames, dry_run))
 
     change(place, f"adopt {source}", build, dry_run, create=True)
+    say_steps([*dict.fromkeys(brought), *adopt_handoffs(place.root, source, old_folder, dry_run)])
 
 
 @click.command()

@@ -12,8 +12,12 @@ from memkeeper.cli.lint import folder_to_check
 from memkeeper.cli.lock import lock_json, lock_line
 from memkeeper.cli.output import say_json, styled
 from memkeeper.cli.place import Place, json_option, with_place
-from memkeeper.core.text import count, duration, one_line
+from memkeeper.core.text import count, duration, one_line, some
 from memkeeper.handoff.reader import find_handoff
+from memkeeper.history.apply import up_to_date
+from memkeeper.history.losses import lately_vanished
+from memkeeper.history.store import Store
+from memkeeper.history.watch import history_path
 from memkeeper.lint.findings import NOTE, PROBLEM, Finding
 from memkeeper.lint.rules.index import NEAR
 from memkeeper.lint.runner import checked_config, run
@@ -38,12 +42,14 @@ def status(place: Place, as_json: bool) -> None:
     problems = _count_by_rule(findings, PROBLEM)
     notes = _count_by_rule(findings, NOTE)
     oldest = sorted(snapshot.memories, key=lambda memory: memory.mtime)[:_OLDEST]
+    vanished = _vanished(place.folder)
     if as_json:
         say_json(
             {
                 "folder": place.folder,
                 "memories": len(snapshot.memories),
                 "retired": len(snapshot.retired),
+                "vanished": vanished,
                 "index": {"lines": load.lines, "characters": load.units, "cut_lines": load.cut_lines},
                 "problems": problems,
                 "notes": notes,
@@ -56,6 +62,8 @@ def status(place: Place, as_json: bool) -> None:
         return
     _row("Folder", _folder_line(place))
     _row("Holds", _holds_line(snapshot))
+    if vanished:
+        _row("Vanished", f"{some(vanished)}. To see what can be brought back: memkeeper restore", "red")
     _bar("Index", load.lines, MAX_LINES, "lines")
     _bar("", load.units, MAX_UNITS, "characters")
     _tally("Problems", problems, "red")
@@ -69,6 +77,15 @@ def status(place: Place, as_json: bool) -> None:
         label = ""
     _row("Lock", lock_line(place.folder))
     _row("Handoff", _handoff_line(handoff))
+
+
+def _vanished(folder: str) -> list[str]:
+    if not os.path.isdir(history_path(folder)):
+        return []
+    if not os.access(history_path(folder), os.W_OK):  # as in the client's sandbox
+        return lately_vanished(Store(folder))
+    with up_to_date(folder) as store:
+        return lately_vanished(store)
 
 
 def _count_by_rule(findings: list[Finding], severity: str) -> Counter[str]:

@@ -9,9 +9,11 @@ from collections.abc import Callable, Iterator
 from memkeeper.claims.carrying import carry_over
 from memkeeper.core import state
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.history import swap
+from memkeeper.history import retention, swap
 from memkeeper.history.checkpoint import record_outside_changes
-from memkeeper.history.store import FileChange, Record, Store
+from memkeeper.history.locations import as_recorded, planned_changes
+from memkeeper.history.records import Record
+from memkeeper.history.store import LostVersion, Store
 from memkeeper.history.summaries import command_summary
 from memkeeper.history.watch import PENDING
 from memkeeper.lock import transitions
@@ -58,10 +60,7 @@ def apply(plan: Plan, caller: Holder, summary: str) -> Record:
         _complete_pending(store)
         record_outside_changes(store)
         changes = {name: _checked(plan.folder, name, change) for name, change in plan.changes.items()}
-        files = [
-            FileChange(name=name, before=store.keep(change.before), after=store.keep(change.after))
-            for name, change in changes.items()
-        ]
+        files = as_recorded(store, changes)
         record = Record(
             id=store.next_id(),
             time=time.time(),
@@ -75,11 +74,12 @@ def apply(plan: Plan, caller: Holder, summary: str) -> Record:
         store.begin(record)
         failure = swap.carry_out(plan.folder, changes)
         if failure:
-            state.remove(store.path(PENDING))
+            store.abandon()
             if isinstance(failure, OSError):
                 raise MemkeeperError(f"Could not write to {plan.folder}: {failure.strerror}.", "Nothing was changed.")
             raise failure
         store.finish(record)
+        retention.expire_if_due(store, record)
         return record
 
 
@@ -96,9 +96,15 @@ def _checked(folder: str, name: str, change: Change) -> Change:
 
 def _complete_pending(store: Store) -> Record | None:
     record = store.pending()
-    if record:
-        swap.complete(store.folder, store.changes(record))
-        store.finish(record)
+    if not record:
+        return None
+    try:
+        changes = planned_changes(store, record)
+    except LostVersion:  # what it got done is then recorded like any other change
+        store.set_aside(PENDING)
+        return None
+    swap.complete(store.folder, changes)
+    store.finish(record)
     return record
 
 

@@ -1,71 +1,76 @@
-"""Notice memory that is lost without being retired, and say so once."""
+"""Notice memory that is lost without being retired, and say so once.
 
-import re
+Each tool call is a change of its own, so no change is judged alone. One that removes something is noted, and
+those noted are judged together: at the end of the turn, and again at the next session start.
+"""
+
+import time
 from itertools import islice, takewhile
 from typing import NamedTuple
 
 from memkeeper.core import state
 from memkeeper.core.launcher import command
 from memkeeper.core.text import DAY, count, one_line, some
-from memkeeper.history.past import removals, renames
-from memkeeper.history.store import FileChange, Record, Store, Stored
-from memkeeper.history.watch import LOSSES
-from memkeeper.markdown.frontmatter import body_start
-from memkeeper.memory.document import Document
-from memkeeper.memory.listing import links_by_name
-from memkeeper.memory.snapshot import INDEX, is_live, is_retired
+from memkeeper.history import cuts
+from memkeeper.history.past import removals, renames, vanished
+from memkeeper.history.records import Record, Untold, Versions
+from memkeeper.history.store import DAMAGED, Store
+from memkeeper.memory.snapshot import INDEX, is_live
 
-_FEW = 3  # memories or index lines: as many as someone drops on purpose in one go
-_GUTTED_SHARE = 0.25  # a memory is gutted when less than this is left of it,
-_GUTTED_LINES = 8  # and it lost this many lines
-_GUTTED_CHARACTERS = 300  # or this many characters
+_FEW = 3  # memories or index lines: as many as someone drops on purpose in one turn
 _GUTTED_NAMED = 5
-_STEPS = 20  # changes, within a day, over which cuts add up
+_RECENT_CHANGES = 100  # how far back, within a day, an earlier change can belong with a later one
+_SHOWN_DAYS = 30
+_TOLD = "vanished.json"
 
-Versions = dict[str, Stored]
 
+class _Losses(NamedTuple):
+    """Each with the number of the change to restore from."""
 
-class _Loss(NamedTuple):
-    vanished: list[str]
-    gutted: list[str]
-    index_lines: int  # how many lines MEMORY.md lost, if that is most of it
+    vanished: dict[str, int]
+    gutted: dict[str, int]
+    index_lines: dict[str, int]  # the lines that MEMORY.md lost, if that is most of them
+
+    @property
+    def changes(self) -> set[int]:
+        return {*self.vanished.values(), *self.gutted.values(), *self.index_lines.values()}
 
 
 def note(store: Store, record: Record, present: Versions) -> None:
+    """Called for each change that memkeeper did not make."""
     changes = _first_cuts(store, record, present)
-    if any(_loss(store, record, present)):
+    if _removes_something(store, record, present):
         changes.append(record.id)
     if changes:
-        state.write_record(store.path(LOSSES), {"changes": sorted({*_noted(store), *changes})})
+        untold = store.untold()
+        untold.changes.update(changes)
+        store.save_untold(untold)
 
 
-def _first_cuts(store: Store, record: Record, present: Versions) -> list[int]:
-    """Earlier changes that began what this one completes: a memory can be gutted a part at a time."""
-    cut_now = {file.name: file for file in record.files if _is_cut(store, file)}
-    if not cut_now:
+def end_turn(store: Store) -> None:
+    """Let go of the changes that lost nothing, so that they do not add up with those of later turns."""
+    standing = _judge(store).changes
+    store.save_untold(store.untold()._replace(changes=standing))
+
+
+def take_notices(store: Store) -> list[str]:
+    """What to tell a starting session, of the losses that still stand and of damage to the history."""
+    losses = _judge(store)
+    if losses.vanished:
+        still_gone = (_told(store) - store.present().keys()) | losses.vanished.keys()
+        state.write_record(store.path(_TOLD), {"files": sorted(still_gone)})
+    notices = [*_vanished_notice(losses), *_gutted_notices(losses), *damage_notice(store)]
+    store.save_untold(Untold(set(), set()))
+    return notices
+
+
+def lately_vanished(store: Store) -> list[str]:
+    """The memories that vanished in the last month and are still gone, whether or not a session has been told."""
+    names = _told(store) | _judge(store).vanished.keys()
+    if not names:
         return []
-    found = []
-    for earlier in islice(store.newest_first(), 1, _STEPS):
-        if earlier.time < record.time - DAY:
-            break
-        for file in earlier.files:
-            if earlier.ours or file.name not in cut_now:
-                continue
-            size_until_now = len(_body(store.text(cut_now[file.name].before)))
-            was_gutted_already = size_until_now < len(_body(store.text(file.before))) * _GUTTED_SHARE
-            if not was_gutted_already and file.name in _loss(store, earlier, present).gutted:
-                found.append(earlier.id)
-    return found
-
-
-def _is_cut(store: Store, file: FileChange) -> bool:
-    if not (file.before and file.after and _is_memory(file.name)):
-        return False
-    return len(_body(store.text(file.after))) < len(_body(store.text(file.before)))
-
-
-def _noted(store: Store) -> list[int]:
-    return list(state.read_record(store.path(LOSSES)).get("changes", []))
+    since = time.time() - _SHOWN_DAYS * DAY
+    return sorted(name for name, record in removals(store).items() if name in names and record.time > since)
 
 
 def deleted_memories(store: Store) -> set[str]:
@@ -73,160 +78,131 @@ def deleted_memories(store: Store) -> set[str]:
     return {name for name in removals(store) if is_live(name)}
 
 
-def vanished(record: Record, present: Versions) -> list[str]:
-    """Files that the change removed, unless they are back, or were only renamed or retired by hand."""
-    present_blobs = {stored.blob for stored in present.values()}
-    added = {_base_name(file.name) for file in record.files if not file.before}
-    retired_by_hand = {_base_name(name) for name in present if is_retired(name)} & added
-    names = []
+def _told(store: Store) -> set[str]:
+    return store.read(_TOLD, lambda fields: set(map(str, fields["files"]))) or set()
+
+
+def _removes_something(store: Store, record: Record, present: Versions) -> bool:
     for file in record.files:
-        if file.after or not file.before or file.name in present:
-            continue
-        if file.before.blob not in present_blobs and _base_name(file.name) not in retired_by_hand:
-            names.append(file.name)
-    return names
+        if file.name == INDEX and cuts.lines_dropped(store, file):
+            return True
+        if (cuts.is_memory(file.name) and not file.after) or cuts.is_mostly_gone(store, file, present):
+            return True
+    return False
 
 
-def _base_name(name: str) -> str:
-    return name.rpartition("/")[2]
+def _first_cuts(store: Store, record: Record, present: Versions) -> list[int]:
+    """Earlier changes that began what this one completes: a memory can be gutted a part at a time."""
+    sizes = {file.name: len(cuts.body(store, file.before)) for file in record.files if cuts.is_cut(store, file)}
+    if not sizes:
+        return []
+    found = []
+    for earlier in _changes_around(store, record):
+        for file in earlier.files:
+            if earlier.ours or earlier.id == record.id or file.name not in sizes:
+                continue
+            was_gutted_already = sizes[file.name] < len(cuts.body(store, file.before)) * cuts.GUTTED_SHARE
+            if not was_gutted_already and cuts.is_mostly_gone(store, file, present):
+                found.append(earlier.id)
+    return found
 
 
-def _is_memory(name: str) -> bool:
-    return is_live(name) and name != INDEX
+def _changes_around(store: Store, record: Record) -> list[Record]:
+    """Every change since this one, itself, and those that came shortly before. The latest comes first."""
+    ids = store.ids()[::-1]
+    since = [store.record(number) for number in ids if number >= record.id]
+    earlier = map(store.record, islice(ids, len(since), len(since) + _RECENT_CHANGES))
+    return [*since, *takewhile(lambda other: other.time > record.time - DAY, earlier)]
 
 
-def _loss(store: Store, record: Record, present: Versions) -> _Loss:
-    gone = [name for name in vanished(record, present) if _is_memory(name)]
-    if gone:
-        renamed = {source.name for source in renames(store, record).values()}
-        gone = [name for name in gone if name not in renamed]
-    if gone and _are_few(gone, present):
-        forgotten = _unlisted_by_hand(store, record)
-        gone = [name for name in gone if name not in forgotten]
-    surviving = _surviving_lines(store, record, present)
-    gutted = [file.name for file in record.files if _is_gutted(store, file, present, surviving)]
-    return _Loss(gone, gutted, _index_lines_lost(store, record, surviving))
-
-
-def _surviving_lines(store: Store, record: Record, present: Versions) -> set[str]:
-    """Lines that moved to another file, in the same change or since, are not lost."""
-    since = takewhile(lambda other: other.id >= record.id, store.newest_first())
-    names = {file.name for other in (record, *since) for file in other.files}
+def _judge(store: Store) -> _Losses:
+    noted = [store.record(number) for number in sorted(store.untold().changes.intersection(store.ids()))]
+    if not noted:
+        return _Losses({}, {}, {})
+    present = store.present()
+    around = _changes_around(store, noted[0])
+    # Lines that moved to another file are not lost, whichever of the two was written first.
     surviving: set[str] = set()
-    for name in names:
-        surviving |= _lines(store.text(present.get(name)))
-    return surviving
+    for name in {file.name for record in around for file in record.files}:
+        surviving |= cuts.lines_of(store.text(present.get(name)))
+    gutted: dict[str, int] = {}
+    for record in noted:
+        for file in record.files:
+            if cuts.is_gutted(store, file, present, surviving):
+                gutted.setdefault(file.name, record.id)
+    return _Losses(_vanished(store, noted, around, present), gutted, _index_lines_lost(store, noted, surviving))
 
 
-def _are_few(gone: list[str], present: Versions) -> bool:
-    left = sum(map(_is_memory, present))
-    return len(gone) == 1 or len(gone) <= min(_FEW, left)
+def _vanished(store: Store, noted: list[Record], around: list[Record], present: Versions) -> dict[str, int]:
+    """Whoever removes a few files and their index lines means to forget those memories."""
+    gone: dict[str, int] = {}
+    for record in noted:
+        renamed = {source.name for source in renames(store, record).values()}
+        gone |= {name: record.id for name in vanished(record, present) if cuts.is_memory(name) and name not in renamed}
+    if not gone:
+        return {}
+    forgotten = gone.keys() & _unlisted_by_hand(store, around, present)
+    left = sum(map(cuts.is_memory, present))
+    if len(forgotten) > max(1, min(_FEW, left)):
+        return gone
+    return {name: number for name, number in gone.items() if name not in forgotten}
 
 
-def _unlisted_by_hand(store: Store, record: Record) -> set[str]:
-    """Names whose index lines were taken out with the change, just before it or since, and not by a repair.
-
-    Whoever removes both a file and its line means to forget that memory.
-    """
-    names: set[str] = set()
-    for other in store.newest_first():
-        if other.id < record.id - 1:
-            break
-        if other.ours:
-            continue
-        for file in other.files:
-            if file.before and file.after and is_live(file.name):
-                names |= _names_dropped(store, file)
-    return names
+def _unlisted_by_hand(store: Store, newest_first: list[Record], present: Versions) -> set[str]:
+    """The names whose index lines these changes took out for good. Those that a repair took out do not count."""
+    is_by_hand: dict[str, bool] = {}
+    for record in newest_first:
+        for file in record.files:
+            if not file.after or not cuts.lines_dropped(store, file):
+                continue
+            listed_since = cuts.names_listed(store, file.name, file.after)
+            listed_since |= cuts.names_listed(store, file.name, present.get(file.name))
+            for name in cuts.names_listed(store, file.name, file.before) - listed_since:
+                is_by_hand.setdefault(name, not record.ours)
+    return {name for name in is_by_hand if is_by_hand[name]}
 
 
-def _names_dropped(store: Store, file: FileChange) -> set[str]:
-    before = Document(file.name, store.text(file.before), 0)
-    if not before.scan.is_index:
-        return set()
-    after = Document(file.name, store.text(file.after), 0)
-    return {name for _, name in links_by_name(before)} - {name for _, name in links_by_name(after)}
-
-
-def _is_gutted(store: Store, file: FileChange, present: Versions, surviving: set[str]) -> bool:
-    if file.name not in present or not _is_cut(store, file):
-        return False
-    before = _body(store.text(file.before))
-    left = len(_body(store.text(present[file.name])))  # it may have been cut further since, or have grown back
-    if left >= len(before) * _GUTTED_SHARE:
-        return False
-    lines = _lines(before)
-    lost = lines - surviving
-    lost_characters = sum(map(len, lost))
-    if lost_characters * 2 <= sum(map(len, lines)):
-        return False
-    return left == 0 or len(lost) >= _GUTTED_LINES or lost_characters >= _GUTTED_CHARACTERS
-
-
-def _body(text: str) -> str:
-    return text[body_start(text) :].strip()
-
-
-def _index_lines_lost(store: Store, record: Record, surviving: set[str]) -> int:
-    index = record.file(INDEX)
-    if not index:
-        return 0
-    lines = _lines(store.text(index.before))
-    lost = len(lines - surviving)
-    if lost <= max(_FEW, len(lines) / 2):
-        return 0
+def _index_lines_lost(store: Store, noted: list[Record], surviving: set[str]) -> dict[str, int]:
+    lost: dict[str, int] = {}
+    lines_at_first = 0
+    for record in noted:
+        index = record.file(INDEX)
+        if index:
+            lines_at_first = lines_at_first or len(cuts.lines_of(store.text(index.before)))
+            lost |= dict.fromkeys(cuts.lines_dropped(store, index) - surviving, record.id)
+    if len(lost) <= max(_FEW, lines_at_first / 2):
+        return {}
     return lost
 
 
-def _lines(text: str) -> set[str]:
-    """An entry goes by its link, so that rewording it is no loss."""
-    lines = set()
-    for line in text.split("\n"):
-        link = re.search(r"\]\(([^()]+)\)", line)
-        lines.add(link[1] if link else line.strip())
-    return lines - {""}
-
-
-def take_notices(store: Store) -> list[str]:
-    """What to tell a starting session of the losses that still stand. The caller holds the history mutex."""
-    present = store.manifest() or {}
-    kept = set(store.ids())
-    losses = {number: _loss(store, store.record(number), present) for number in _noted(store) if number in kept}
-    state.remove(store.path(LOSSES))
-    return [*_vanished_notice(losses), *_gutted_notices(losses)]
-
-
-def _vanished_notice(losses: dict[int, _Loss]) -> list[str]:
-    names: dict[str, None] = {}
-    index_lines = 0
-    options = []
-    for number, loss in losses.items():
-        if loss.vanished or loss.index_lines:
-            names |= dict.fromkeys(loss.vanished)
-            index_lines = max(index_lines, loss.index_lines)
-            options += ["--change", str(number)]
-    if not options:
-        return []
+def _vanished_notice(losses: _Losses) -> list[str]:
     sentences = []
-    if names:
-        memories = count(len(names), "memory", "memories")
-        sentences.append(f"{memories} vanished without being retired: {some(names, 30)}.")
-    if index_lines:
-        sentences.append(f"{INDEX} lost most of its lines ({index_lines:,}).")
-    sentences.append(f"To bring them back: {command('restore', *options)}")
-    return [" ".join(sentences)]
+    if losses.vanished:
+        memories = count(len(losses.vanished), "memory", "memories")
+        sentences.append(f"{memories} vanished without being retired: {some(losses.vanished, 30)}.")
+    if losses.index_lines:
+        sentences.append(f"{INDEX} lost most of its lines ({len(losses.index_lines):,}).")
+    if not sentences:
+        return []
+    options = []
+    for number in sorted({*losses.vanished.values(), *losses.index_lines.values()}):
+        options += ["--change", str(number)]
+    return [" ".join([*sentences, f"To bring them back: {command('restore', *options)}"])]
 
 
-def _gutted_notices(losses: dict[int, _Loss]) -> list[str]:
-    first_cut: dict[str, int] = {}
-    for number, loss in losses.items():
-        for name in loss.gutted:
-            first_cut.setdefault(name, number)
-    names = list(first_cut)
+def _gutted_notices(losses: _Losses) -> list[str]:
+    names = list(losses.gutted)
     notices = []
     for name in names[:_GUTTED_NAMED]:
-        remedy = command("restore", name, "--change", str(first_cut[name]))
+        remedy = command("restore", name, "--change", str(losses.gutted[name]))
         notices.append(one_line(f"{name} lost most of its text. To bring back the earlier version: {remedy}"))
     if names[_GUTTED_NAMED:]:
         notices.append(f"So did {some(names[_GUTTED_NAMED:], 30)}. See: {command('log')}")
     return notices
+
+
+def damage_notice(store: Store) -> list[str]:
+    damaged = store.untold().damaged
+    if not damaged:
+        return []
+    return [f"Part of the history was damaged ({some(sorted(damaged))}), and is set aside in {store.path(DAMAGED)}."]

@@ -1,11 +1,13 @@
 """Follow one file back through the history, across renames and retirements."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memkeeper.history.store import FileChange, Record, Store, Stored
+from memkeeper.history.records import FileChange, Record, Stored, Versions
+from memkeeper.history.store import Store
 from memkeeper.history.summaries import verb
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.memory.snapshot import is_retired
@@ -36,7 +38,7 @@ class Step(NamedTuple):
     def describe(self, store: Store) -> str:
         """Such as "edited cart.md, +2 -1 lines, by fix"."""
         description = self._action()
-        if self.replaced and self.file.after and self.replaced.blob != self.file.after.blob:
+        if self.replaced and self.file.after and self.replaced.blobs != self.file.after.blobs:
             before = Counter(store.text(self.replaced).splitlines())
             after = Counter(store.text(self.file.after).splitlines())
             description += f", +{(after - before).total()} -{(before - after).total()} lines"
@@ -127,7 +129,7 @@ def _are_alike(one: set[str], other: set[str]) -> bool:
 
 def removals(store: Store) -> dict[str, Record]:
     """Each file that is gone and was not renamed, with the change that removed it. The latest comes first."""
-    settled = set(store.manifest() or {})
+    settled = set(store.present())
     found: dict[str, Record] = {}
     for record in store.newest_first():
         removed = [file.name for file in record.files if not file.after and file.name not in settled]
@@ -137,3 +139,22 @@ def removals(store: Store) -> dict[str, Record]:
         found |= {name: record for name in removed if name not in renamed}
         settled.update(removed)
     return found
+
+
+def vanished(record: Record, present: Versions) -> list[str]:
+    """Files that the change removed, unless they are back, or were only renamed or retired by hand."""
+    present_blobs = {stored.blob for stored in present.values()}
+    added = {posixpath.basename(file.name) for file in record.files if not file.before}
+    retired_by_hand = {posixpath.basename(name) for name in present if is_retired(name)} & added
+    names = []
+    for file in record.files:
+        if file.after or not file.before or file.name in present:
+            continue
+        if file.before.blob not in present_blobs and posixpath.basename(file.name) not in retired_by_hand:
+            names.append(file.name)
+    return names
+
+
+def name_before_retiring(retired: str) -> str:
+    """The name that a retired file had, going by its path alone."""
+    return re.sub(r"_retired[^/]*/", "", retired)

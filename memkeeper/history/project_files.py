@@ -2,6 +2,7 @@
 
 import os
 
+from memkeeper.core import utf8
 from memkeeper.core.diffs import unified_diff
 from memkeeper.core.errors import Refused
 from memkeeper.core.paths import is_inside
@@ -21,7 +22,7 @@ def diff(texts: Texts) -> str:
     diffs = []
     for path, text in texts.items():
         old = read_content(os.path.realpath(path))
-        old_text = old.data.decode(errors="replace") if old else None
+        old_text = utf8.lossy(old.data) if old else None
         diffs.append(unified_diff(path, old_text, text))
     return "".join(diffs)
 
@@ -34,4 +35,4 @@ def write(texts: Texts) -> None:
         real = os.path.realpath(path)
         old = read_content(real)
         os.makedirs(os.path.dirname(real), exist_ok=True)
-        write_atomically(real, text.encode(errors="replace"), old.mode if old else 0o644)
+        write_atomically(real, utf8.encode(text), old.mode if old else 0o644)

@@ -3,7 +3,7 @@
 import os
 
 from memkeeper.core.text import one_line, some
-from memkeeper.history.store import FileChange, Record
+from memkeeper.history.records import FileChange, Record
 
 _STEPS_NAMED = 2
 
@@ -27,6 +27,8 @@ def verb(file: FileChange) -> str:
 
 def summary_of(record: Record) -> str:
     """A change recorded with only its command's name is described by its files."""
+    if record.adopted:
+        return f"{record.summary} (adopted)"
     if record.undoes and record.summary == "undo":
         return f"undo {record.undoes}"
     if record.ours and ":" not in record.summary:

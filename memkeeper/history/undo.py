@@ -1,16 +1,20 @@
 """Reverse a recorded change. An undo is one more change, so it can be undone too."""
 
+from collections.abc import Iterable
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from memkeeper.core.errors import Refused
 from memkeeper.core.text import count
-from memkeeper.history.store import Record, Store
+from memkeeper.history.cuts import names_listed
+from memkeeper.history.locations import planned_changes
+from memkeeper.history.records import Record
+from memkeeper.history.store import Store
 from memkeeper.memory.plan import Change, Content, Plan, same_bytes
 from memkeeper.memory.snapshot import is_live, is_retired
 
 
-def undone(newest_first: list[Record]) -> set[int]:
+def undone(newest_first: Iterable[Record]) -> set[int]:
     """Which of these changes stand reversed."""
     found: set[int] = set()
     for record in newest_first:
@@ -19,22 +23,60 @@ def undone(newest_first: list[Record]) -> set[int]:
     return found
 
 
-def change_to_undo(store: Store, number: int | None) -> Record:
-    """That change, or with no number the latest that still stands."""
+def change_to_undo(store: Store, number: int) -> Record:
+    if number in undone(store.newest_first()):
+        raise Refused(f"Change {number} has been undone already.")
+    record = store.record(number)
+    if not (record.files or record.purged or record.undoes):
+        raise Refused(f"The record of change {number} was damaged, so it cannot be undone.")
+    return record
+
+
+def latest_changes(store: Store) -> list[Record]:
+    """What a bare `undo` reverses, the latest first.
+
+    That is the latest change that still stands. But a memory and its index line are written in separate tool
+    calls, and one without the other is of no use, so the changes just before it that belong with it go too.
+    """
     records = list(store.newest_first())
     reversed_already = undone(records)
-    if number in reversed_already:
-        raise Refused(f"Change {number} has been undone already.")
-    if number is not None:
-        return store.record(number)
-    for record in records:
-        if not record.undoes and record.id not in reversed_already:
-            return record
-    raise Refused("There is nothing to undo.")
+    standing = [record for record in records if _is_own_work(record) and record.id not in reversed_already]
+    if not standing:
+        raise Refused("There is nothing to undo.")
+    latest, *earlier = standing
+    together = [latest]
+    unpaired = _unpaired_names(store, latest)
+    for record in earlier:
+        names = _unpaired_names(store, record) if record.author == latest.author else set()
+        if not names & unpaired:
+            break
+        together.append(record)
+        unpaired ^= names
+    return together
+
+
+def _is_own_work(record: Record) -> bool:
+    """And not an undo, a change from an adopted history, or the stand-in for a damaged record."""
+    return bool(record.files or record.purged) and not record.undoes and not record.adopted
+
+
+def _unpaired_names(store: Store, record: Record) -> set[tuple[str, bool]]:
+    """Memories that came or went without their index line, or the reverse. Each is paired with whether it came."""
+    if record.ours:
+        return set()
+    files = set()
+    lines = set()
+    for name, before, after in record.files:
+        listed_before = names_listed(store, name, before)
+        listed_after = names_listed(store, name, after)
+        lines |= {(listed, listed in listed_after) for listed in listed_before ^ listed_after}
+        if not (before and after):
+            files.add((name, bool(after)))
+    return files ^ lines
 
 
 def plan_undo(plan: Plan, store: Store, record: Record) -> None:
-    for name, change in store.changes(record).items():
+    for name, change in planned_changes(store, record).items():
         current = plan.content(name)
         if same_bytes(current, change.after):
             plan.put(name, _keeping_later_mode(change, current))

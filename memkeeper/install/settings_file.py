@@ -14,6 +14,7 @@ from memkeeper.install.our_hooks import handlers, hook_name
 from memkeeper.install.wiring import Json
 
 _LEFT = "It was left as it is. Correct it, then try again."
+KEPT_BACKUPS = 20
 
 
 def read(path: str) -> str:
@@ -141,6 +142,15 @@ def write(path: str, text: str) -> str:
         backup = state.state_path("backups", f"{os.path.basename(path)}.{stamp}")
         with open(target, "rb") as file:
             state.write_atomically(backup, file.read())
+        _drop_old_backups(os.path.basename(path))
     os.makedirs(os.path.dirname(target), exist_ok=True)
     state.write_atomically(target, text.encode(), mode)
     return backup
+
+
+def _drop_old_backups(name: str) -> None:
+    """The first stays too, as it has the settings from before memkeeper."""
+    folder = state.state_path("backups")
+    backups = [entry.path for entry in os.scandir(folder) if entry.name.rpartition(".")[0] == name]
+    for path in sorted(backups, key=os.path.getmtime)[1:-KEPT_BACKUPS]:
+        state.remove(path)

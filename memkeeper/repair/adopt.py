@@ -3,11 +3,14 @@
 import os
 
 from memkeeper.claude.folders import projects_dir, slug
+from memkeeper.core import utf8
 from memkeeper.core.diffs import split_lines
 from memkeeper.core.errors import MemkeeperError, Refused
 from memkeeper.core.paths import same_file
 from memkeeper.core.text import count, some
-from memkeeper.history.store import Store, blob_of
+from memkeeper.history.records import blob_of
+from memkeeper.history.store import Store
+from memkeeper.history.watch import history_path
 from memkeeper.memory.document import Document
 from memkeeper.memory.listing import list_memories
 from memkeeper.memory.plan import Content, Plan, read_content
@@ -20,16 +23,17 @@ from memkeeper.repair.links import text_at
 
 
 def find_old_folder(given: str) -> str:
-    """From the memory folder itself, the folder above it, or the project's old path."""
+    """From the memory folder itself, the folder above it, or the project's old path. Only its history may be left."""
     path = os.path.abspath(os.path.expanduser(given))
     for folder in (os.path.join(projects_dir(), slug(path), "memory"), os.path.join(path, "memory"), path):
         named_so = os.path.basename(folder) == "memory" and os.path.isdir(folder)
-        if named_so or os.path.isfile(os.path.join(folder, INDEX)):
+        if named_so or os.path.isfile(os.path.join(folder, INDEX)) or os.path.isdir(history_path(folder)):
             return folder
     raise MemkeeperError(f"There is no memory folder at or for {path}.")
 
 
-def adopt(plan: Plan, store: Store, folder: str) -> None:
+def adopt(plan: Plan, store: Store, folder: str) -> dict[str, str]:
+    """Returns the name here of each file that had to take another."""
     if same_file(folder, plan.folder):
         raise Refused("That is this project's own memory folder.")
     theirs = Snapshot.read(folder)
@@ -65,6 +69,7 @@ def adopt(plan: Plan, store: Store, folder: str) -> None:
     if adoption != last:
         save_adoption(plan, folder, adoption)
         plan.steps = plan.steps or [f"Noted what {folder} holds now: there was nothing new to copy"]
+    return renames
 
 
 def _read_files(plan: Plan, theirs: Snapshot) -> dict[str, Content]:
@@ -97,7 +102,7 @@ def _with_links_renamed(theirs: Snapshot, name: str, content: Content, renames: 
 def _merge_report(plan: Plan, name: str, theirs: Content) -> None:
     ours = plan.text(name)
     known = {line.strip() for line in split_lines(ours)}
-    lines = split_lines(theirs.data.decode(errors="replace"))
+    lines = split_lines(utf8.lossy(theirs.data))
     new = [line for line in lines if line.strip() not in known]
     if any(map(str.strip, new)):
         plan.write(name, ours.rstrip("\r\n") + "\n\n## From the other folder\n\n" + "".join(new))

@@ -3,7 +3,7 @@
 import re
 from difflib import get_close_matches
 
-from memkeeper.history.store import blob_of
+from memkeeper.history.records import blob_of
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.memory.document import Document
 from memkeeper.memory.listing import links_by_name

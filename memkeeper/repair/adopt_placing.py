@@ -5,8 +5,9 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from memkeeper.history.purge import name_before_retiring
-from memkeeper.history.store import Store, Stored, blob_of
+from memkeeper.history.past import name_before_retiring
+from memkeeper.history.records import Stored, blob_of
+from memkeeper.history.store import Store
 from memkeeper.memory.plan import Content, Plan, numbered, read_content
 from memkeeper.memory.snapshot import GRAPH, is_retired
 from memkeeper.repair.adoptions import Adopted
@@ -37,7 +38,7 @@ class Placer:
             (file.name, file.before.blob)
             for record in store.newest_first()
             for file in record.files
-            if file.before and file.after and not record.undoes
+            if file.before and file.after and not (record.undoes or record.adopted)
         }
 
     def place_all(self) -> dict[str, Placement]:

@@ -9,6 +9,7 @@ from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.text import DAY
 from memkeeper.history.apply import plan_and_apply, up_to_date
 from memkeeper.history.losses import deleted_memories
+from memkeeper.history.retention import expire
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.rules import RULES
 from memkeeper.lint.runner import checked_config, every_finding, run
@@ -61,7 +62,7 @@ def maintain(folder: str, launch: str | None, dry_run: bool = False) -> Outcome:
         if news is not None:
             state.write_record(state.folder_state(folder, _SYNC_RECORD), {"time": plan.now})
         with up_to_date(folder) as store:
-            store.expire()
+            expire(store)
     gaps = map(str, scope.gaps)
     return Outcome(plan, record.id if record else None, *left[-1], " ".join([warning, *gaps]).strip())
 

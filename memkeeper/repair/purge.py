@@ -1,58 +1,108 @@
-"""Purge a file: take its credentials out of the retired copies, then erase its past."""
+"""Purge a file after a leak: erase its past, and take its credentials out of everything else that memkeeper holds."""
 
+import os
+import shutil
 from typing import NamedTuple
 
-from memkeeper.core.errors import MemkeeperError
-from memkeeper.history import purge as erasing
-from memkeeper.history.apply import plan_and_apply, up_to_date
-from memkeeper.history.store import Store
+from memkeeper.claude.projects import all_memory_dirs
+from memkeeper.core import state, utf8
+from memkeeper.core.credentials import find_unvouched
+from memkeeper.core.errors import MemkeeperError, Refused
+from memkeeper.core.text import some
+from memkeeper.handoff import NAME, handoff_files
+from memkeeper.handoff.copies import Copies
+from memkeeper.history import erasing, scrubbing
+from memkeeper.history.apply import history, plan_and_apply, up_to_date
+from memkeeper.history.scrubbing import Credentials
+from memkeeper.history.store import BLOBS, Store
+from memkeeper.history.watch import signatures
 from memkeeper.lock.record import current_caller
 from memkeeper.memory.plan import Plan
-from memkeeper.memory.snapshot import Snapshot, is_retired
-from memkeeper.repair.restore import locate
+from memkeeper.memory.snapshot import MAX_FILE_BYTES, Snapshot, is_retired
+from memkeeper.repair.restore import home_in_history, locate
 from memkeeper.repair.restore_retired import homes
 
 
 class Purged(NamedTuple):
     name: str
-    versions: int
-    redacted: list[str]  # retired files that a credential was taken out of
-    holders: list[str]  # files that hold one still
+    versions: int  # of that file, erased
+    retired: list[str]  # retired files that a credential was taken out of
+    others: int  # files of our own that a credential was taken out of
+    elsewhere: list[str]  # the person's own files, outside this folder, that still hold one
 
 
-def purge(folder: str, written: str, dry_run: bool) -> Purged:
+def purge(folder: str, root: str, written: str, dry_run: bool) -> Purged:
     plan = Plan(Snapshot.read(folder))
     with up_to_date(folder) as store:
         name = _name_to_purge(plan, store, written)
-        traces = erasing.find_traces(store, name, homes(plan))
-    # While a file in use holds the credential, the retired copy is what lets the next purge recognise it.
-    holders = [holder for holder in traces.holders if not is_retired(holder)]
-    redacted = [] if holders else traces.holders
-    if redacted and not dry_run:
-        plan_and_apply(folder, lambda plan: _redact(plan, redacted, traces.leaked), current_caller(), f"purge {name}")
-    with up_to_date(folder) as store:
-        blobs = erasing.erasable(store, traces, changing=redacted if dry_run else [])
-        if not dry_run:
-            erasing.erase(store, blobs)
-    return Purged(name, len(blobs), redacted, holders)
+        past = erasing.find_past(store, name, homes(plan))
+        texts = [store.text(version) for version in past.versions]
+    if name == NAME:
+        texts += [utf8.lossy(copy.read()) for copy in Copies(root).all]
+    leaked = Credentials({text[start:end] for text in texts for start, end, _ in find_unvouched(text)})
+    retired = _retired_holders(folder, leaked)
+    blobs = past.erasable(changing=retired)
+    erased_paths = {store.path(BLOBS, blob) for blob in blobs}
+    others = set(scrubbing.holders(leaked)) - erased_paths
+    if not (blobs or retired or others):
+        hint = "The file as it is now is not erased: edit the secret out first."
+        raise Refused(f"The history has no earlier version of {name}, so nothing was erased.", hint)
+    if not dry_run:
+        _erase(folder, name, past, leaked, retired)
+    return Purged(name, len(blobs), retired, len(others), _holders_elsewhere(folder, root, leaked))
 
 
 def _name_to_purge(plan: Plan, store: Store, written: str) -> str:
     try:
         name = locate(plan, store, written)
     except MemkeeperError:
-        if plan.snapshot.names.matches(written):  # several files, and this cannot be undone
-            raise
-        return written.removesuffix(".md") + ".md"
-    return homes(plan).get(name, name)
+        if os.path.basename(written) == NAME:
+            return NAME
+        raise
+    return homes(plan).get(name) or home_in_history(store, name)
 
 
-def _redact(plan: Plan, names: list[str], leaked: set[str]) -> None:
+def _holders(folder: str, leaked: Credentials) -> list[str]:
+    names = []
+    for name in sorted(signatures(folder)):
+        path = os.path.join(folder, name)
+        is_readable = os.path.isfile(path) and os.access(path, os.R_OK) and os.path.getsize(path) <= MAX_FILE_BYTES
+        if is_readable and leaked.are_in_file(path):
+            names.append(name)
+    return names
+
+
+def _retired_holders(folder: str, leaked: Credentials) -> list[str]:
+    """Nothing is erased while a file in use holds one, as the past is what lets the next purge recognise it."""
+    names = _holders(folder, leaked)
+    in_use = [name for name in names if not is_retired(name)]
+    if in_use:
+        verb = "holds" if len(in_use) == 1 else "hold"
+        problem = f"{some(in_use, 30)} still {verb} a credential, so nothing was erased."
+        raise Refused(problem, "Edit it out, then run this again.")
+    return [name for name in names if not os.path.islink(os.path.join(folder, name))]
+
+
+def _holders_elsewhere(folder: str, root: str, leaked: Credentials) -> list[str]:
+    paths = [path for path in handoff_files(root) if leaked.are_in_file(path)]
+    for other in all_memory_dirs():
+        if os.path.realpath(other) != os.path.realpath(folder):
+            paths += [os.path.join(other, name) for name in _holders(other, leaked)]
+    return paths
+
+
+def _erase(folder: str, name: str, past: erasing.Past, leaked: Credentials, retired: list[str]) -> None:
+    if retired:
+        plan_and_apply(folder, lambda plan: _redact(plan, retired, leaked), current_caller(), f"purge {name}")
+    scrubbing.scrub(leaked, last=folder)
+    with history(folder) as store:
+        erasing.erase(store, past, past.erasable(changing=retired))
+    # A secret of a kind that we do not know may be among the cached pieces of the file's text.
+    shutil.rmtree(state.folder_state(folder, "cache"), ignore_errors=True)
+
+
+def _redact(plan: Plan, names: list[str], leaked: Credentials) -> None:
     for name in names:
         content = plan.content(name)
-        if not content:
-            continue
-        data = content.data
-        for credential in sorted(leaked, key=len, reverse=True):
-            data = data.replace(credential.encode(), b"[redacted]")
-        plan.put(name, content._replace(data=data))
+        if content:
+            plan.put(name, content._replace(data=leaked.redact(content.data)))

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from memkeeper.core.errors import MemkeeperError, Refused
 from memkeeper.core.text import some
-from memkeeper.history.past import past_of, removals
-from memkeeper.history.purge import name_before_retiring
-from memkeeper.history.store import Record, Store
+from memkeeper.history.past import name_before_retiring, past_of, removals
+from memkeeper.history.records import Record, Stored
+from memkeeper.history.store import Store
 from memkeeper.memory.lookup import resolve
 from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import is_retired
@@ -98,23 +98,32 @@ def _restore_file(plan: Plan, store: Store, written: str) -> None:
 
 
 def _restore_last_version(plan: Plan, store: Store, name: str) -> None:
-    last = next(past_of(store, name))
-    restore_version(plan, store, name, last.file.versions[-1], last.record.id)
+    version, number = _last_sound_version(plan, store, name)
+    restore_version(plan, store, name, version, number)
+
+
+def _last_sound_version(plan: Plan, store: Store, name: str) -> tuple[Stored, int]:
+    """With the number of a change that names it."""
+    versions = [(version, step.record.id) for step in past_of(store, name) for version in step.file.versions[::-1]]
+    sound = next((pair for pair in versions if store.has(pair[0])), versions[0])
+    if sound != versions[0]:
+        plan.steps.append(f"The last version of {name} is damaged or no longer kept, so an earlier one was taken")
+    return sound
 
 
 def _out_of_retirement(plan: Plan, store: Store, stored: str) -> str:
     """Returns its name. The retired folder may have been deleted since, report and all."""
     if plan.content(stored):
         return restore_retired(plan, stored)
-    home = _home_in_history(store, stored)
+    home = home_in_history(store, stored)
     if not plan.content(home):
-        last = next(past_of(store, stored))
-        plan.put(stored, store.content(last.file.versions[-1]))
+        version, _ = _last_sound_version(plan, store, stored)
+        plan.put(stored, store.content(version))
         return restore_retired(plan, stored, home)
     raise Refused(f"{home} exists already, so nothing was changed.", "Retire or rename that one first.")
 
 
-def _home_in_history(store: Store, name: str) -> str:
+def home_in_history(store: Store, name: str) -> str:
     if not is_retired(name):
         return name
     for step in past_of(store, name):
@@ -131,7 +140,7 @@ def _named_among(store: Store, latest_first: list[str], written: str) -> str:
     # Retiring adds at most a number to a name, which saves following every file back.
     stem = key.rpartition("/")[2]
     likely = [name for name in latest_first if is_called(name, key) or is_called(_unnumbered(name), stem)]
-    home_of = {name: _home_in_history(store, name) for name in likely}
+    home_of = {name: home_in_history(store, name) for name in likely}
     found = [name for name, home in home_of.items() if is_called(home, key)]
     if len({home_of[name] for name in found}) > 1:
         raise Refused(f"{written} can mean several files: {some(found)}.", "Give one of those names.")
@@ -155,7 +164,7 @@ def locate(plan: Plan, store: Store, written: str) -> str:
     if in_use == exact:
         return in_use
     # A file of that very name is meant, though it is gone, rather than one that has it in its frontmatter.
-    gone = [*homes(plan).values(), *(_home_in_history(store, name) for name in _removed_files(store))]
+    gone = [*homes(plan).values(), *(home_in_history(store, name) for name in _removed_files(store))]
     if exact in gone:
         return _out_of_use(plan, store, written)
     return in_use

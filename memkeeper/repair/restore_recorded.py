@@ -1,23 +1,30 @@
 """Bring back files, versions and index lines from the history, and leave all other work as it is."""
 
+import os
 from difflib import SequenceMatcher
 
 from memkeeper.core.diffs import split_lines
 from memkeeper.core.text import count
-from memkeeper.history.losses import vanished
-from memkeeper.history.store import FileChange, Record, Store, Stored
+from memkeeper.history.locations import entry_of, own_changes, target_of
+from memkeeper.history.past import vanished
+from memkeeper.history.records import FileChange, Record, Stored
+from memkeeper.history.store import Store
 from memkeeper.memory.document import Document
 from memkeeper.memory.listing import entry_span, links_by_name, list_memories
-from memkeeper.memory.plan import Plan
+from memkeeper.memory.plan import Plan, same_bytes
 
 
 def restore_change(plan: Plan, store: Store, record: Record) -> None:
     """The files that a change removed, and the lines that it took out of the indexes."""
-    gone = set(vanished(record, store.manifest() or {}))
-    for file in record.files:
-        if file.name in gone and file.before and not plan.content(file.name):
-            plan.put(file.name, store.content(file.before))
-            plan.steps.append(f"Restored {file.name} from change {record.id}")
+    gone = set(vanished(record, store.present()))
+    for name, before, _ in own_changes(record):
+        if name not in gone or not before or plan.content(name):
+            continue
+        if store.has(before):
+            _put_version(plan, store, name, before)
+            plan.steps.append(f"Restored {name} from change {record.id}")
+        else:
+            plan.steps.append(f"Could not restore {name}: that version is damaged or no longer kept")
     for index in plan.snapshot.indexes:
         edit = record.file(index.name)
         if edit and index.name not in gone:
@@ -27,12 +34,37 @@ def restore_change(plan: Plan, store: Store, record: Record) -> None:
 
 def restore_version(plan: Plan, store: Store, name: str, version: Stored, number: int) -> None:
     was_there = plan.content(name)
-    plan.put(name, store.content(version))
+    written = _put_version(plan, store, name, version)
     if not was_there:
         plan.steps.append(f"Restored {name} from change {number}")
         _relist(plan, store, {name})
-    elif name in plan.changes:
+    elif written in plan.changes:
         plan.steps.append(f"Restored {name} from change {number}, in place of its latest version")
+
+
+def _put_version(plan: Plan, store: Store, name: str, version: Stored) -> str:
+    """Returns the file that it goes to.
+
+    A memory that is a link keeps its link, and gets the text behind it. Once the link is gone, the file that it led
+    to is no longer ours to change: the link comes back if that file still has the text, and a plain file if not.
+    """
+    entry = entry_of(plan.folder, name)
+    current = plan.content(entry)
+    content = store.content(version.behind or version)
+    if version.behind and current and same_bytes(current, store.content(version)):
+        entry = target_of(plan.folder, entry)
+    elif version.behind and _still_leads_to_its_text(plan, store, entry, version):
+        content = store.content(version)
+    plan.put(entry, content)
+    return entry
+
+
+def _still_leads_to_its_text(plan: Plan, store: Store, name: str, version: Stored) -> bool:
+    link = store.content(version)
+    if not link:
+        return False
+    target = target_of(plan.folder, os.path.join(os.path.dirname(name), os.fsdecode(link.data)))
+    return same_bytes(plan.content(target), store.content(version.behind))
 
 
 def _relist(plan: Plan, store: Store, names: set[str]) -> None:

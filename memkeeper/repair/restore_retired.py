@@ -5,7 +5,7 @@ import re
 
 from memkeeper.core.errors import Refused
 from memkeeper.core.text import some
-from memkeeper.history.purge import name_before_retiring
+from memkeeper.history.past import name_before_retiring
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.memory.document import Document
 from memkeeper.memory.listing import inserting, list_memories

@@ -2,14 +2,11 @@ import json
 import os
 import shlex
 import shutil
-import time
 
 import pytest
 
-from memkeeper.history import store
-
 from support.planted import TOKEN
-from support.world import DAY, contents, write
+from support.world import contents, write
 
 
 def log(world):
@@ -105,26 +102,6 @@ def test_the_history_is_private_and_outside_the_folder(world, recorded):
     world.run("retire", "fact-1", "--reason", "done")
     assert (world.config / "memkeeper").stat().st_mode & 0o077 == 0
     assert not list(world.memory.rglob(".*"))
-
-
-def test_retention(world, recorded, monkeypatch):
-    for number in range(6):
-        write(world.memory / "fact-0.md", f"version {number}")
-        world.run("log")
-    history = store.Store(str(world.memory))
-    for record in map(history.record, (1, 2)):
-        history.save(record.model_copy(update={"time": time.time() - (store.KEEP_DAYS + 1) * DAY}))
-    history.expire()
-    assert history.ids() == [1, 2, 3, 4, 5, 6]
-    monkeypatch.setattr(store, "KEEP_AT_LEAST", 1)
-    history.expire()
-    assert history.ids() == [3, 4, 5, 6]
-    monkeypatch.setattr(store, "KEEP_AT_MOST", 2)
-    history.expire()
-    blobs = [path.read_bytes() for path in world.config.glob("memkeeper/folders/*/history/blobs/*")]
-    assert sorted(blob for blob in blobs if blob.startswith(b"version")) == [b"version 3", b"version 4", b"version 5"]
-    world.run("undo"), world.run("undo")
-    assert (world.memory / "fact-0.md").read_text() == "version 3"
 
 
 def test_purge_leaves_no_trace_of_a_secret(world, recorded):

@@ -9,7 +9,7 @@ import pytest
 
 from memkeeper.history.apply import up_to_date
 from memkeeper.history.losses import deleted_memories
-from memkeeper.history.store import blob_of
+from memkeeper.history.records import blob_of
 from memkeeper.history.watch import history_path
 
 from support.world import memory_text, write

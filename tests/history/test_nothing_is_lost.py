@@ -7,7 +7,8 @@ import shutil
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from memkeeper.history.store import Store, blob_of
+from memkeeper.history.records import blob_of
+from memkeeper.history.store import Store
 
 from support.world import memory_text, write
 
