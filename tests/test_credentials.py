@@ -1,5 +1,6 @@
 """What counts as a credential, and that none leaves the project's code or goes unreported in the memory folder."""
 
+import json
 import random
 import string
 
@@ -147,6 +148,18 @@ def test_a_key_that_the_memory_states_is_compared_and_not_quoted(world):
     world.commit({"c.py": f'API_KEY = "{new}"\n'})
     assert sorted(world.rules()) == ["secret", "value-changed"]
     assert_nowhere(world, new)
+
+
+def test_a_credential_in_a_manifest_stays_there(world):
+    secret = made_up(14)
+
+    def package(version):
+        return {"package.json": json.dumps({"dependencies": {"react": version}, "scripts": {"ship": f"up {secret}"}})}
+
+    world.story(package("^18.2.0"), "The app is on React 18.", package(f"git+https://{secret}@git.invalid/react.git"))
+    world.commit(package(f"19.0.0-{secret}"))
+    assert world.rules() == ["version-changed"]
+    assert_nowhere(world, secret)
 
 
 def test_a_credential_in_a_commits_subject_stays_there(world):

@@ -1,11 +1,13 @@
 """What the project's manifests declare now, and what they have stopped declaring."""
 
+import posixpath
+import re
 from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from memkeeper.core import cache
-from memkeeper.project import manifests
+from memkeeper.core import cache, utf8
+from memkeeper.project import manifests, source, targets
 from memkeeper.project.files import Files
 from memkeeper.project.git import MISSING_OBJECTS, Gap
 from memkeeper.project.log import ON_DISK, Log, Touch
@@ -27,15 +29,31 @@ class Declared:
         self._files = files
         self._log = log
         self._objects = objects
-        self._lacks_blobs = False
+        self._own_gaps: set[Gap] = set()
 
     @cached_property
     def _present(self) -> dict[str, Declarations | None]:
-        return {path: self._on_disk(path) for path in self._files.all if manifests.is_manifest(path)}
+        """By path. None for a manifest that cannot be parsed. The cache saves loading the parsers."""
+        cached = cache.load(self._files.root, "manifests-now")
+        current = {}
+        present = {}
+        for path in filter(manifests.is_manifest, self._files.all):
+            if targets.is_makefile(posixpath.basename(path)):  # what it includes may have changed
+                present[path] = manifests.declarations(path, targets.with_includes(path, self._text).encode())
+                continue
+            key = path, self._files.signature(path)
+            present[path] = current[key] = cached[key] if key in cached else self._parse_on_disk(path)
+        if current != cached:
+            cache.save(self._files.root, "manifests-now", current)
+        return present
 
-    def _on_disk(self, path: str) -> Declarations | None:
-        data = b"" if manifests.is_lock_file(path) else self._files.read(path)
-        return manifests.declarations(path, data)
+    def _parse_on_disk(self, path: str) -> Declarations | None:
+        text = "" if manifests.is_lock_file(path) else self._text(path)
+        return None if text is None else manifests.declarations(path, text.encode())
+
+    def _text(self, path: str) -> str | None:
+        """None for a file that the project does not have, or that cannot be read."""
+        return utf8.lossy(self._files.read(path)) if path in self._files.present.paths else None
 
     @cached_property
     def now(self) -> dict[tuple[str, str], list[str]]:
@@ -52,27 +70,49 @@ class Declared:
     def by(self, path: str) -> Declarations:
         return self._present.get(path) or {}
 
-    def is_unreadable(self, path: str) -> bool:
-        """Whether that manifest is there and cannot be parsed."""
-        return path in self._present and self._present[path] is None
+    def ranges(self, key: tuple[str, str]) -> dict[str, str]:
+        """The versions that each manifest allows of a dependency or a runtime, by path."""
+        return {path: found[key] for path, found in self._present.items() if found and key in found}
+
+    def unparsed_with(self, name: str) -> list[Gap]:
+        """A gap for each manifest that cannot be parsed, and that has this name in it or once declared it."""
+        unparsed = [path for path, found in self._present.items() if found is None and not source.is_auxiliary(path)]
+        if not unparsed:
+            return []
+        own = [withdrawals for (_, own_name), withdrawals in self.withdrawn.items() if own_name == name]
+        former = {withdrawal.touch.path for withdrawals in own for withdrawal in withdrawals}
+        as_entry = re.compile(rf"""(?m)(?:^\W*|["']){re.escape(manifests.package_key(name))}(?![\w-])""")
+        texts = {path: manifests.package_key(self._text(path) or "").replace("\0", "") for path in unparsed}
+        remedy = "Mend its syntax, and save it as UTF-8."
+        concerned = [path for path in unparsed if path in former or as_entry.search(texts[path])]
+        return [Gap(f"{path} cannot be parsed", remedy) for path in concerned]
 
     @cached_property
     def withdrawn(self) -> dict[tuple[str, str], list[Withdrawal]]:
-        """By sort and name, newest first."""
-        paths = filter(manifests.is_manifest, self._log.paths)
-        touches = [touch for path in paths for touch in self._log.touches(path) if touch.before]
-        touches = sorted(touches, key=lambda touch: -touch.order)[:_MAX_VERSIONS]
+        """By sort and name, newest first. A manifest that cannot be parsed now has withdrawn all that it declared."""
+        touches = self._touches()
         parsed = self._parse_versions(touches)
-        found = defaultdict(list)
+        found: defaultdict[tuple[str, str], list[Withdrawal]] = defaultdict(list)
+        last_parsed: dict[str, Declarations] = {}  # stands in for a version that is broken, as after a bad merge
         for touch in touches:
             before = parsed.get(touch.before)
+            if before is None:
+                before = last_parsed.get(touch.path, {})
+            last_parsed[touch.path] = before
             after = self._present.get(touch.path) if touch.after == ON_DISK else parsed.get(touch.after)
-            if before is None or after is None:
+            if after is None and self._present.get(touch.path, {}) is not None:
                 continue
             for key, version in before.items():
-                if after.get(key) != version:
-                    found[key].append(Withdrawal(touch, version))
+                if (after or {}).get(key) != version:
+                    found[key].insert(0, Withdrawal(touch, version))
         return dict(found)
+
+    def _touches(self) -> list[Touch]:
+        """The changes to manifests, oldest first."""
+        paths = filter(manifests.is_manifest, self._log.paths)
+        touches = [touch for path in paths for touch in self._log.touches(path) if touch.before]
+        touches.sort(key=lambda touch: touch.order)
+        return touches[-_MAX_VERSIONS:]
 
     @property
     def dropped_names(self) -> frozenset[str]:
@@ -92,7 +132,7 @@ class Declared:
         try:
             for blob, data in zip(unknown, self._objects.read_many(unknown), strict=True):
                 if data is None:
-                    self._lacks_blobs = True
+                    self._own_gaps.add(MISSING_OBJECTS)
                 else:
                     parsed[blob] = manifests.declarations(paths[blob], data)
         finally:
@@ -103,6 +143,4 @@ class Declared:
     @property
     def gaps(self) -> list[Gap]:
         """What stands in the way of concluding that something never was declared."""
-        if self._lacks_blobs:
-            return [*self._log.gaps, MISSING_OBJECTS]
-        return self._log.gaps
+        return [*self._log.gaps, *sorted(self._own_gaps)]

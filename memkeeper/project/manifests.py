@@ -1,12 +1,19 @@
-"""What the usual manifests of JavaScript, Python, Go and Rust declare, and make and just files too."""
+"""What the usual manifests of JavaScript, Python, Go and Rust declare, and make and just files too.
+
+The libraries for TOML, YAML and requirements are slow to load, so each is imported only for a manifest that needs it.
+"""
 
 import json
 import posixpath
 import re
 from collections.abc import Callable, Iterator
 from typing import Any
+from urllib.parse import urlsplit
 
-# Sort and name, with the version as written. The sorts: dependency, runtime, module, manager, npm, make and just.
+from memkeeper.core import utf8
+from memkeeper.project import ranges, targets
+
+# Sort and name, with the range of versions. The sorts: dependency, runtime, module, manager, npm, make and just.
 Declarations = dict[tuple[str, str], str]
 _Found = Iterator[tuple[str, str, object]]
 
@@ -41,10 +48,18 @@ def declarations(path: str, data: bytes) -> Declarations | None:
         return {("manager", _LOCK_FILES[name]): ""}
     parser = _parser(path)
     assert parser
+    if b"\0" in data:  # such as UTF-16
+        return None
+    found: Declarations = {}
     try:
-        return {(sort, name): str(version) for sort, name, version in parser(name, data.decode("utf-8-sig"))}
+        for sort, own_name, version in parser(name, utf8.lossy(data)):
+            key = sort, own_name
+            found[key] = (
+                str(version) if sort == "npm" else ranges.either(found.get(key, ""), ranges.plain(str(version)))
+            )
     except (ValueError, AttributeError, TypeError, RecursionError):
         return None
+    return found
 
 
 def package_key(name: str) -> str:
@@ -56,9 +71,9 @@ def _parser(path: str) -> Callable[[str, str], _Found] | None:
     name = posixpath.basename(path)
     if name.endswith(".txt") and "requirements" in "/".join(path.split("/")[-2:]):
         return _requirements
-    if name.endswith(".mk"):
+    if targets.is_makefile(name):
         return _makefile
-    if name.endswith(".just"):
+    if targets.is_justfile(name):
         return _justfile
     return _PARSERS.get(name)
 
@@ -68,6 +83,8 @@ def _package_json(_: str, text: str) -> _Found:
     for table in ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies"):
         for name, version in package.get(table, {}).items():
             yield "dependency", package_key(name), version
+    workspaces = package.get("workspaces")
+    yield from _catalogs(workspaces if isinstance(workspaces, dict) else package)  # where Bun has them
     for script, command in package.get("scripts", {}).items():
         is_named_after_its_program = str(command).partition(" ")[0] == script
         yield "npm", script, script if is_named_after_its_program else ""
@@ -79,10 +96,27 @@ def _package_json(_: str, text: str) -> _Found:
         yield "module", package_key(package["name"]), ""
 
 
-def _toml(text: str) -> dict[str, Any]:
-    import tomllib
+def _pnpm_workspace(_: str, text: str) -> _Found:
+    import yaml
 
-    return tomllib.loads(text)
+    try:
+        workspace = yaml.load(text, yaml.BaseLoader)  # which leaves 1.10 a string
+    except yaml.YAMLError as error:
+        raise ValueError from error
+    yield from _catalogs(workspace or {})
+
+
+def _catalogs(workspace: dict[str, Any]) -> _Found:
+    """The versions that packages refer to as `catalog:`."""
+    for catalog in (workspace.get("catalog"), *(workspace.get("catalogs") or {}).values()):
+        for name, version in (catalog or {}).items():
+            yield "dependency", package_key(name), version if isinstance(version, str) else ""
+
+
+def _toml(text: str) -> dict[str, Any]:
+    import tomli  # tomllib lacks TOML 1.1, which Cargo and uv accept, before Python 3.15
+
+    return tomli.loads(text)
 
 
 def _pyproject(_: str, text: str) -> _Found:
@@ -105,10 +139,13 @@ def _pyproject(_: str, text: str) -> _Found:
 
 
 def _table(dependencies: dict[str, Any]) -> _Found:
-    """Poetry, Pipenv and Cargo all give a name either a version or a table that holds one."""
+    """Poetry, Pipenv and Cargo all give a name either a version or a table that holds one. Poetry allows several."""
     for name, value in dependencies.items():
-        version = value.get("version", "") if isinstance(value, dict) else value
-        yield "runtime" if name == "python" else "dependency", package_key(name), version
+        for option in value if isinstance(value, list) else [value]:
+            version = option
+            if isinstance(option, dict):
+                version = ranges.INHERITED if option.get("workspace") else option.get("version", "")
+            yield "runtime" if name == "python" else "dependency", package_key(name), version
 
 
 def _pipfile(_: str, text: str) -> _Found:
@@ -118,8 +155,11 @@ def _pipfile(_: str, text: str) -> _Found:
 
 
 def _requirements(_: str, text: str) -> _Found:
-    for line in text.split("\n"):
-        yield from _requirement(line.partition(" #")[0].rstrip("\\\r "))
+    """pip's lines are requirements with comments, options such as --hash, and backslashes to continue them."""
+    for line in re.sub(r"\\\r?\n", " ", text).splitlines():
+        without_comment = re.split(r"(?:^|\s)#", line)[0]
+        without_options = re.split(r"\s--\w", without_comment)[0].strip()
+        yield from _requirement(re.sub(r"^(?:-e|--editable)[ =]*", "", without_options))
 
 
 def _requirement(line: object) -> _Found:
@@ -127,10 +167,23 @@ def _requirement(line: object) -> _Found:
 
     try:
         requirement = Requirement(str(line))
-    except InvalidRequirement:  # a comment, an option or an included group
+    except InvalidRequirement:  # a URL, a path, an option or an included group
+        if name := _name_in_location(str(line)):
+            yield "dependency", package_key(name), ""
         return
-    floors = [bound.version for bound in requirement.specifier if bound.operator not in ("<", "<=", "!=")]
-    yield "dependency", package_key(requirement.name), min(floors, default="")
+    floors_first = sorted(map(str, requirement.specifier), reverse=True)
+    yield "dependency", package_key(requirement.name), ",".join(floors_first)
+
+
+def _name_in_location(location: str) -> str:
+    """The package in `git+https://host/arrow.git@1.3#egg=arrow`, `vendor/arrow` or `dist/arrow-1.3.tar.gz`."""
+    if "/" not in location or not re.match(r"[\w./]", location):
+        return ""
+    if egg := re.search(r"[#&]egg=([\w.-]+)", location):
+        return egg[1]
+    last_part = urlsplit(location).path.partition("@")[0].rstrip("/").rpartition("/")[2]
+    name = re.match(r"([A-Za-z][\w.-]*?)(?:-\d|\.git$|$)", last_part)
+    return name[1] if name else ""
 
 
 def _cargo(_: str, text: str) -> _Found:
@@ -168,7 +221,8 @@ def _go_mod(_: str, text: str) -> _Found:
 
 
 def _version_file(name: str, text: str) -> _Found:
-    yield "runtime", _VERSION_FILES[name], text.strip()
+    for line in text.splitlines():
+        yield "runtime", _VERSION_FILES[name], line.partition("#")[0]
 
 
 def _tool_versions(_: str, text: str) -> _Found:
@@ -178,18 +232,16 @@ def _tool_versions(_: str, text: str) -> _Found:
 
 
 def _makefile(_: str, text: str) -> _Found:
-    for targets, rest in re.findall(r"(?m)^([^\s:=#][^:=#\n]*+)::?(?![:=])(.*)", text):
-        for target in (rest if targets == ".PHONY" else targets).split():
-            yield "make", target, ""
+    return (("make", target, "") for target in targets.make_targets(text))
 
 
 def _justfile(_: str, text: str) -> _Found:
-    for recipe in re.findall(r"(?m)^(?:alias +(?=[\w-]+ *:=)|mod\?? +|@?(?=[\w-]++[^:\n]*+:(?!=)))([\w-]+)", text):
-        yield "just", recipe, ""
+    return (("just", recipe, "") for recipe in targets.just_recipes(text))
 
 
 _PARSERS: dict[str, Callable[[str, str], _Found]] = {
     "package.json": _package_json,
+    "pnpm-workspace.yaml": _pnpm_workspace,
     "pyproject.toml": _pyproject,
     "Pipfile": _pipfile,
     "Cargo.toml": _cargo,
@@ -197,6 +249,4 @@ _PARSERS: dict[str, Callable[[str, str], _Found]] = {
     "go.mod": _go_mod,
     ".tool-versions": _tool_versions,
     **dict.fromkeys(_VERSION_FILES, _version_file),
-    **dict.fromkeys(("Makefile", "makefile", "GNUmakefile"), _makefile),
-    **dict.fromkeys(("justfile", "Justfile"), _justfile),
 }

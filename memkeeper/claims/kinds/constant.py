@@ -22,6 +22,7 @@ _ASSIGNED = re.compile(
     rf"|(?<=\s))\s*(?:{_LITERAL})\s*(?:as const\s*)?(?:[;,}})]|//|#|$)"
 )
 _WORKED_OUT = re.compile(r"(?:[\"']\])?\s*=[^=>]|[\"']\s*:")  # `limit = f()`, `c["limit"] = f()` or `"limit": f()`
+_UNION = re.compile(rf"\??\s*:\s*(?:{_LITERAL})\s*\|")  # `level: 1 | 2`
 # These set a value, and do not define it.
 _SAMPLE_CONFIG = re.compile(r"(?:^|/)\.env|\.(?:ya?ml|sh|bash|ps1)$|Dockerfile|Makefile")
 _MAX_HOLDERS = 12
@@ -85,13 +86,17 @@ def _values(data: bytes, name: str) -> list[str]:
         literal = _ASSIGNED.match(rest)
         if literal and (b"#define" in before or re.match(r"[\"']?\s*[:=]", rest)):
             found.append(_literal(literal))
-        elif _WORKED_OUT.match(rest):
+        elif _WORKED_OUT.match(rest) or _UNION.match(rest):
             found.append("")
     return found
 
 
 def _has(values: list[str], stated: str) -> bool:
     return _comparable(stated) in map(_comparable, values)
+
+
+def _has_string(data: bytes, text: str) -> bool:
+    return any(f"{quote}{text}{quote}".encode() in data for quote in "\"'")
 
 
 def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
@@ -108,6 +113,8 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
         return Verdict(claim, HOLDS)
     if len(set(every)) != 1 or not every[0]:  # with several values, the name is a variable
         return None
+    if not name.isupper() and any(_has_string(project.words.text(path), stated) for path in own):
+        return None  # a field that can take either value, as an enum or a type lists them
     now = every[0]
     path = next(iter(values))
     last_change = None

@@ -62,6 +62,9 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
         return None
     if ("dependency", claim.value) in declared.now or ("module", claim.value) in declared.now:
         return Verdict(claim, HOLDS)
+    if unparsed := declared.unparsed_with(claim.value):
+        project.gaps.extend(unparsed)
+        return None
     for withdrawal in declared.withdrawn.get(("module", claim.value), []):
         return _renamed_module(claim, withdrawal, inquiry)
     for withdrawal in declared.withdrawn.get(("dependency", claim.value), []):
@@ -70,10 +73,12 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
 
 
 def _note_what_is_unknown(claim: Claim, inquiry: Inquiry) -> None:
-    """It may have been dropped in the part of the history that git lacks."""
+    """It may be in a manifest that cannot be parsed, or have been dropped in the part of the history that git lacks."""
     project = inquiry.project
-    dependencies = project.declared.names("dependency") if project.declared.gaps else []
-    if dependencies and package_key(claim.subject) not in dependencies:
+    if ("dependency", package_key(claim.subject)) in project.declared.now:
+        return
+    project.gaps.extend(project.declared.unparsed_with(package_key(claim.subject)))
+    if project.declared.names("dependency"):
         project.gaps.extend(project.declared.gaps)
 
 
@@ -93,7 +98,7 @@ def _renamed_module(claim: Claim, withdrawal: Withdrawal, inquiry: Inquiry) -> V
 def _dropped(claim: Claim, withdrawal: Withdrawal, inquiry: Inquiry) -> Verdict | None:
     project = inquiry.project
     touch = withdrawal.touch
-    if project.declared.is_unreadable(touch.path) or _lives_on_in_another(claim.value, inquiry):
+    if _lives_on_in_another(claim.value, inquiry):
         return None
     users = project.words.holders(claim.name)[:20]
     if any(source.is_imported(project.words.text(path), claim.name) for path in users):

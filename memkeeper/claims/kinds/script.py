@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
 from memkeeper.claims import tense
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.paths.text import Mention
-from memkeeper.claims.verdicts import BROKEN, HOLDS, UNKNOWN, Claim, Evidence, Verdict
+from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, UNKNOWN, Claim, Evidence, Verdict
 from memkeeper.project.declared import Withdrawal
+from memkeeper.project.targets import COMPUTED
 
 _NOUNS = {"npm": "package script", "make": "make target", "just": "just recipe"}
 _CUES = ("npm ", "yarn ", "bun ", "make ", "just ")
@@ -16,6 +18,7 @@ _COMMAND = re.compile(r"(?<![\w/.-])(npm|pnpm|yarn|bun|make|just) +([^`\n;&|#'\"
 _NAME = re.compile(r"(\w(?:[\w:.-]*\w)?)[.,)]*")
 _COMMAND_START = re.compile(r"(?:[`\n;$]|&&)[ \t]*(?:(?:sudo|time|\w+=\S*) +)*\Z")
 _TAKES_VALUE = {"--filter", "-F", "-C", "--dir", "--cwd", "--prefix", "-w", "--workspace", "workspace", "-f", "--file"}
+_FOLDER = re.compile(r"""(?<![\w-])(?:cd|pushd|-C|--prefix|--dir|--cwd)[ =]+["']?([^\s"'`;&]+)""")
 _BUILT_IN = {"install", "add", "remove", "update", "upgrade", "link", "pack", "publish", "audit", "dlx", "exec"}
 
 
@@ -76,17 +79,36 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
     noun = _NOUNS[claim.value]
     if _is_declared(claim, inquiry):
         return Verdict(claim, HOLDS)
+    if _runs_in_another_project(claim, inquiry):
+        return None
+    if unparsed := declared.unparsed_with(claim.subject):
+        inquiry.project.gaps.extend(unparsed)
+        return None
     for withdrawal in declared.withdrawn.get((claim.value, claim.subject), []):
-        if declared.is_unreadable(withdrawal.touch.path) or _still_runs_as_a_program(claim, withdrawal, inquiry):
+        if _still_runs_as_a_program(claim, withdrawal, inquiry):
             return None
         held = inquiry.origins.precede(claim, withdrawal.touch)
-        return Verdict(claim, BROKEN, Evidence("script-removed", withdrawal.touch.commit, value=noun), held)
+        state = DOUBTFUL if (claim.value, COMPUTED) in declared.by(withdrawal.touch.path) else BROKEN
+        return Verdict(claim, state, Evidence("script-removed", withdrawal.touch.commit, value=noun), held)
     inquiry.project.gaps.extend(declared.gaps)
     context = inquiry.context(claim)
     says_run = claim.value != "npm" or context.before.endswith("run ")  # without it, the word may be built in
-    if says_run and declared.names(claim.value) and not tense.needs_no_subject(context):
+    may_be_computed = (claim.value, COMPUTED) in declared.now
+    if says_run and declared.names(claim.value) and not may_be_computed and not tense.needs_no_subject(context):
         return Verdict(claim, UNKNOWN, Evidence("script-unknown", value=noun))
     return None
+
+
+def _runs_in_another_project(claim: Claim, inquiry: Inquiry) -> bool:
+    """As in `cd ../storefront && npm run deploy`. The last folder that the command or its block names counts."""
+    markup = inquiry.page.markup
+    starts = [start for start, end in (*markup.spans, *markup.code) if start <= claim.start < end]
+    folders = _FOLDER.findall(inquiry.page.text, starts[0], claim.start) if starts else []
+    if not folders or not re.match(r"\.\.[/\\]\w|[/~]|[A-Za-z]:", folders[-1]):
+        return False
+    parts = re.split(r"[/\\]", folders[-1].lower())
+    is_back_and_down = len(folders) > 1 and inquiry.project.files.present.ending_with(parts[-1])  # cd api, cd ../web
+    return not is_back_and_down and inquiry.setting.project_names.isdisjoint(parts)
 
 
 def _still_runs_as_a_program(claim: Claim, withdrawal: Withdrawal, inquiry: Inquiry) -> bool:
@@ -106,5 +128,5 @@ def _is_declared(claim: Claim, inquiry: Inquiry) -> bool:
         return True
     if claim.value == "npm":  # pnpm and yarn also run a dependency's program by its name
         return ("dependency", claim.subject) in declared.now and not inquiry.context(claim).before.endswith("run ")
-    patterns = [name.split("%", 1) for name in declared.names(claim.value) if "%" in name]
-    return any(claim.subject.startswith(start) and claim.subject.endswith(end) for start, end in patterns)
+    patterns = [name.replace("%", "*") for name in declared.names(claim.value) if "%" in name]
+    return any(fnmatchcase(claim.subject, pattern) for pattern in patterns)

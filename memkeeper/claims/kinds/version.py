@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.verdicts import BROKEN, HOLDS, Claim, Evidence, Verdict
+from memkeeper.project import ranges
 from memkeeper.project.manifests import package_key
 
 _NUMBER = re.compile(r"\d(?<=[ @=v^~`*(].)\d{0,2}(?:\.(?:\d{1,3}|x))*(?![\w%+/-]|[.,]\d| or (?:later|newer|higher))")
@@ -31,24 +32,30 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
     written, stated = claim.value.split("\n")
     key = _declared_as(written, inquiry)
     if not key:
+        inquiry.project.gaps.extend(declared.unparsed_with(package_key(written.rpartition(" ")[2])))
         return None
     name = key[1]
     if " " in written and package_key(written.replace(" ", "-")) != name:  # the first word was no part of the name
         cut = written.index(" ") + 1
         claim = claim._replace(start=claim.start + cut, subject=claim.subject[cut:])
-    versions = [version for version in declared.now[key] if _major(name, version)]
-    if not versions or any(_agree(name, stated, version) for version in versions):
+    series = _series(name, stated)
+    answers = {path: ranges.allows(allowed, series) for path, allowed in declared.ranges(key).items()}
+    excluding = [path for path, answer in answers.items() if answer is False]
+    if any(answers.values()):
         return Verdict(claim, HOLDS)
-    if any(version.startswith(">") and _major(name, stated) > _major(name, version) for version in versions):
+    if unparsed := declared.unparsed_with(name):
+        inquiry.project.gaps.extend(unparsed)
+        return None
+    if not excluding:  # a tag, a path or a URL may be any version
         return Verdict(claim, HOLDS)
-    for touch, version in declared.withdrawn.get(key, []):
-        if _major(name, version) and _agree(name, stated, version):
-            now = declared.by(touch.path).get(key, versions[0])
-            held = inquiry.origins.precede(claim, touch)
-            successor = f"{written.rpartition(' ')[2]} {_major(name, now)[0]}" if _major(name, now) else now
-            return Verdict(
-                claim, BROKEN, Evidence("version-changed", touch.commit, touch.path, now), held, successors=(successor,)
-            )
+    for touch, allowed in declared.withdrawn.get(key, []):
+        is_any_version_now = declared.by(touch.path).get(key) == ""
+        if ranges.allows(allowed, series) and not is_any_version_now:
+            path = touch.path if touch.path in excluding else excluding[0]
+            now = declared.by(path)[key].removeprefix("==")
+            evidence = Evidence("version-changed", touch.commit, path, now)
+            successor = f"{written.rpartition(' ')[2]} {_series(name, now)[0]}"
+            return Verdict(claim, BROKEN, evidence, inquiry.origins.precede(claim, touch), successors=(successor,))
     inquiry.project.gaps.extend(declared.gaps)
     return None
 
@@ -66,18 +73,9 @@ def _declared_as(written: str, inquiry: Inquiry) -> tuple[str, str] | None:
     return next((key for key in now if key[0] == "dependency" and "." in key[1] and key[1].endswith(ending)), None)
 
 
-def _major(name: str, version: str) -> list[int]:
-    """The part of a version whose change breaks things. Empty for `latest`, a path or a URL."""
-    found = re.match(r"[\s^~>=v]*(\d+)(?:\.(\d+))?", version)
-    if not found:
-        return []
-    if found[2] and (found[1] == "0" or name in _MINOR_MATTERS):
-        return [int(found[1]), int(found[2])]
-    return [int(found[1])]
-
-
-def _agree(name: str, stated: str, version: str) -> bool:
-    """ "Python 3" agrees with 3.12, and 18 with "^18 || ^19"."""
-    said = _major(name, stated)
-    majors = [_major(name, option) for option in version.split("||")]
-    return any(major[: len(said)] == said[: len(major)] for major in majors if major)
+def _series(name: str, version: str) -> tuple[int, ...]:
+    """The part of a version whose change breaks things. Of a range, that of its first bound."""
+    major, minor = re.findall(r"(\d+)(?:\.(\d+))?", version)[0]
+    if minor and (major == "0" or name in _MINOR_MATTERS):
+        return int(major), int(minor)
+    return (int(major),)

@@ -4,19 +4,22 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memkeeper.core import globs
+
 MAX_PATH = 1000
 PLACEHOLDER = r"(?i)\b(?:foo|bar|path/to|your[\w-]*|my[_-]\w+|xxx+|NNN+|YYYY)\b"
 SOURCE_ENDINGS = r"[cm]?[jt]sx?|py|rb|go|rs|java|kt|swift|cs|[ch](?:pp)?|php|sh|ps1|vue|svelte|dart|exs?|erl|lua|gd"
 _OTHER_ENDINGS = r"mdx?|json|ya?ml|toml|html|s?css|sql|xml|txt|csv|ini|cfg|conf|bat|tf|proto|prisma|gradle"
 
 _BREAK = r"\s`\"',;|\x00-\x1f，。、；：（）「」“”‘’→—–"
-_TOKEN = rf"(?:\{{[\w.,-]{{1,200}}\}}|[^{_BREAK}])"  # commas stay inside braces
-_SLASHED = re.compile(rf"(?<![^{_BREAK}])[^{_BREAK}/\\]*+[/\\]{_TOKEN}*+")
+_BRACES = r"\{(?:[\w.,/-]|\{[\w.,/-]{1,200}\}){1,200}+\}"
+_TOKEN = rf"(?:{_BRACES}|[^{_BREAK}])"  # commas stay inside braces
+_SLASHED = re.compile(rf"(?<![^{_BREAK}])[^{_BREAK}/\\{{]*+(?=[/\\{{]){_TOKEN}++")
 _FILE_NAME = re.compile(
     rf"(?<![\w./\\@*\]>}}$-])\.?\w[\w-]*+(?:\.[\w-]++){{0,3}}?\.(?:{SOURCE_ENDINGS}|{_OTHER_ENDINGS})(?![\w/\\(-]|\.\w)",
     re.ASCII,
 )
-_NOT_A_PATH = re.compile(r"[*?<>$%=…^]|\.\.\.|://|^-|^www\.|^\w+@|\{(?![\w.-]+(?:,[\w.-]*)+\})")
+_NOT_A_PATH = re.compile(r"[*?<>$%=…^]|\.\.\.|://|^-|^www\.|^\w+@|\{(?![\w./-]+[,{])")
 _LOCATION = re.compile(r"(?:::|#|:(?![\\/])).*")
 _ROOT_PREFIX = re.compile(r"^(?:--[\w-]+=|\$\{?CLAUDE_PROJECT_DIR\}?/)")
 _ROUTE_GROUP = re.compile(r".[\w.-]+[)\]]/")  # (group)/page.tsx
@@ -80,14 +83,13 @@ def _ends_in_punctuation(path: str, opened_by: str) -> bool:
 
 
 def without_braces(path: str) -> list[str]:
-    """`src/{a,b}.ts` names two files."""
-    braces = re.search(r"\{([^{}]*)\}", path)
-    if not braces:
-        return [path]
-    options = [path[: braces.start()] + option + path[braces.end() :] for option in braces[1].split(",")]
-    if "{" in options[0]:  # a second pair would multiply them
+    """`src/{a,lib/b}.ts` names two files. With a second pair of braces, not every pairing need be meant."""
+    if len(re.findall(_BRACES, path)) > 1:
         return []
-    return options
+    try:
+        return [option for option in globs.alternatives(path) if "{" not in option]
+    except globs.BadGlob:
+        return []
 
 
 def wider_readings(text: str, mention: Mention) -> list[Mention]:
