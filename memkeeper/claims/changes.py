@@ -10,6 +10,7 @@ class Change(NamedTuple):
 
 CHANGES = {
     "renamed": Change("path-moved", "is now {place}"),
+    "rename-undone": Change("path-moved", "is here under that name, and not as {value}"),
     "deleted": Change("path-missing", "is gone"),
     "absent": Change("path-missing", "is gone: the project has no such file"),
     "vanished": Change("path-missing", "is gone: it was there when this was written"),

@@ -18,6 +18,8 @@ def with_excuse(verdict: Verdict, inquiry: Inquiry) -> Verdict | None:
     """None where the sentence itself says that the thing is gone, and so is true."""
     if verdict.state not in (BROKEN, DOUBTFUL) and not verdict.evidence.commit:
         return verdict
+    if verdict.has_outdated_remark:  # it is ours, and is kept current whatever the sentence says
+        return verdict._replace(excuse="unlanded" if _is_only_on_this_branch(verdict, inquiry) else "")
     claim = verdict.claim
     context = inquiry.context(claim)
     if claim.kind in _ALWAYS_ABOUT_NOW:
@@ -27,8 +29,7 @@ def with_excuse(verdict: Verdict, inquiry: Inquiry) -> Verdict | None:
         return None
     if not verdict.held_at_origin and tense.hints_gone(context):
         return None
-    excuse = _excuse(verdict, context, inquiry)
-    return verdict._replace(excuse=excuse, is_safe=verdict.is_safe and not excuse)
+    return verdict._replace(excuse=_excuse(verdict, context, inquiry))
 
 
 def _excuse(verdict: Verdict, context: tense.Context, inquiry: Inquiry) -> str:

@@ -2,6 +2,8 @@
 
 import zlib
 
+from memkeeper.markdown.remarks import without_remarks
+
 _SAMPLED_LINES = 32
 _REWRITTEN = 0.25  # of the sampled lines are gone
 
@@ -13,8 +15,8 @@ def of_text(text: str) -> str:
 
 
 def of_passage(text: str) -> str:
-    """Wrapping it, changing its bullet or saving it with other line ends leaves it the same passage."""
-    return of_text(" ".join(text.split()).lstrip("-*+> "))
+    """Wrapping it, a remark, another bullet or other line ends leave it the same passage."""
+    return of_text(" ".join(without_remarks(text).split()).lstrip("-*+> "))
 
 
 def of_content(data: bytes) -> list[str]:

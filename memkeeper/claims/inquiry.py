@@ -68,12 +68,14 @@ class Setting:
 class Inquiry:
     def __init__(self, document: Document, setting: Setting, is_about_project: bool, kept: Kept | None) -> None:
         """The user's own CLAUDE.md speaks of all projects, and so is not about this one."""
-        self.document = document
+        self.document = document.as_authored  # all offsets in an inquiry are into the author's own text
+        self.remarks = document.remarks
         self.setting = setting
         self.project = setting.project
         self.is_about_project = is_about_project
         self.file = os.path.join(setting.folder, document.name)
         self.told_of_change: dict[tuple[str, str], bool] = {}  # by kind and name, as it is worked out
+        self.renamed: dict[str, str] = {}  # each path that a remark settles, to its new name, as it is worked out
         self._kept = kept
 
     @cached_property

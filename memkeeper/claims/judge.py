@@ -101,21 +101,21 @@ class Judge:
         try:
             for done, document in enumerate(due):
                 self.on_progress(done, len(due))
-                self._work_out_one(claims[document.name], self.inquiry(document, document.name not in shared))
+                self._work_out_one(document, claims[document.name], document.name not in shared)
         finally:  # a run that is short of time leaves the next one less to do
             if self._stamp:
                 content = {"stamp": self._stamp, "probes": self.project.probes, "judgements": self._remembered}
                 cache.save(self.folder, self._cache_name, content)
 
-    def _work_out_one(self, claims: list[Claim], inquiry: "Inquiry") -> None:
+    def _work_out_one(self, document: Document, claims: list[Claim], is_about_project: bool) -> None:
         from memkeeper.claims.judging import judge_claims
 
-        key = self._key(inquiry.document)
+        key = self._key(document)
         gaps_before = len(self.project.gaps)
-        judgement = judge_claims(claims, inquiry)
+        judgement = judge_claims(claims, self.inquiry(document, is_about_project))
         gaps = set(self.project.gaps[gaps_before:])
         if gaps.issubset(GAPS_OF_THE_CLONE):
-            self._remembered[inquiry.document.name] = key, judgement.pack(), [(*gap,) for gap in sorted(gaps)]
+            self._remembered[document.name] = key, judgement.pack(), [(*gap,) for gap in sorted(gaps)]
         else:
             self._unsure[key] = judgement
 

@@ -4,6 +4,7 @@ from memkeeper.claims.excuses import with_excuse
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.kinds import KINDS, path
 from memkeeper.claims.page import Page
+from memkeeper.claims.paths.remarked import with_remark
 from memkeeper.claims.rework import judge_rework
 from memkeeper.claims.verdicts import HOLDS, NOTHING_AGAINST, Claim, Judgement, Verdict
 from memkeeper.memory.document import Document
@@ -11,7 +12,7 @@ from memkeeper.project.git import MISSING_OBJECTS, NoAnswer
 
 
 def find_claims(document: Document, dropped_names: frozenset[str]) -> list[Claim]:
-    page = Page(document, dropped_names)
+    page = Page(document.as_authored, dropped_names)
     return [claim for kind in KINDS.values() for claim in kind.find(page)]
 
 
@@ -27,7 +28,13 @@ def judge_claims(claims: list[Claim], inquiry: Inquiry) -> Judgement:
     if not against and not rework.verdicts:
         return rework
     in_order = sorted([*against, *rework.verdicts], key=lambda verdict: verdict.claim.start)
-    return rework._replace(verdicts=tuple(in_order))
+    return rework._replace(verdicts=tuple(_in_whole_text(verdict, inquiry) for verdict in in_order))
+
+
+def _in_whole_text(verdict: Verdict, inquiry: Inquiry) -> Verdict:
+    """Claims are found and judged in the text without our remarks, and reported in the text with them."""
+    claim = verdict.claim._replace(start=inquiry.remarks.to_whole(verdict.claim.start))
+    return verdict._replace(claim=claim)
 
 
 def judge_paths(inquiry: Inquiry) -> list[Verdict]:
@@ -37,7 +44,7 @@ def judge_paths(inquiry: Inquiry) -> list[Verdict]:
 
 def judge_link(start: int, target: str, inquiry: Inquiry) -> Verdict | None:
     """An index's link to one of the project's files, which has a rule of its own."""
-    verdict = path.judge(Claim("path", start, target), inquiry)
+    verdict = path.judge(Claim("path", inquiry.remarks.to_authors(start), target), inquiry)
     if verdict and verdict.state != HOLDS:
         return with_excuse(verdict, inquiry)
     return verdict
@@ -49,6 +56,8 @@ def _judge_all(claims: list[Claim], inquiry: Inquiry) -> list[Verdict]:
         inquiry.project.git.seconds_left()
         try:
             verdict = KINDS[claim.kind].judge(claim, inquiry)
+            if verdict and claim.kind == "path" and inquiry.is_about_project:
+                verdict = with_remark(verdict, inquiry)
         except NoAnswer as error:
             if error.gap != MISSING_OBJECTS:
                 raise

@@ -12,6 +12,7 @@ from memkeeper.claims.verdicts import Claim
 from memkeeper.core.paths import is_inside
 from memkeeper.core.text import DAY
 from memkeeper.markdown.frontmatter import body_start
+from memkeeper.markdown.remarks import without_remarks
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept
 from memkeeper.project.commit import Commit
@@ -97,7 +98,7 @@ class Origins:
         touches = project.log.touches(os.path.relpath(file, project.root).replace(os.sep, "/"))
         stored = [touch for touch in reversed(touches) if touch.after not in ("", ON_DISK)][:_MAX_VERSIONS]
         versions = project.objects.read_many([touch.after for touch in stored])
-        texts = [" ".join((data or b"").decode(errors="replace").split()) for data in versions]
+        texts = [" ".join(without_remarks((data or b"").decode(errors="replace")).split()) for data in versions]
         return [(touch.commit, text) for touch, text in zip(stored, texts, strict=True)]
 
     def precede(self, claim: Claim, touch: Touch) -> bool:

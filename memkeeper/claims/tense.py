@@ -219,17 +219,6 @@ def gives_a_reason(context: Context) -> bool:
     return any(re.match(r"\W*Why\W*:", line) for line in (context.passage.opening, *context.passage.above[-1:]))
 
 
-def may_mean_old_name(context: Context) -> bool:
-    """Any sign, however weak, that a new name would change what the sentence says."""
-    is_in_quotation = context.before.count('"') % 2 == 1 and not context.passage.is_code
-    is_dated = re.search(DATE, context.before + context.after)
-    plans_change = re.search(r"(?i)\b(?:renam|mov|delet|remov|split|replac)(?:e|ing)?\b", context.sentence)
-    labels_a_web_link = re.match(r"[^\[\]]*\]\(https?:", context.after)
-    is_under_another_project = any(re.search(_ELSEWHERE, line) for line in context.passage.above)
-    signs = (is_in_quotation, is_dated, plans_change, labels_a_web_link, is_under_another_project)
-    return any(signs) or hints_gone(context)
-
-
 def is_tentative(context: Context) -> bool:
     """Whether it is planned, optional, or made by a program."""
     return any(re.search(_NOT_YET, text) for text in (context.sentence, *context.passage.above[-1:]))

@@ -44,14 +44,19 @@ class Verdict(NamedTuple):
     evidence: Evidence = Evidence("")
     held_at_origin: bool = False  # proven to have been written before the change
     excuse: str = ""  # why a broken claim needs no mending: a key of claims.wording.EXCUSES
-    replacement: str = ""  # for the subject
-    is_safe: bool = False
+    replacement: str = ""  # for the subject, which only `fix --unsafe` writes
+    remark: tuple[int, int, str] | None = None  # the splice that adds, renews or removes the remark beside a path
+    is_proven: bool = False  # git leaves no doubt where the path went
     files: tuple[str, ...] = ()  # the project's files that it rests on
     successors: tuple[str, ...] = ()  # what may have taken the subject's place
 
     @property
     def is_problem(self) -> bool:
         return self.state == BROKEN and not self.excuse
+
+    @property
+    def has_outdated_remark(self) -> bool:
+        return self.remark is not None and self.remark[0] < self.remark[1]
 
     @property
     def is_wrong_here(self) -> bool:
@@ -86,7 +91,8 @@ class Verdict(NamedTuple):
         """As plain tuples, which the cache can hold."""
         change, commit, place, value = self.evidence
         evidence = (change, commit and tuple(commit), place, value)
-        return tuple(self.claim), self.state, evidence, self.held_at_origin, self.excuse, self.replacement, self.is_safe
+        repair = self.replacement, self.remark, self.is_proven
+        return tuple(self.claim), self.state, evidence, self.held_at_origin, self.excuse, *repair
 
     @classmethod
     def unpack(cls, packed: tuple[Any, ...]) -> "Verdict":

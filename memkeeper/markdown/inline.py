@@ -52,10 +52,16 @@ def _comment_end(text: str, block: Block) -> int:
     return close + len("-->")
 
 
-def covers(spans: list[Span], offset: int) -> bool:
-    """Whether the offset is inside one of these sorted, separate spans."""
+def span_around(spans: list[Span], offset: int) -> Span | None:
+    """The one of these sorted, separate spans that holds the offset."""
     place = bisect_right(spans, offset, key=lambda span: span[0])
-    return place > 0 and offset < spans[place - 1][1]
+    if place and offset < spans[place - 1][1]:
+        return spans[place - 1]
+    return None
+
+
+def covers(spans: list[Span], offset: int) -> bool:
+    return span_around(spans, offset) is not None
 
 
 def _scan(text: str, position: int, end: int, found: Markup) -> None:
@@ -103,7 +109,7 @@ def _whole_link(text: str, start: int, end: int) -> Link | None:
         return Link(start, wiki.end(), wiki[2] or "", wiki[1].removesuffix("\\"), wiki.start(1), wiki=True)
     definition = _DEFINITION.match(text, start, end)
     if definition:
-        return Link(start, definition.end(), definition[1], definition[2], definition.start(2))
+        return Link(start, definition.end(), definition[1], definition[2], definition.start(2), is_definition=True)
     return None
 
 

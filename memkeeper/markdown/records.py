@@ -10,3 +10,4 @@ class Link(NamedTuple):
     target: str  # as written, escapes and all
     target_start: int
     wiki: bool = False
+    is_definition: bool = False  # `[label]: target`, which gives `[text][label]` its target

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from memkeeper.markdown.frontmatter import Field, body_start
 from memkeeper.markdown.records import Link
+from memkeeper.markdown.remarks import Remarks
 
 if TYPE_CHECKING:
     from memkeeper.markdown.inline import Markup
@@ -69,6 +70,17 @@ class Document:
         from memkeeper.memory.passages import passages
 
         return passages(self.text)
+
+    @cached_property
+    def remarks(self) -> Remarks:
+        return Remarks(self.text)
+
+    @cached_property
+    def as_authored(self) -> "Document":
+        """The document without the remarks that repairs have added."""
+        if not self.remarks:
+            return self
+        return Document(self.name, self.remarks.authors_text, self.mtime)
 
     def passage_at(self, offset: int) -> "Passage":
         """Text that is in no passage, such as the rest of a comment's line, stands as a line by itself."""

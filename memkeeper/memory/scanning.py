@@ -6,6 +6,7 @@ from memkeeper.core import credentials
 from memkeeper.markdown.frontmatter import Field, Frontmatter, body_start, frontmatter
 from memkeeper.markdown.inline import Markup, covers
 from memkeeper.markdown.records import Link
+from memkeeper.markdown.remarks import find_remarks
 from memkeeper.memory.document import BULLET, Scan, is_named_like_index
 
 _NAMED_FILE = re.compile(r"`([^`\n]{1,250}\.md)`|(?<![\w./(-])([\w./-]{1,250}\.md)\b")
@@ -53,10 +54,11 @@ def _suspect_fields(header: Frontmatter) -> list[Field]:
 
 def _named_files(text: str, markup: Markup) -> list[Link]:
     linked = [(link.start, link.end) for link in markup.links]
+    remarks = [(remark.start, remark.end) for remark in find_remarks(text)]
     found = []
     for match in _NAMED_FILE.finditer(text, body_start(text)):
         start, end = match.span()
-        if covers(markup.comments, start) or covers(linked, start):
+        if covers(markup.comments, start) or covers(linked, start) or covers(remarks, start):
             continue
         name_group = match.lastindex or 0
         found.append(Link(start, end, match[0], match[name_group], match.start(name_group)))

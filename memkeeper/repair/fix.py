@@ -9,18 +9,30 @@ from memkeeper.lint.findings import Finding
 from memkeeper.lint.rules import RULES
 from memkeeper.lint.runner import every_finding
 from memkeeper.lint.scope import LintScope
+from memkeeper.markdown.remarks import find_remarks
 from memkeeper.memory.listing import list_memories
 from memkeeper.memory.plan import Plan, Splice
 from memkeeper.memory.snapshot import INDEX
 
-_SPLICING = ["index-broken-link", "path-moved", "path-missing", "link-misspelt", "frontmatter-yaml"]
+# Two rounds, because quoting a description and adding a remark to it would overlap.
+_ROUNDS = (["frontmatter-yaml"], ["index-broken-link", "path-moved", "path-missing", "link-misspelt"])
 
 
 def fix(plan: Plan, scope: LintScope, unsafe: bool = False, instructions: bool = False) -> None:
+    for rules in _ROUNDS:
+        scope = scope.of(plan.snapshot)
+        findings = every_finding(scope, (RULES[name] for name in rules))
+        fixable = [finding for finding in findings if finding.fix and (finding.fix.safe or unsafe)]
+        _apply(plan, scope, fixable, instructions)
+    # Afterwards, so that a mended link or description counts.
+    list_orphans(plan, scope)
+    mend_graph_index(plan, scope, dead=())
+
+
+def _apply(plan: Plan, scope: LintScope, fixable: list[Finding], instructions: bool) -> None:
     by_file = defaultdict(list)
-    for finding in every_finding(scope, (RULES[name] for name in _SPLICING)):
-        if finding.fix and (finding.fix.safe or unsafe):
-            by_file[finding.file].append(finding)
+    for finding in fixable:
+        by_file[finding.file].append(finding)
     for name, findings in by_file.items():
         document = scope.document(name)
         assert document
@@ -32,14 +44,13 @@ def fix(plan: Plan, scope: LintScope, unsafe: bool = False, instructions: bool =
             plan.edit_outside(document, _splices(findings))
         else:
             continue
-        plan.steps += map(_step, findings)
-    # Afterwards, so that a mended link or description counts.
-    list_orphans(plan, scope)
-    mend_graph_index(plan, scope, dead=())
+        plan.steps += dict.fromkeys(map(_step, findings))
 
 
 def _splices(findings: list[Finding]) -> list[Splice]:
-    return [(finding.fix.start, finding.fix.end, finding.fix.replacement) for finding in findings if finding.fix]
+    """A link whose text spells out its target names the path twice, and gets one remark."""
+    fixes = dict.fromkeys(finding.fix for finding in findings if finding.fix)
+    return [(fix.start, fix.end, fix.replacement) for fix in fixes]
 
 
 def list_orphans(plan: Plan, scope: LintScope) -> None:
@@ -80,4 +91,8 @@ def _step(finding: Finding) -> str:
     where = f"{finding.file}:{finding.line}"
     if finding.rule == "frontmatter-yaml" or not finding.fix:
         return f"Quoted the {finding.subject} in {where}"
+    if not finding.fix.replacement:
+        return f"Took the remark off {finding.subject} in {where}, as it has that name again"
+    if find_remarks(finding.fix.replacement):
+        return f"Noted {finding.subject}{finding.fix.replacement} in {where}"
     return f"Changed {finding.subject} to {finding.fix.replacement} in {where}"

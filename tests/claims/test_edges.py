@@ -70,7 +70,7 @@ def test_a_path_that_was_never_here_is_noted_once_whoever_writes_it(world):
 
 def test_a_path_may_start_with_the_name_of_the_project(world):
     world.story(AUDIT, "Audit rows are written in `shop/src/audit.ts`.", RENAMED)
-    assert [finding["fix"]["replacement"] for finding in world.findings()] == ["shop/src/trail.ts"]
+    assert [finding["evidence"]["place"] for finding in world.findings()] == ["src/trail.ts"]
 
 
 @pytest.mark.parametrize(("written", "is_problem"), [("src/audit.ts", True), ("D:/shop/src/audit.ts", False)])

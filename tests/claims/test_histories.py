@@ -68,9 +68,9 @@ class History:
             write(memory, f"{memory.read_text()}\nRemark {next(self.numbers)}.\n")
 
 
-def without_paths(world):
+def authors_words(world):
     texts = [data.decode() for name, (data, _) in contents(world.memory).items() if name in ("m.md", "MEMORY.md")]
-    return [re.sub("`[^`]+`", "", text) for text in texts]
+    return [re.sub(r" \(renamed to .*?\)", "", text) for text in texts]
 
 
 @pytest.mark.parametrize("first_seed", range(0, 24, 6))
@@ -82,10 +82,10 @@ def test_a_safe_fix_points_where_the_content_went_and_no_text_is_lost(tmp_path, 
         cited = list(history.cited.items())
         for _ in range(3):
             history.step()
-            before = without_paths(own)
+            before = authors_words(own)
             own.run("maintain")
-            assert without_paths(own) == before, seed
-            for place, path in re.findall(r"Part (\d) is in `([^`]+)`", (own.memory / "m.md").read_text()):
+            assert authors_words(own) == before, seed
+            for place, path in re.findall(r"Part (\d) is in `[^`]+` \(renamed to `([^`]+)`", (own.memory / "m.md").read_text()):
                 old_path, lines = cited[int(place)]
                 if path != old_path:
                     fixes += 1

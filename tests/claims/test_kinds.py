@@ -496,7 +496,7 @@ def test_a_moved_file_is_mended_in_an_account_too(world):
     text = f"Decision of 2026-05-14: keep the queue.{FILLER}\n\nJobs are in `src/jobs.ts`."
     memory = world.story({"src/jobs.ts": code("job")}, text, {"src/jobs.ts": None, "src/queue.ts": code("job")})
     world.run("fix")
-    assert "Jobs are in `src/queue.ts`." in memory.read_text()
+    assert "Jobs are in `src/jobs.ts` (renamed to `src/queue.ts` in " in memory.read_text()
 
 
 def test_a_name_in_the_story_behind_a_rule_is_a_doubt(world):

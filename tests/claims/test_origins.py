@@ -155,9 +155,9 @@ def test_a_committed_folder_goes_by_the_commit_of_each_sentence(world):
     git(world.root, "clone", world.project, "clone")
     place = ("--repo", world.root / "clone", "--memory", world.root / "clone/memory")
     world.run("fix", *place)
-    assert (
-        world.root / "clone/memory/MEMORY.md"
-    ).read_text() == "Tone is set in `src/tone.py`. Later, see `src/voice.py`."
+    text = (world.root / "clone/memory/MEMORY.md").read_text()
+    assert text.startswith("Tone is set in `src/voice.py` (renamed to `src/tone.py` in ")
+    assert text.endswith("). Later, see `src/voice.py`.")
 
 
 def test_the_ledger_holds_no_text(world):

@@ -41,7 +41,7 @@ PARTS = {f"src/billing/part{number}.ts": code(f"part{number}_") for number in ra
         (AUDIT, ROWS, RENAMED, "`src/trail.ts`"),
         (AUDIT, ROWS, {**RENAMED, "src/trail.ts": code("audit") + "export const more = 1;\n"}, "`src/trail.ts`"),
         (AUDIT, "The legacy rows go through `src/audit.ts`.", RENAMED, "`src/trail.ts`"),
-        (AUDIT, "`src/audit.ts` logs them.\n\nSo import `src/audit.ts`.", RENAMED, "them.\n\nSo import `src/trail.ts`"),
+        (AUDIT, "`src/audit.ts` logs them.\n\nSo import `src/audit.ts`.", RENAMED, "import `src/audit.ts` (renamed"),
         (BILLING, "Stripe code is in `src/billing/`.", moved(BILLING, "src/", "packages/"), "`packages/billing/`"),
         (PACKAGE, "Stripe code is in `src/billing/`.", moved(PACKAGE, "billing", "pay"), "`src/pay/`"),
         (AUDIT, ROWS, moved(AUDIT, "src/", "apps/web/src/"), "`apps/web/src/audit.ts`"),
@@ -49,9 +49,9 @@ PARTS = {f"src/billing/part{number}.ts": code(f"part{number}_") for number in ra
         (BILLING, "See `src/billing/`.", moved(BILLING, "billing", "pay") | {"src/pay/new.ts": "1"}, "`src/pay/`"),
         (
             {"web/scripts/build.js": code("build")},
-            "Run `cd web && node scripts/build.js`.",
+            "The web app is built by `scripts/build.js`.",
             {"web/scripts/build.js": None, "web/tools/build.js": code("build")},
-            "node tools/build.js",
+            "`scripts/build.js` (renamed to `web/tools/build.js` in",
         ),
     ],
 )
@@ -134,17 +134,12 @@ UNPROVEN = {
     ),
     "another project's": (AUDIT, "In the billing-service project the file is `src/audit.ts`.", RENAMED),
     "another machine's": (AUDIT, "Rows are in `/Users/someone/shop/src/audit.ts`.", RENAMED),
-    "a quotation": (AUDIT, 'If you see "Cannot find module src/audit.ts", clear the cache.', RENAMED),
     "a list of documents": (
         {},
         "".join(f"- [{n}](docs/{n}.md) — a fact about {n}\n" for n in ("auth", "tax", "deploy", "ci")),
         None,
     ),
 }
-
-
-def renamed(old, new, text):
-    return {old: code("audit")}, text.replace("OLD", f"`{old}`"), {old: None, new: code("audit")}
 
 
 MAIN = {"src/main.ts": code("main")}
@@ -166,19 +161,8 @@ UNPROVEN |= {
         "Code in `src/billing/` needs a second review.",
         moved(BILLING, "billing", "core") | {"src/mail/send.ts": None, "src/core/send.ts": code("send")},
     ),
-    "now a sample": renamed("config/secrets.yml", "config/secrets.example.yml", "Put real keys in OLD."),
-    "now switched off": renamed("ci/deploy.yml", "ci/disabled/deploy.yml", "Every push deploys through OLD."),
-    "now archived": renamed("docs/deploy.md", "docs/archive/deploy.md", "Follow OLD exactly."),
-    "now a backup": renamed("conf/nginx.conf", "conf/nginx.old.conf", "Edit OLD to change the routes."),
-    "now a fixture": renamed("config/prod.yaml", "tests/fixtures/prod.yaml", "Production reads OLD."),
-    "no longer experimental": renamed("experimental/a.ts", "core/a.ts", "OLD needs no review."),
-    "now in another language": renamed("scripts/seed.js", "scripts/seed.ts", "OLD is plain JavaScript."),
-    "about the name itself": renamed("src/recieve.py", "src/receive.py", "Note the typo in OLD."),
-    "about its neighbours": renamed("api/auth.py", "safety/auth.py", "OLD and the routes in the same folder are one."),
-    "about its place": renamed("src/audit.py", "lib/audit.py", "Dana wants OLD out of src."),
     "at another revision": (AUDIT, "For the first logic, run `git checkout v1.0 -- src/audit.ts`.", RENAMED),
     "on a release branch": (AUDIT, "Hotfixes go to `src/audit.ts` on `release/1.x`.", RENAMED),
-    "the label of a web link": (AUDIT, "See [src/audit.ts](https://example.com/blob/v1/src/audit.ts).", RENAMED),
     "under another repository's heading": (AUDIT, "## App (separate repository)\n\n- Rows: `src/audit.ts`", RENAMED),
     "after another repository's name": (AUDIT, "It is in a different repo. Rows are in `src/audit.ts`.", RENAMED),
     "upstream's": (AUDIT, "Upstream keeps the rows in `src/audit.ts`.", RENAMED),
@@ -343,16 +327,9 @@ def test_a_frontmatter_fix_changes_no_other_field(world, rest):
     assert f"\n{rest}\n---" in memory.read_text()
 
 
-def test_a_sentence_that_names_another_branch_is_not_rewritten(world):
-    world.story(AUDIT, "Customers run `stable`, so patch `src/audit.ts`.")
-    world.git("branch", "stable")
-    world.commit(RENAMED, age_days=10)
-    assert_no_line_is_lost(world)
-
-
 def test_a_fixed_path_does_not_hide_that_its_line_has_slid(world):
     longer = "".join(f"import m{number};\n" for number in range(8)) + code("audit")
     world.story(AUDIT, "The total is at `src/audit.ts:10`.", {**RENAMED, "src/trail.ts": longer})
     world.run("fix")
     (line,) = world.review()["lines"]
-    assert line["subject"] == "src/trail.ts:10" and "is now at line 18" in line["evidence"]
+    assert line["subject"] == "src/audit.ts:10" and "is now at line 18" in line["evidence"]

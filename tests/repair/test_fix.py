@@ -7,10 +7,14 @@ from support.planted import TOKEN, plant
 from support.world import code, contents, memory_text, write
 
 
+def remark(world):
+    return f" (renamed to `src/b.py` in {world.git('rev-parse', 'HEAD')[:7]})"
+
+
 def test_safe_fixes_only_and_a_second_run_changes_nothing(world):
     plant(world)
     before = contents(world.memory, times=True)
-    assert "+Use `tools/publish.sh`" in world.run("fix", "--dry-run")
+    assert "(renamed to `tools/publish.sh` in " in world.run("fix", "--dry-run")
     assert contents(world.memory, times=True) == before
     assert "hotfix-policy.md:8 link-misspelt" in world.run("fix")
     after = contents(world.memory, times=True)
@@ -34,7 +38,10 @@ def test_only_the_bytes_meant_to_change_do(world):
     (world.memory / "alias.md").symlink_to("real.md")
     stamp = path.stat().st_mtime_ns
     world.run("fix")
-    assert path.read_bytes() == text.replace("a.py", "b.py").replace("Note: see #1", '"Note: see #1"').encode()
+    assert (
+        path.read_bytes()
+        == text.replace("a.py", f"a.py{remark(world)}").replace("Note: see #1", '"Note: see #1"').encode()
+    )
     assert (path.stat().st_mode & 0o777, path.stat().st_mtime_ns) == (0o440, stamp)
     assert os.readlink(world.memory / "alias.md") == "real.md"
 
@@ -49,7 +56,10 @@ def test_nothing_outside_the_folder_is_written_unasked(world):
     assert "2 problems are left" in world.run("fix")
     world.run("fix", "--instructions")
     assert "leads out of the memory folder" in world.run("retire", "deploys", "--reason", "x", status=1)
-    assert "src/a.py" in outside.read_text() and (world.project / "CLAUDE.md").read_text() == "Use src/b.py\n"
+    assert (
+        "src/a.py" in outside.read_text()
+        and (world.project / "CLAUDE.md").read_text() == f"Use src/a.py{remark(world)}\n"
+    )
     world.run("undo")
     assert world.git("status", "--porcelain") == ""
 

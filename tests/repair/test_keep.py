@@ -52,10 +52,10 @@ def test_keeping_it_again_or_keeping_another_unsettles_nothing(world, stale):
 def test_a_kept_path_is_not_rewritten(world):
     renamed = {"src/audit.ts": None, "src/trail.ts": code("audit")}
     path = world.story({"src/audit.ts": code("audit")}, "Rows go through `src/audit.ts`.", renamed)
-    assert "+Rows go through `src/trail.ts`" in world.run("fix", "--dry-run")
+    assert "renamed to `src/trail.ts`" in world.run("fix", "--dry-run")
     world.run("keep", "m")
     world.run("maintain")
-    assert "src/audit.ts" in path.read_text()
+    assert "src/trail.ts" not in path.read_text()
 
 
 def test_a_secret_and_a_fault_of_the_folder_are_not_settled(world):

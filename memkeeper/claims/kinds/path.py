@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from memkeeper.claims import tense
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
-from memkeeper.claims.paths import locating, outside, rewriting, without_git
+from memkeeper.claims.paths import editing, locating, outside, proof, without_git
 from memkeeper.claims.paths.text import PLACEHOLDER, SOURCE_ENDINGS, Mention, without_braces
 from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, UNKNOWN, Claim, Evidence, Verdict
 from memkeeper.project.moves import Move
@@ -135,14 +135,16 @@ def _gone(claim: Claim, former: list[str], inquiry: Inquiry) -> Verdict:
     verdict = Verdict(claim, BROKEN, held_at_origin=held)
     if not move.successor:
         guess = _namesake(path, inquiry)
-        replacement = guess and rewriting.replacement(claim, path, guess, inquiry)
+        replacement = guess and editing.replacement(claim, path, guess, inquiry)
         return verdict._replace(evidence=Evidence("deleted", commit, guess), replacement=replacement)
-    replacement = rewriting.replacement(claim, path, move.successor, inquiry)
-    could_be_safe = held and has_one_reading and bool(replacement)
+    replacement = editing.replacement(claim, path, move.successor, inquiry)
+    is_proven = held and has_one_reading and proof.is_proven(claim, path, move, inquiry)
+    wants_remark = is_proven or editing.remark_on(claim, inquiry)
     return verdict._replace(
         evidence=Evidence("renamed", commit, move.successor),
         replacement=replacement,
-        is_safe=could_be_safe and rewriting.is_safe(claim, path, move, replacement, inquiry),
+        remark=editing.remarking(claim, move, inquiry) if wants_remark else None,
+        is_proven=is_proven,
         successors=(move.successor, replacement or move.successor),
     )
 

@@ -105,10 +105,10 @@ def is_near_document(path: str, inquiry: Inquiry) -> bool:
 
 
 def present_file(written: str, inquiry: Inquiry) -> str:
-    """The one file of the project that it names, if there is exactly one."""
+    """The one file of the project that it names, if there is exactly one, or the one that its remark names."""
     present = inquiry.project.files.present
     for path in spellings(written, inquiry):
         matches = [path] if path in present.paths else present.ending_with(path)
         if len(matches) == 1:
             return matches[0]
-    return ""
+    return inquiry.renamed.get(written, "")

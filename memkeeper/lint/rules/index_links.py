@@ -92,7 +92,7 @@ def _finding(scope: LintScope, index: Document, link: Link, target: str) -> Find
         folder = os.path.realpath(scope.snapshot.folder)
         base = folder if target.startswith("../") and is_inside(folder, root) else root
         new = os.path.relpath(os.path.join(root, verdict.evidence.place), base).replace(os.sep, "/")
-        finding = _with_fix(scope, finding, index, link, new, verdict.is_safe)
+        finding = _with_fix(scope, finding, index, link, new, verdict.is_proven and not verdict.excuse)
     return finding._replace(verdict=verdict)
 
 

@@ -23,10 +23,15 @@ def _findings(scope: LintScope, rule: str, advice: str) -> Iterator[Finding]:
 
 
 def _fix(scope: LintScope, document: Document, verdict: Verdict) -> Fix | None:
-    """A record of the past was true when it was written, so not even a guess rewrites it."""
-    if not verdict.replacement or not verdict.is_wrong_here or scope.snapshot.is_in_conflict(document):
+    """A record of the past was true when it was written, so it gets neither a remark nor a guess."""
+    if not verdict.is_wrong_here or scope.snapshot.is_in_conflict(document):
         return None
-    return Fix(verdict.is_safe, verdict.replacement, verdict.claim.start, verdict.claim.end)
+    if verdict.remark:
+        start, end, remark = verdict.remark
+        return Fix(verdict.is_proven and not verdict.excuse, remark, start, end)
+    if verdict.replacement:
+        return Fix(False, verdict.replacement, verdict.claim.start, verdict.claim.end)
+    return None
 
 
 def path_moved(scope: LintScope) -> Iterator[Finding]:
@@ -34,8 +39,9 @@ def path_moved(scope: LintScope) -> Iterator[Finding]:
 
     Example: `src/lib/audit.ts`, after `git mv src/lib/audit.ts src/trail.ts`.
 
-    Remedy: `memkeeper fix` writes the new path where that is proven right, and `--unsafe` where it is only likely.
-    Add `--instructions` for CLAUDE.md and rules.
+    Remedy: `memkeeper fix` adds the new path in a remark beside the old one, where git proves the move. `--unsafe`
+    replaces the path where the move is only likely. Add `--instructions` for CLAUDE.md and rules. Correct a command or
+    a code block yourself.
     """
     return _findings(scope, "path-moved", "update it")
 

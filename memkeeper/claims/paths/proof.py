@@ -1,10 +1,9 @@
-"""A moved path's new name, and whether writing it is sure to keep the sentence true."""
+"""Whether git proves that the file which a sentence names has moved, and where to."""
 
 import os
 import re
 
 from memkeeper.claims.inquiry import Inquiry
-from memkeeper.claims.paths import meaning
 from memkeeper.claims.paths.locating import is_machine_path, on_this_machine
 from memkeeper.claims.verdicts import Claim
 from memkeeper.core.paths import is_inside
@@ -12,67 +11,34 @@ from memkeeper.core.text import DAY
 from memkeeper.project import source
 from memkeeper.project.git import NoAnswer
 from memkeeper.project.moves import Move
+from memkeeper.project.project import Project
 
-_BREAKS_MARKUP = re.compile(r"[`\"'|\x00-\x1f]")
 _COMMITTED_WITHIN = 14 * DAY  # of the text that tells of a new file
 
 
-def replacement(claim: Claim, old: str, new: str, inquiry: Inquiry) -> str:
-    """The new path, written the way the old one was. Empty where it cannot be written in its place."""
-    if _BREAKS_MARKUP.search(new) or "{" in claim.subject:
-        return ""
-    written = claim.subject.replace("\\", "/")
-    rewritten = _in_same_form(written.rstrip("/"), old, new, inquiry)
-    if written.endswith("/"):
-        rewritten += "/"
-    if inquiry.document.text.endswith("](", 0, claim.start):
-        return rewritten.replace(" ", "%20")
-    if "\\" in claim.subject:
-        return rewritten.replace("/", "\\")
-    return rewritten
-
-
-def _in_same_form(written: str, old: str, new: str, inquiry: Inquiry) -> str:
-    if written.endswith(old):
-        return written.removesuffix(old) + new
-    if written.startswith("../"):
-        whole = os.path.join(inquiry.project.root, new)
-        return os.path.relpath(whole, os.path.dirname(inquiry.file)).replace(os.sep, "/")
-    tail = re.sub(r"^(?:\./|@/?)", "", written)
-    lead = written.removesuffix(tail)
-    base = old.removesuffix(tail)
-    stays_relative = new.startswith(base) and ("/" in new.removeprefix(base) or "/" not in tail or lead)
-    if stays_relative:
-        return lead + new.removeprefix(base)
-    return new
-
-
-def is_safe(claim: Claim, old: str, move: Move, rewritten: str, inquiry: Inquiry) -> bool:
-    """For a claim that held at its origin, is stated as the present, and has one reading."""
+def is_proven(claim: Claim, old: str, move: Move, inquiry: Inquiry) -> bool:
+    """For a claim that held at its origin, and has one reading."""
     try:
-        return _is_proven(claim, old, move, rewritten, inquiry)
+        return (
+            not _is_as_another_machine_has_it(claim, inquiry)
+            and _existed_when_written(claim, move, inquiry)
+            and is_certain(old, move, inquiry.project)
+            and _has_what_is_said_of_it(claim, move, inquiry)
+        )
     except NoAnswer as error:  # that it has moved is known all the same
         inquiry.project.gaps.append(error.gap)
         return False
 
 
-def _is_proven(claim: Claim, old: str, move: Move, rewritten: str, inquiry: Inquiry) -> bool:
-    project = inquiry.project
-    return (
-        not project.git.is_in_mid_operation
-        and _has_landed(old, move, inquiry)
-        and not _is_as_another_machine_has_it(claim, inquiry)
-        and _existed_when_written(claim, move, inquiry)
-        and not project.files.is_ignored(old)
-        and meaning.is_kept(claim, old, move.successor, rewritten, inquiry)
-        and project.moves.is_certain(move)
-        and _has_what_is_said_of_it(claim, move, inquiry)
-    )
+def is_certain(old: str, move: Move, project: Project) -> bool:
+    """An old path that is ignored now may be a private file that left a sample behind."""
+    return has_landed(old, move, project) and not project.files.is_ignored(old) and project.moves.is_certain(move)
 
 
-def _has_landed(old: str, move: Move, inquiry: Inquiry) -> bool:
+def has_landed(old: str, move: Move, project: Project) -> bool:
     """All checkouts share the memory, so it follows the default branch, which may also be ahead of this one."""
-    project = inquiry.project
+    if project.git.is_in_mid_operation:
+        return False
     if not all(project.refs.has_landed(touch.commit.id) for touch, _ in move.hops):
         return False
     has_path = project.objects.has_path
