@@ -44,7 +44,8 @@ class Page:
                 yield link.start, link.end
             elif document.scan.is_index:  # an index's links have rules of their own
                 is_own_label = link.target.endswith(link.label.strip("`"))
-                yield link.start if is_own_label else link.target_start, link.end
+                is_inline = link.start < link.target_start < link.end
+                yield link.target_start if is_inline and not is_own_label else link.start, link.end
         if "://" in document.text:
             yield from (match.span() for match in _URL.finditer(document.text))
 

@@ -81,8 +81,8 @@ class _Recorder:
 
         inquiry = Inquiry(document, Setting(self._folder, self._launch, self._project), True, None)
         for mention, fingerprint in cited_files(inquiry):
-            passage = document.passage_at(mention.start)
-            key = fingerprints.of_passage(document.text[passage.start : passage.end])
+            passage = inquiry.document.passage_at(mention.start)
+            key = fingerprints.of_passage(inquiry.document.text[passage.start : passage.end])
             if key in new:
                 self._book.cited.setdefault(key, {})[fingerprints.of_text(mention.text)] = fingerprint
 

@@ -1,4 +1,7 @@
-"""Split markdown into text, code and comment blocks, by CommonMark's rules."""
+"""Split markdown into text, code and comment blocks, by CommonMark's rules.
+
+It departs from them where Claude would: a list may have any bullet, and a list of memories any indent.
+"""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +9,10 @@ from typing import NamedTuple
 
 _QUOTE = 0  # in a list of containers; any other number is a list item's width
 _MAX_DEPTH = 20
-_ITEM = re.compile(r"( {0,3}(?:[-+*]|(\d{1,9})[.)]))( +|$)")
+BULLETS = "-+*•‣◦▪●○■·–—"  # CommonMark's three, and those that word processors and phones put in
+_ITEM = re.compile(rf"( *(?:[{BULLETS}]|(\d{{1,9}})[.)]))([ \xa0]+|$)")
+LIST_ITEM = re.compile(rf"[ \t\xa0]*(?:[{BULLETS}]|\d{{1,9}}[.)])\s")
+_LINKS_A_MEMORY = re.compile(r"\.md[)>#]|\]\]")
 _RULE = re.compile(r" {0,3}([-*_])(?: *+\1){2,} *$")
 _FENCE = re.compile(r" {0,3}(`{3,}+(?!.*`)|~{3,})")
 _HEADING = re.compile(r" {0,3}#{1,6}(?: |$)")
@@ -106,12 +112,14 @@ def _item_width(line: str, interrupting: bool) -> int | None:
     item = _ITEM.match(line)
     if not item or _RULE.match(line):
         return None
+    if _indent(line) >= 4 and not _LINKS_A_MEMORY.search(line):
+        return None
     marker, number, spaces = item.groups()
     is_empty = item.end() == len(line)
     # In the middle of a paragraph, a list has to start at 1 and with some text.
     if interrupting and (is_empty or int(number or 1) != 1):
         return None
-    starts_with_code = len(spaces) > 4
+    starts_with_code = len(spaces) > 4 and not _LINKS_A_MEMORY.search(line)
     if is_empty or starts_with_code:
         return len(marker) + 1
     return item.end()

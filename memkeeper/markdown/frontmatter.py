@@ -8,6 +8,7 @@ MAX_YAML = 16_384
 _OPEN = re.compile(r"\ufeff?---[ \t]*\r?\n")
 _CLOSE = re.compile(r"(?m)^---[ \t]*\r?$\n?")
 _FIELD = r"(?m)^([ \t]*)([\w-]+):[ \t\xa0]*(.*)"
+_SURROGATE_PAIR = r"(?<!\\)\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
 
 Value = str | list[str]
 
@@ -101,7 +102,7 @@ def parse_yaml(source: str) -> tuple[dict[str, object], str]:
         return {}, f"it is longer than {MAX_YAML:,} characters"
     try:
         # The base loader leaves every scalar as text, so `name: no` stays "no".
-        parsed = yaml.load(source, yaml.CBaseLoader) or {}
+        parsed = yaml.load(_with_whole_characters(source), yaml.CBaseLoader) or {}
     except RecursionError:
         return {}, "it is nested too deeply"
     except yaml.YAMLError as error:
@@ -109,6 +110,15 @@ def parse_yaml(source: str) -> tuple[dict[str, object], str]:
     if not isinstance(parsed, dict):
         return {}, "it is not a list of keys and values"
     return parsed, ""
+
+
+def _with_whole_characters(source: str) -> str:
+    """JSON escapes an emoji as two surrogates. The client reads those, and libyaml does not."""
+
+    def in_quoted_value(value: re.Match[str]) -> str:
+        return re.sub(_SURROGATE_PAIR, lambda pair: json.loads(f'"{pair[0]}"'), value[0])
+
+    return re.sub(r'(?m)[:-][ \t]+".*', in_quoted_value, source) if "\\u" in source else source
 
 
 def _flat(value: object) -> Value:
@@ -121,12 +131,15 @@ def _flat(value: object) -> Value:
 
 
 def unquoted(raw: str) -> str:
-    """In `"Done" means "deployed"` the first quote closes early, so the outer two are no pair."""
+    """A value's text, valid or not. In `"Done" means "deployed"` the outer two quotes are no pair."""
     if len(raw) < 2:
         return raw
     quote = raw[0]
     if quote not in "\"'" or raw[-1] != quote:
         return raw
+    parsed = parse_yaml(f"key: {raw}")[0].get("key")
+    if isinstance(parsed, str):
+        return parsed
     inner = raw[1:-1]
     closes_early = rf"[^{quote}]*[^\s\\{quote}]{quote}[\s,:;]"
     opens_again = rf".*\W{quote}\w"

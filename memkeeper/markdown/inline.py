@@ -20,6 +20,7 @@ _DESTINATION = re.compile(
     r"|\(((?:[^()<>`\[\]\n]|\([^()\n]{0,50}\)){1,250}\.md)\)"
 )
 _DEFINITION = re.compile(r"""(?m)^ {0,3}\[([^\[\]^\n]{1,200})\]: *<?([^\s<>]+\.md)>?(?: +".*")? *(?=\r?$)""")
+_REFERENCE = re.compile(r"(?<![!\\])\[([^\[\]\n]{1,200})\](?:\[([^\[\]\n]{0,200})\])?")
 _WIKILINK = re.compile(r"\[\[([^\[\]|\n]{1,200})(?:\|([^\[\]\n]{0,200}))?\]\](?!\()")
 
 
@@ -42,7 +43,23 @@ def markup(text: str, start: int = 0) -> Markup:
         else:
             _scan(text, block.start, block.end, found)
     found.links.sort()
+    found.links.extend(_references(text, start, found))
+    found.links.sort()
     return found
+
+
+def _references(text: str, start: int, found: Markup) -> list[Link]:
+    """Each `[text][label]` and `[label]` that has a definition. Its target is the one written there."""
+    definitions = {link.label.casefold(): link for link in reversed(found.links) if link.is_definition}
+    if not definitions:
+        return []
+    taken = [found.spans, found.code, found.comments, [(link.start, link.end) for link in found.links]]
+    references = []
+    for match in _REFERENCE.finditer(text, start):
+        definition = definitions.get((match[2] or match[1]).casefold())
+        if definition and not any(covers(spans, match.start()) for spans in taken):
+            references.append(Link(match.start(), match.end(), match[1], definition.target, definition.target_start))
+    return references
 
 
 def _comment_end(text: str, block: Block) -> int:

@@ -5,6 +5,7 @@ import re
 from memkeeper.markdown.frontmatter import Field, bounds, frontmatter, needs_quotes, parse_yaml, quoted, unquoted
 
 _MAX_CONTINUATION = 20  # lines
+_HAS_ESCAPES = r"""\".*\\(?:["\\]|u[0-9a-fA-F]{4})|'.*''"""  # new quotes would turn these into plain text
 
 
 def faulty_fields(text: str, fields: list[Field]) -> list[Field]:
@@ -18,6 +19,8 @@ def requoted(field: Field) -> str:
 
 def can_quote(text: str, faulty: list[Field]) -> bool:
     """Whether quoting them all gives valid YAML in which every field says what its own line said."""
+    if any(re.match(_HAS_ESCAPES, field.raw) for field in faulty):
+        return False
     mended = text
     for field in reversed(faulty):
         mended = mended[: field.start] + requoted(field) + mended[field.end :]

@@ -7,6 +7,7 @@ from bisect import bisect_right
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from memkeeper.markdown.blocks import BULLETS
 from memkeeper.markdown.frontmatter import Field, body_start
 from memkeeper.markdown.records import Link
 from memkeeper.markdown.remarks import Remarks
@@ -16,7 +17,13 @@ if TYPE_CHECKING:
     from memkeeper.memory.passages import Passage
 
 _BARE_HOST = r"www\.|localhost\b|[\w.-]+\.(?:com|org|net|io|dev|ai|app|internal|local)(?:[:/]|$)"
-BULLET = r"[ \t]*(?:[-*+]|\d{1,9}[.)]|\|)[ \t]*(?:\*\*|__)?(?=[\[`])"
+# An indent and a bullet, then perhaps a check box, an emoji or the marks of emphasis.
+ENTRY_OPENING = (
+    rf"(?P<marker>[ \t\xa0>]*+(?P<bullet>(?!\*\*)[{BULLETS}|]|\d{{1,9}}[.)])?[ \t\xa0]*+)"
+    r"(?:\[[ xX]\] )?(?:[^\x00-\x7f\w]|[ *_]){0,12}"
+)
+_ENTRY_OPENING = re.compile(ENTRY_OPENING)
+_HOOK_FOLLOWS = re.compile(r"[*_]*(?:\s+[—–-]+\s|:\s)")  # which tells an entry without a bullet from prose
 
 
 class Scan(NamedTuple):
@@ -117,6 +124,8 @@ class Document:
     @property
     def newline(self) -> str:
         """The line end at the end of the file: the client can leave an LF header on a CRLF body."""
+        if "\r" in self.text and "\n" not in self.text:
+            return "\r"
         return "\r\n" if self.text[: self.text.rfind("\n") + 1].endswith("\r\n") else "\n"
 
     def value(self, key: str) -> str:
@@ -124,7 +133,7 @@ class Document:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+        return [0, *(match.end() for match in re.finditer(self.newline[-1], self.text))]
 
     def line_number(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
@@ -140,10 +149,18 @@ class Document:
         number, starts = self.line_number(offset), self._line_starts
         return starts[number - 1], starts[number] if number < len(starts) else len(self.text)
 
+    def entry_marker(self, link: Link) -> str | None:
+        """The indent and bullet of the list item, table row or line that the link opens. None if it opens none."""
+        start, end = self.line_span(link.start)
+        start = start or body_start(self.text)
+        opening = _ENTRY_OPENING.fullmatch(self.text, start, link.start)
+        if not opening or link.is_definition:
+            return None
+        is_entry = opening["bullet"] or _HOOK_FOLLOWS.match(self.text, link.end, end)
+        return opening["marker"] if is_entry else None
+
     def is_entry(self, link: Link) -> bool:
-        """Whether the link opens a list item or a table row."""
-        bullet = re.compile(BULLET).match(self.text, self.line_span(link.start)[0] or body_start(self.text))
-        return bool(bullet and bullet.end() == link.start)
+        return self.entry_marker(link) is not None
 
     def target(self, link: Link) -> str:
         """The file that a markdown link points at, named as documents are; empty for a URL or an anchor."""

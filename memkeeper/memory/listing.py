@@ -1,8 +1,8 @@
 """Add entries to an index and take them out, leaving its headings, prose and order alone."""
 
-import re
 from collections.abc import Iterator
 
+from memkeeper.markdown.blocks import LIST_ITEM
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.inline import markup
 from memkeeper.markdown.records import Link
@@ -18,12 +18,27 @@ def entry_span(index: Document, link: Link) -> tuple[int, int]:
     """An entry's line, with the lines it wraps onto and its sub-items, which make no sense without it."""
     start, end = index.line_span(link.start)
     start = max(start, body_start(index.text))
-    line = index.text[start:end]
-    indent = len(line) - len(line.lstrip(" \t"))
-    deeper = re.compile(rf"(?:[ \t]{{{indent + 1},}}\S.*\n?)*").match(index.text, end)
-    if deeper:
-        end = deeper.end()
+    indent = _indent(index.text[start:end])
+    while end < len(index.text):
+        following = _next_filled_line(index, end)
+        line = index.text[slice(*following)]
+        is_after_gap = following[0] > end
+        if not line.strip() or _indent(line) <= indent or (is_after_gap and not LIST_ITEM.match(line)):
+            break
+        end = following[1]
     return start, end
+
+
+def _next_filled_line(index: Document, offset: int) -> tuple[int, int]:
+    start, end = index.line_span(offset)
+    while end < len(index.text) and not index.text[start:end].strip():
+        start, end = index.line_span(end)
+    return start, end
+
+
+def _indent(line: str) -> int:
+    line = line.expandtabs(4)
+    return len(line) - len(line.lstrip(" \xa0"))
 
 
 def links_by_name(index: Document) -> Iterator[tuple[Link, str]]:
@@ -55,11 +70,11 @@ def appending(document: Document, lines: list[str]) -> Splice:
     probe = markup(f"{text}\n\n[a](b)", body_start(text)).links
     if not probe or probe[-1].start < len(text):
         return body_start(text), body_start(text), block + newline
-    last_line = text.removesuffix("\n").rpartition("\n")[2].lstrip("\ufeff")
+    last_line = text.removesuffix(newline).rpartition(newline[-1])[2].lstrip("\ufeff")
     lead = ""
-    if last_line and not text.endswith("\n"):
+    if last_line and not text.endswith(newline[-1]):
         lead += newline
-    if last_line.strip() and not re.match(r"\s*[-*+] ", last_line):
+    if last_line.strip() and not LIST_ITEM.match(last_line):
         lead += newline
     return len(text), len(text), lead + block
 
@@ -82,26 +97,29 @@ def _add_entries(plan: Plan, documents: list[Document]) -> None:
     if not documents:
         return
     index = plan.snapshot.documents.get(INDEX) or Document(INDEX, "", 0)
-    ends = _last_entry_ends(plan.snapshot, index)
+    last_entries = _last_entries(plan.snapshot, index)
     lines_by_place: dict[int | None, list[str]] = {}
     for document in documents:
-        place = ends.get(document.value("type"), ends.get(_ANY_TYPE))
-        lines_by_place.setdefault(place, []).append(entry_line(INDEX, document))
+        place, marker = last_entries.get(document.value("type")) or last_entries.get(_ANY_TYPE) or (None, "- ")
+        line = marker + entry_line(INDEX, document).removeprefix("- ")
+        lines_by_place.setdefault(place, []).append(line)
     plan.edit(index, [inserting(index, place, lines) for place, lines in lines_by_place.items()])
     plan.steps += [f"Listed {document.name} in {INDEX}" for document in documents]
 
 
-def _last_entry_ends(snapshot: Snapshot, index: Document) -> dict[str, int]:
-    """By the type of the memory listed."""
-    ends = {}
+def _last_entries(snapshot: Snapshot, index: Document) -> dict[str, tuple[int | None, str]]:
+    """Where the last entry of each type of memory ends, with its indent and bullet. None is the end of the file."""
+    found: dict[str, tuple[int | None, str]] = {}
+    end = 0
     for link, target in snapshot.pointers(index):
-        if target not in snapshot.documents or not index.is_entry(link):
+        marker = index.entry_marker(link)
+        is_sub_item = link.start < end
+        if target not in snapshot.documents or not marker or is_sub_item or not LIST_ITEM.match(marker):
             continue
-        start, end = entry_span(index, link)
-        if index.text[start] in "-*+" and index.text[end - 1] == "\n":
-            ends[snapshot.documents[target].value("type")] = end
-            ends[_ANY_TYPE] = end
-    return ends
+        _, end = entry_span(index, link)
+        place = end if index.text[end - 1] in "\r\n" else None
+        found[snapshot.documents[target].value("type")] = found[_ANY_TYPE] = place, marker
+    return found
 
 
 def inserting(document: Document, place: int | None, lines: list[str]) -> Splice:

@@ -7,7 +7,7 @@ from memkeeper.markdown.frontmatter import Field, Frontmatter, body_start, front
 from memkeeper.markdown.inline import Markup, covers
 from memkeeper.markdown.records import Link
 from memkeeper.markdown.remarks import find_remarks
-from memkeeper.memory.document import BULLET, Scan, is_named_like_index
+from memkeeper.memory.document import ENTRY_OPENING, Scan, is_named_like_index
 
 _NAMED_FILE = re.compile(r"`([^`\n]{1,250}\.md)`|(?<![\w./(-])([\w./-]{1,250}\.md)\b")
 _MERGE_MARKER = r"(?m)^\ufeff?(?:<{7}|>{7})(?: [^<>\n]*)?\r?$"
@@ -84,7 +84,7 @@ def _is_index(name: str, body: str, links: list[Link], has_type: bool) -> bool:
     if not pointers:
         return False
     lines = [line for line in body.split("\n") if line.strip() and not line.startswith("#")]
-    bullets = re.findall(f"(?m)^{BULLET}", body)
+    bullets = [opening for opening in re.finditer(rf"(?m)^{ENTRY_OPENING}(?=[\[`])", body) if opening["bullet"]]
     entries = min(pointers, len(bullets))
     if has_type and not is_named_so:
         return entries >= max(3, len(lines) * 0.8)

@@ -1,19 +1,20 @@
 """Bring MEMORY.md under the client's limits, by moving whole pieces of it to a second index."""
 
 import re
-from collections import Counter, deque
-from collections.abc import Iterator
+from collections import Counter
 from itertools import groupby
 from typing import NamedTuple
 
 from memkeeper.claude.index_load import MAX_LINES, MAX_UNITS, load_index
 from memkeeper.core.text import DAY, count, units
 from memkeeper.lint.rules.index import NEAR
+from memkeeper.markdown.blocks import LIST_ITEM
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import link_target, plain
 from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import INDEX, Snapshot
+from memkeeper.repair.corrections import earlier_on_the_same_subject, oldest_first
 from memkeeper.repair.pieces import Piece, ends_blank, gap, pieces_of, under_their_headings
 
 RECENT_DAYS = 14
@@ -27,13 +28,16 @@ _TYPE_WORDS = ("project", "reference", "feedback", "user")
 # How firmly an entry should stay.
 _OLD, _RECENT, _FEEDBACK, _USER = range(4)
 
+_Earlier = dict[Piece, list[Piece]]  # for each piece, those that it may correct
+
 
 def fit(plan: Plan) -> None:
     index = plan.snapshot.documents.get(INDEX)
     if not index or load_index(index.text).fullness < NEAR:
         return
     pieces = pieces_of(plan.snapshot, index)
-    _choose(pieces, plan.now)
+    movable = [piece for piece in pieces if piece.kind in ("entry", "prose")]
+    _choose(pieces, oldest_first(movable, index, plan.folder), plan.now)
     moved = [piece for piece in pieces if piece.moved]
     if not moved:
         plan.steps.append(f"{INDEX} still loads whole, and holds only prose and entries that should stay in it.")
@@ -78,27 +82,38 @@ class _Size:
         self.units -= units(text)
 
 
-def _choose(pieces: list[Piece], now: float) -> None:
+def _choose(pieces: list[Piece], by_age: list[Piece], now: float) -> None:
     """Mark what moves: old project and reference entries, oldest first, and more only if that is not enough."""
-    entries = [piece for piece in pieces if piece.kind == "entry"]
-    waiting = deque(sorted(entries, key=lambda entry: _standing(entry, now)))
+    earlier = earlier_on_the_same_subject(by_age)
+    entries = sorted((piece for piece in pieces if piece.kind == "entry"), key=lambda entry: _standing(entry, now))
     total = _Size(pieces, _POINTER_LINES, _POINTER_UNITS)
-    while waiting and total.share > ROOMY and _standing(waiting[0], now).rank == _OLD:
-        _move([waiting.popleft()], total)
+    old = [[entry] for entry in entries if _standing(entry, now).rank == _OLD]
+    while total.share > ROOMY and (free := _take_free(old, earlier)):
+        _move(free, total)
     if total.share > TIGHT:
-        _choose_more(waiting, list(_passages(pieces)), total)
+        _choose_more([entry for entry in entries if not entry.moved], _passages(pieces, by_age), earlier, total)
         _move(_bare_headings(pieces), total)
 
 
-def _choose_more(waiting: deque[Piece], passages: list[list[Piece]], total: _Size) -> None:
-    """Entries move while they take half of the room or more. Otherwise prose does, from the end."""
-    entries = _Size(list(waiting))
+def _choose_more(entries: list[Piece], passages: list[list[Piece]], earlier: _Earlier, total: _Size) -> None:
+    """Entries move while they take half of the room or more. Otherwise prose does."""
+    waiting = [[entry] for entry in entries]
+    size_of_entries = _Size(entries)
     while total.share > ROOMY and (waiting or passages):
-        entries_take_half = entries.share * 2 >= total.share
-        if waiting and (entries_take_half or not passages):
-            _move([waiting.popleft()], total, entries)
-        else:
-            _move(passages.pop(), total)
+        entries_take_half = size_of_entries.share * 2 >= total.share
+        first, second = (waiting, passages) if entries_take_half else (passages, waiting)
+        # Two sections can each hold a correction of the other. One of them has to go first.
+        group = _take_free(first, earlier) or _take_free(second, earlier) or (passages or waiting).pop(0)
+        _move(group, total)
+        _move([piece for piece in group if piece.kind == "entry"], size_of_entries)
+
+
+def _take_free(groups: list[list[Piece]], earlier: _Earlier) -> list[Piece]:
+    """Take out the first group that may correct nothing that stays. Empty when there is none."""
+    for place, group in enumerate(groups):
+        if all(other.moved or other in group for piece in group for other in earlier[piece]):
+            return groups.pop(place)
+    return []
 
 
 class _Standing(NamedTuple):
@@ -121,22 +136,24 @@ def _standing(entry: Piece, now: float) -> _Standing:
     return _Standing(_OLD, written)
 
 
-def _move(pieces: list[Piece], *sizes: _Size) -> None:
+def _move(pieces: list[Piece], size: _Size) -> None:
     for piece in pieces:
         piece.moved = True
-        for size in sizes:
-            size.drop(piece)
+        size.drop(piece)
 
 
-def _passages(pieces: list[Piece]) -> Iterator[list[Piece]]:
-    """Prose moves a section at a time, unless the section is long."""
+def _passages(pieces: list[Piece], by_age: list[Piece]) -> list[list[Piece]]:
+    """Prose moves a section at a time, unless the section is long. The oldest goes first: the rest may correct it."""
+    passages = []
     prose = (piece for piece in pieces if piece.kind == "prose")
     for _, group in groupby(prose, lambda piece: piece.above):
         section = list(group)
         if _Size(section).share * MAX_LINES <= _SHORT_SECTION:
-            yield section
+            passages.append(section)
         else:
-            yield from ([piece] for piece in section)
+            passages += [[piece] for piece in section]
+    ages = {piece: place for place, piece in enumerate(by_age)}
+    return sorted(passages, key=lambda passage: max(ages[piece] for piece in passage))
 
 
 def _bare_headings(pieces: list[Piece]) -> list[Piece]:
@@ -166,8 +183,9 @@ def _remaining(pieces: list[Piece], pointer: str, newline: str) -> str:
     if pointer and pieces[0].kind == "title":
         title = kept.pop(0)
     rest = "".join(kept).strip("\r\n")
-    if pointer and rest.startswith("- "):
-        pointer += newline  # it is the list's first item
+    first_item = LIST_ITEM.match(rest)
+    if pointer and first_item:
+        pointer = first_item[0] + pointer.removeprefix("- ") + newline  # it is the list's first item
     elif pointer and rest:
         pointer += newline * 2
     return title + gap(title, newline) + pointer + rest + newline

@@ -81,7 +81,7 @@ def _is_proven(index: Document, link: Link, target: str, finding: Finding, delet
 
 
 def _without(index: Document, link: Link, rule: str, is_whole_entry: bool) -> Splice | None:
-    if is_whole_entry:
+    if is_whole_entry or link.is_definition:
         return *entry_span(index, link), ""
     if rule == "index-repeated-entry":
         return None

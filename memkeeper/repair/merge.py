@@ -90,8 +90,7 @@ def _mended_links(
 
 def _as_text(survivor: Document, link: Link, keep: str) -> Iterator[Splice]:
     """A link between merged memories would send the reader to the file at hand. One to a heading is still of use."""
-    is_definition = survivor.text.startswith(f"[{link.label}]:", link.start)
-    if "#" in link.target or is_definition:
+    if "#" in link.target or link.is_definition:
         yield from repointed(survivor, link, keep, keep)
     else:
         yield link.start, link.end, link.label or link.target

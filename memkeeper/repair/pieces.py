@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from memkeeper.markdown.blocks import blocks, lines
+from memkeeper.markdown.blocks import LIST_ITEM, blocks, lines
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import GRAPH, Snapshot
 
 _TABLE_HEAD = re.compile(r"\|.*\n\|[-:| \t]+\r?\n")
-_LIST_ITEM = re.compile(r"[-*+]\s|\d{1,10}[.)]\s")
 _TABLE_LEVEL = 7  # a table's head stands over its rows as a heading does
 _POINTER_LENGTH = 600
 
@@ -47,12 +46,16 @@ def gap(text: str, newline: str) -> str:
     return newline * 2
 
 
-def _starts(text: str) -> Iterator[tuple[int, str]]:
+def _starts(index: Document) -> Iterator[tuple[int, str]]:
     """Where each piece starts, and what kind of block it is."""
+    text = index.text
+    unbulleted = [link.start for link in index.scan.links if index.entry_marker(link) == ""]
+    yield from ((index.line_span(start)[0], "text") for start in unbulleted)
     yield body_start(text), "text"
     for block in blocks(text, body_start(text)):
         if block.depth:
-            if _LIST_ITEM.match(text, block.start):
+            is_outermost = not text[block.start].isspace() or (block.depth == 1 and block.kind == "text")
+            if is_outermost and LIST_ITEM.match(text, block.start):
                 yield block.start, "text"
             continue
         table_head = _TABLE_HEAD.match(text, block.start)
@@ -66,11 +69,11 @@ def _starts(text: str) -> Iterator[tuple[int, str]]:
 
 def pieces_of(snapshot: Snapshot, index: Document) -> list[Piece]:
     text = index.text
-    kinds = dict(_starts(text))
+    kinds = dict(_starts(index))
     has_title = len(re.findall(r"(?m)^\ufeff?# ", text)) == 1
     found: list[Piece] = []
     above: tuple[Piece, ...] = ()
-    for start, end in pairwise([*kinds, len(text)]):
+    for start, end in pairwise([*sorted(kinds), len(text)]):
         kind = kinds[start]
         piece = Piece(text[start:end], kind, spaced=ends_blank(text[max(0, start - 3) : start]))
         above = tuple(heading for heading in above if heading.level < _depth(piece))

@@ -5,14 +5,16 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 
+from memkeeper.core.text import count
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.records import Link
 from memkeeper.memory.document import Document
+from memkeeper.memory.entries import plain
 from memkeeper.memory.listing import entry_span, stands_alone
 from memkeeper.memory.names import fold
 from memkeeper.memory.plan import Plan, Splice
 from memkeeper.memory.snapshot import Snapshot
-from memkeeper.repair.report import marker_line
+from memkeeper.repair.report import marker_line, quoted
 
 MARK = " (retired)"
 CONTEXT = 40  # how much of the text before a link its marker keeps, to tell it from others of the same words
@@ -21,7 +23,7 @@ CONTEXT = 40  # how much of the text before a link its marker keeps, to tell it 
 def unlink(
     plan: Plan, snapshot: Snapshot, document: Document, leaving: set[str], spellings: dict[str, str]
 ) -> Iterator[tuple[str, str]]:
-    """Yields each name that the document pointed at, with a marker line for `restore`.
+    """Yields lines for the report, each with the memory that it concerns. Most are markers for `restore`.
 
     `spellings` resolves [[links]] to files that have left already.
     """
@@ -32,10 +34,20 @@ def unlink(
         if target not in leaving or link.start < rewrite.position:
             continue
         if stands_alone(snapshot, document, link, leaving):
-            yield target, marker_line(kind="entry", memory=target, **rewrite.take_out_entry(link))
+            entry = rewrite.take_out_entry(link)
+            yield target, marker_line(kind="entry", memory=target, **entry)
+            yield from ((target, line) for line in _kept_in_sight(plan, document, entry["text"]))
         elif not document.text.startswith(MARK, link.end):
             yield target, marker_line(kind="link", memory=target, **rewrite.turn_into_text(link))
     plan.edit(document, rewrite.splices)
+
+
+def _kept_in_sight(plan: Plan, index: Document, entry: str) -> list[str]:
+    """An entry's further lines may say what its memory does not, and a marker is hidden from readers."""
+    further = [line for line in entry.splitlines()[1:] if line.strip()]
+    if further:
+        plan.steps.append(f"Moved {count(len(further), 'line')} under its entry in {index.name} to the report")
+    return [f"  - Under its entry in {plain(index.name)}: {quoted(line)}" for line in further]
 
 
 class _Rewrite:
@@ -62,8 +74,7 @@ class _Rewrite:
 
     def turn_into_text(self, link: Link) -> dict[str, str]:
         was = self.document.text[link.start : link.end]
-        is_definition = was.startswith(f"[{link.label}]:")
-        words = f"{link.label}: {link.target}" if is_definition else link.label or link.target
+        words = f"{link.label}: {link.target}" if link.is_definition else link.label or link.target
         now = words.strip() + MARK
         context = self._replace(link.start, link.end, now)
         return {"file": self.document.name, "was": was, "now": now, "context": context}

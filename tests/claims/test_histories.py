@@ -85,7 +85,9 @@ def test_a_safe_fix_points_where_the_content_went_and_no_text_is_lost(tmp_path, 
             before = authors_words(own)
             own.run("maintain")
             assert authors_words(own) == before, seed
-            for place, path in re.findall(r"Part (\d) is in `[^`]+` \(renamed to `([^`]+)`", (own.memory / "m.md").read_text()):
+            for place, path in re.findall(
+                r"Part (\d) is in `[^`]+` \(renamed to `([^`]+)`", (own.memory / "m.md").read_text()
+            ):
                 old_path, lines = cited[int(place)]
                 if path != old_path:
                     fixes += 1

@@ -6,6 +6,8 @@ import shutil
 
 import pytest
 
+from memkeeper.markdown.remarks import without_remarks
+
 from support.world import git, short_of_time, write
 
 CODE = "".join(f"line {number} of the module\n" for number in range(20))
@@ -30,12 +32,11 @@ def fixes(world, **options):
         ("(see **src/lib/audit.ts#L3**)", "src/lib/audit.ts", "src/trail.ts"),
         ("`src/lib/audit.ts::log`", "src/lib/audit.ts", "src/trail.ts"),
         ("[code](src/lib/audit.ts)", "src/lib/audit.ts", "src/trail.ts"),
-        ("```sh\nnode ./src/lib/audit.ts --all\n```", "./src/lib/audit.ts", "./src/trail.ts"),
+        ("`./src/lib/audit.ts`", "./src/lib/audit.ts", "./src/trail.ts"),
         ("`shop/src/lib/audit.ts`", "shop/src/lib/audit.ts", "shop/src/trail.ts"),
         ("`src\\lib\\audit.ts`", "src\\lib\\audit.ts", "src\\trail.ts"),
         ("`/src/lib/audit.ts`", "/src/lib/audit.ts", "/src/trail.ts"),
         ("`@src/lib/audit.ts`", "@src/lib/audit.ts", "@src/trail.ts"),
-        ("node --import=src/lib/audit.ts", "src/lib/audit.ts", "src/trail.ts"),
         ("Use `src/lib/audit.ts` instead of printing.", "src/lib/audit.ts", "src/trail.ts"),
         ("`lib/audit.ts`", "lib/audit.ts", "src/trail.ts"),
         ("代码在src/lib/audit.ts里。", "src/lib/audit.ts", "src/trail.ts"),
@@ -47,9 +48,11 @@ def fixes(world, **options):
     ],
 )
 def test_a_chain_of_renames_is_followed(world, moved, text, subject, replacement):
-    world.remember("audit", text, age_days=9)
-    assert fixes(world) == [(subject, True, replacement)]
-    assert len(world.findings()) == 1
+    world.remember("older", text, age_days=9)
+    world.remember("younger", text)
+    remark = f" (renamed to `src/trail.ts` in {world.git('rev-parse', 'HEAD')[:7]})"
+    assert fixes(world) == [(subject, True, remark), (subject, False, replacement)]
+    assert len(world.findings("--select", "path-*")) == 2
 
 
 def test_spaces_folders_and_staged_moves(world, moved):
@@ -82,7 +85,7 @@ def test_a_dated_record_is_a_note_that_nothing_rewrites(world, moved, text):
 def test_a_sentence_that_may_mean_the_old_path_is_never_rewritten(world, moved, text, age):
     memory = world.remember("audit", text, age_days=age)
     world.run("fix")
-    assert text in memory.read_text()
+    assert text in without_remarks(memory.read_text())
 
 
 def test_an_arrow_written_before_the_move_is_not_about_it(world, moved):

@@ -64,6 +64,16 @@ def test_nothing_outside_the_folder_is_written_unasked(world):
     assert world.git("status", "--porcelain") == ""
 
 
+@pytest.mark.parametrize("rest", ["", "title: Deploys: never\n"])
+@pytest.mark.parametrize("written", [r'"\ud83d\ude80 Deploy"', r'"Say \"no\" in C:\work"', "'It''s 'done''"])
+def test_an_escape_in_a_description_is_never_turned_into_text(world, written, rest):
+    header = f"---\nname: m\ndescription: {written}\n{rest}type: user\n---\nBody.\n"
+    memory = write(world.memory / "m.md", header)
+    world.run("fix")
+    assert f"description: {written}\n" in memory.read_text()
+    assert ("🚀 Deploy" in world.index.read_text(encoding="utf-8")) == ("ud83d" in written)
+
+
 def test_an_index_link_is_mended_and_not_listed_twice(world):
     world.remember("topics/Deploy_Rules", listed=False)
     write(world.index, "- [Deploys](deploy-rules.md#why) — never on Friday\n")

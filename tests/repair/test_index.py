@@ -13,7 +13,7 @@ def test_dead_and_repeated_entries_go_and_the_rest_stays(world):
     for name in ("one", "two"):
         world.remember(name, name, listed=False)
     write(world.memory / "_retired-1/old.md", "")
-    kept = ["# Title\n", "Prose about [the old way](dead.md) stays.\n\n", "- [One](one.md) — first of all\n"]
+    kept = ["# Title\n", "Prose about [the old way](dead.md) stays.\n\n", "- [One](one.md) — always comes first\n"]
     dropped = [
         "- [Dead](dead.md) — a rule\n  that wraps\n",
         "- [Again](one.md) — worded anew\n",
@@ -95,7 +95,33 @@ def test_a_few_rules_stay_when_prose_takes_the_room(world):
     write(world.index, entries + prose)
     world.run("index", "--fit")
     now = assert_fitted(world, entries + prose)
-    assert entries in now and "## Topic 59" not in now
+    assert entries in now and "## Topic 59" in now and "## Topic 0" not in now
+
+
+TOPICS = [f"\n## Topic {number}\n\nA fact about topic {number}.\n" for number in range(55)]
+STALE = "\n## Deploys\n\nShip from master.\n"
+CORRECTION = "\n## Correction\n\nUse main now.\n"
+
+
+@pytest.mark.parametrize("at_the_top", [False, True])
+def test_a_line_never_stays_without_its_later_correction(world, at_the_top):
+    before = "".join([*TOPICS[:45], STALE, *TOPICS[45:]])
+    write(world.index, before)
+    world.hook("checkpoint")
+    write(world.index, CORRECTION + before if at_the_top else before + CORRECTION)
+    world.run("index", "--fit")
+    now = world.index.read_text()
+    assert "Ship from master" in now and "Use main now" in now and load_index(now).fullness <= 0.7
+
+
+def test_the_correction_of_an_entry_that_stays_does_not_move(world):
+    world.remember("ship", listed=False, kind="feedback")
+    world.remember("since", listed=False, age_days=300)
+    lines = "- [Ship](ship.md) — deploy from the master branch\n- [Since](since.md) — never deploy master again\n"
+    correction = "\n## Correction\n\nThe branch to deploy is main.\n"
+    write(world.index, lines + correction + "".join(TOPICS))
+    world.run("index", "--fit")
+    assert lines + correction in world.index.read_text() and "Topic 0" not in world.index.read_text().split("\n", 1)[1]
 
 
 def test_an_index_with_room_is_left_alone(world):
@@ -131,11 +157,10 @@ def test_a_table_moves_by_rows_and_a_reworded_pointer_stays(world):
 
 
 def test_an_index_whose_lines_end_in_a_bare_cr_loses_no_text(world):
-    """The client sees one line there, so taking out that line would take out everything."""
     world.remember("tone", listed=False)
     write(world.index, "- [Dead](dead.md) — never on Fridays\r- [Tone](tone.md) — always brief\rProse.\r")
     world.run("index")
-    assert world.index.read_bytes().decode().endswith("\r- [Tone](tone.md) — always brief\rProse.\r")
+    assert world.index.read_bytes().decode() == "- [Tone](tone.md) — always brief\rProse.\r"
 
 
 def test_no_recent_entry_moves_while_the_rest_fits_well_enough(world):

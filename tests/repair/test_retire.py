@@ -62,6 +62,16 @@ def test_the_same_words_for_two_memories_are_told_apart(world):
     assert "For tax see here (retired). For shipping see [here](b.md)." in path.read_text()
 
 
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_an_entrys_sub_bullets_stay_in_sight(world, gap):
+    world.remember("stays")
+    before = world.index.read_text()
+    world.remember("freeze")
+    write(world.index, f"{world.index.read_text()}{gap}  - Finance signs off every exception\n")
+    assert "1 line under its entry" in world.run("retire", "freeze", "--reason", "over")
+    assert world.index.read_text() == before and "Finance signs off" in world.run("report")
+
+
 def test_name_clashes_overwrite_nothing(world):
     for text in ("first", "second"):
         world.remember("REPORT", text)
