@@ -2,12 +2,13 @@ import contextlib
 import os
 import sys
 import zlib
+from pathlib import Path
 from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from support import platforms
+from support import platforms, tiers
 from support.world import World
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
@@ -15,6 +16,29 @@ settings.load_profile("seeded")
 
 LONGEST_ID = 200
 END_OF_INPUT = b"\x04"  # so that a question too many fails the test, and does not hang it
+END_TO_END = Path(__file__).parent / "e2e"
+IN_MEMORY = "/dev/shm"
+ROOM_FOR_SCRATCH = 2**30
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the tests marked slow, and every property example")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: left out unless --slow is given")
+    tiers.choose("slow" if config.option.slow else "quick")
+    # In memory, fsync costs nothing. The client's sandbox hides /dev/shm, and one tier should meet a real disk.
+    if not config.option.slow and can_keep_scratch_in_memory():
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", IN_MEMORY)
+
+
+def can_keep_scratch_in_memory():
+    """A container's /dev/shm is often small, and does not run the programs that tests write."""
+    if sys.platform != "linux" or not os.access(IN_MEMORY, os.W_OK):
+        return False
+    mount = os.statvfs(IN_MEMORY)
+    return mount.f_bavail * mount.f_frsize > ROOM_FOR_SCRATCH and not mount.f_flag & os.ST_NOEXEC
 
 
 @pytest.fixture(autouse=True)
@@ -62,9 +86,20 @@ def pytest_pycollect_makemodule(module_path, parent):
     return None
 
 
-def pytest_collection_modifyitems(items):
-    if sys.platform == "linux":
-        return
+def pytest_itemcollected(item):
+    if END_TO_END in item.path.parents:
+        item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.option.slow:
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+    if sys.platform != "linux":
+        skip_what_cannot_run_here(items)
+
+
+def skip_what_cannot_run_here(items):
     for item in items:
         reason = platforms.why_not_here(platforms.source_of(item))
         if reason:

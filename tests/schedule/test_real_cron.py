@@ -52,6 +52,7 @@ def why_unavailable():
     return ""
 
 
+@pytest.mark.slow
 def test_cron_starts_maintain_and_status_shows_the_result(world):
     reason = why_unavailable()
     if reason:

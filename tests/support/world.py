@@ -13,8 +13,11 @@ from click.testing import CliRunner
 from memkeeper.claude.folders import slug
 from memkeeper.cli import cli
 
+from support.warm import run_cold, run_warm
+
 CHECKOUT = Path(__file__).resolve().parents[2]
 DAY = 86400
+GIT_OPTIONS = ["-c", "user.name=Dev", "-c", "user.email=dev@example.invalid", "-c", "maintenance.auto=false"]
 # Each of memkeeper's time budgets is multiplied by this, so that none runs out because the machine is busy.
 AMPLE_TIME = {f"MEMKEEPER_TEST_{kind}_TIME": "30" for kind in ("HOOK", "GIT", "MUTEX")}
 
@@ -43,7 +46,7 @@ def write(path, content, age_days=0):
 def git(folder, *arguments, age_days=0):
     date = f"{int(time.time() - age_days * DAY)} +0000"
     done = subprocess.run(
-        ["git", "-c", "user.name=Dev", "-c", "user.email=dev@example.invalid", *map(str, arguments)],
+        ["git", *GIT_OPTIONS, *map(str, arguments)],
         cwd=folder,
         env={**os.environ, "GIT_AUTHOR_DATE": date, "GIT_COMMITTER_DATE": date},
         capture_output=True,
@@ -74,6 +77,8 @@ def contents(folder, times=False):
 
 
 class World:
+    starts_hooks_cold = False  # true starts the real command, where a fork of a warm process would hide something
+
     def __init__(self, root):
         self.root = root.resolve()
         self.home = self.root / "Jo Doe"
@@ -166,15 +171,11 @@ class World:
     def hook(self, name, event="SessionStart", session="one", env=None, **fields):
         """Run a hook as the client would, and return its reply, or None when it is silent."""
         payload = {"hook_event_name": event, "session_id": session, "cwd": str(self.project), "source": "startup"}
-        done = subprocess.run(
-            [sys.executable, "-I", "-m", f"memkeeper.hooks.{name}"],
-            input=json.dumps({**payload, **fields}, ensure_ascii=False).encode(),
-            cwd=self.project,
-            env={**self.environment, **(env or {})},
-            capture_output=True,
-        )
-        assert (done.returncode, done.stderr) == (0, b"")
-        return json.loads(done.stdout.decode()) if done.stdout else None
+        sent = json.dumps({**payload, **fields}, ensure_ascii=False).encode()
+        run = run_cold if self.starts_hooks_cold else run_warm
+        status, reply, errors = run(f"memkeeper.hooks.{name}", sent, self.project, {**self.environment, **(env or {})})
+        assert (status, errors) == (0, b""), errors.decode(errors="replace")
+        return json.loads(reply.decode()) if reply else None
 
     def told(self, name, *arguments, **options):
         """What a SessionStart hook gives the model."""
