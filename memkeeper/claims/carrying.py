@@ -11,7 +11,7 @@ from memkeeper.memory.plan import Splice, spliced
 
 
 def carry_over(folder: str, edits: list[tuple[Document, list[Splice]]]) -> None:
-    """It only adds to the ledger, so it does no harm when the edits are not made after all."""
+    """It only adds origins, so it does no harm when the edits are not made after all."""
     if not edits or not os.path.exists(ledger.ledger_path(folder)):
         return
     pairs = [pair for document, splices in edits for pair in _old_and_new(document, splices)]

@@ -1,4 +1,4 @@
-"""Short hashes that stand for text and files in the ledger, which holds none of either."""
+"""Short hashes that stand for text and files in origins.json, which holds none of either."""
 
 import zlib
 

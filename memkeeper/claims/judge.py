@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from memkeeper.claims.inquiry import Inquiry, Setting
 
 _Key = tuple[Any, ...]
-_Remembered = tuple[_Key, tuple[Any, ...], list[tuple[str, str]]]  # with the packed judgement, and its gaps
+_Remembered = tuple[_Key, tuple[Any, ...], list[tuple[Any, ...]]]  # with the packed judgement, and its gaps
 
 
 class Judge:

@@ -8,7 +8,7 @@ from memkeeper.claims.paths.remarked import with_remark
 from memkeeper.claims.rework import judge_rework
 from memkeeper.claims.verdicts import HOLDS, NOTHING_AGAINST, Claim, Judgement, Verdict
 from memkeeper.memory.document import Document
-from memkeeper.project.git import MISSING_OBJECTS, NoAnswer
+from memkeeper.project.gaps import MISSING_OBJECTS, NoAnswer
 
 
 def find_claims(document: Document, dropped_names: frozenset[str]) -> list[Claim]:

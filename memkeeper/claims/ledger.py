@@ -19,8 +19,8 @@ class Moment(NamedTuple):
 
 
 class Entry(NamedTuple):
-    moment: int  # its place among the ledger's moments
-    written: float  # by its file's own dates. Long before the moment, for text that is older than the ledger
+    moment: int  # its place among the stored moments
+    written: float  # by its file's own dates. Long before the moment, for text that is older than origins.json
 
 
 class Ledger:
@@ -56,7 +56,7 @@ def ledger_path(folder: str) -> str:
 
 
 def load(folder: str) -> Ledger:
-    """A ledger that is missing, damaged or from a newer memkeeper reads as empty: origins then come from dates."""
+    """A file that is missing, damaged or from a newer memkeeper reads as empty: origins then come from dates."""
     try:
         return _decoded(state.read_record(ledger_path(folder)))
     except (MemkeeperError, OSError, KeyError, TypeError, ValueError, AttributeError, RecursionError):
@@ -80,7 +80,7 @@ def _decoded(record: dict[str, Any]) -> Ledger:
 
 
 def is_from_newer_release(folder: str) -> bool:
-    """Such a ledger is left as it is."""
+    """Such a file is left as it is."""
     try:
         state.read_record(ledger_path(folder))
     except MemkeeperError as error:

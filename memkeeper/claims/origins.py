@@ -30,7 +30,7 @@ class Origin(NamedTuple):
 
     time: float
     commit: str = ""  # empty where only a date is known
-    edited: list[str] | tuple[()] = ()  # as in the ledger's moments
+    edited: list[str] | tuple[()] = ()  # as in a stored Moment
     deleted: list[str] | tuple[()] = ()
 
 
@@ -66,7 +66,7 @@ class Origins:
         if commit := self._first_committed(text):
             return [*seen, Origin(commit.time, commit.id)]
         if not entry:
-            # With a ledger, this text came after the last checkpoint, whatever `modified` says.
+            # With stored origins, this text came after the last checkpoint, whatever `modified` says.
             is_new = bool(self._ledger.passages) and self._has_known_passages
             return [Origin(self._document.mtime if is_new else written_by_its_dates(self._document))]
         if entry.written + _SAME_TURN < seen[0].time:

@@ -1,4 +1,4 @@
-"""Enter new passages in the ledger. The checkpoint does this, so an origin is at most one turn late."""
+"""Record the origins of new passages. The checkpoint does this, so an origin is at most one turn late."""
 
 import os
 import time
@@ -11,7 +11,7 @@ from memkeeper.claude.folders import checkout_root
 from memkeeper.core import state
 from memkeeper.memory.document import Document
 from memkeeper.project.changes import uncommitted_changes
-from memkeeper.project.git import NoAnswer
+from memkeeper.project.gaps import NoAnswer
 from memkeeper.project.project import Project
 
 _MAX_UNCOMMITTED = 300  # with more, the commit says too little of what was on disk
@@ -62,7 +62,7 @@ class _Recorder:
         new = [key for key in keys if key not in book.passages]
         if not new:
             return
-        # An edit from a shell leaves `modified` behind, so that dates only a file which is new to the ledger.
+        # An edit from a shell leaves `modified` behind, so that dates only a file which has no origins yet.
         written = document.mtime if len(new) < len(keys) else written_by_its_dates(document)
         for key in new:
             book.passages[key] = [self._now(), int(written)]

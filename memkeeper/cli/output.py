@@ -14,7 +14,7 @@ from memkeeper.core.text import one_line, printable
 
 if TYPE_CHECKING:
     from memkeeper.lint.scope import LintScope
-    from memkeeper.project.git import Gap
+    from memkeeper.project.gaps import Gap
 
 _PROGRESS_WIDTH = 44
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}

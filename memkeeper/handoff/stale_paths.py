@@ -7,7 +7,8 @@ from memkeeper.claims.judging import judge_paths
 from memkeeper.claims.verdicts import BROKEN
 from memkeeper.core.text import count
 from memkeeper.memory.document import Document
-from memkeeper.project.git import Git, NoAnswer
+from memkeeper.project.gaps import NoAnswer
+from memkeeper.project.git import Git
 from memkeeper.project.project import Project
 
 _PATHS_SHOWN = 5

@@ -7,7 +7,7 @@ from memkeeper.core.paths import is_inside
 from memkeeper.core.text import printable
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.scope import LintScope
-from memkeeper.project.git import Gap
+from memkeeper.project.gaps import Gap
 
 # The keys of `summary` and `detail`: their rules, and how each item reads.
 _DETAIL = {

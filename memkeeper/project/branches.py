@@ -1,46 +1,38 @@
 """Where a checkout stands: its branch, and how commits relate.
 
-Branches are looked up by their full names, since git prefers a tag of the same name.
+Nothing here raises NoAnswer. A question that git cannot answer gets an empty answer, and is noted in `git.gaps`.
 """
 
-import os
-
-from memkeeper.project.git import Git, NoAnswer, names
+from memkeeper.project.gaps import NoAnswer
+from memkeeper.project.git import LIST_REFS, Git, encoded, names
 from memkeeper.project.merges import copied_as, first_to_contain
+from memkeeper.project.refs import LOCAL, REMOTE, Refs
 
-_LOCAL = "refs/heads/"
-_REMOTE = "refs/remotes/"
-_ORIGIN = "refs/remotes/origin/"
-_USUAL_DEFAULTS = ("main", "master", "trunk")
 _REFLOG_WORDS_FOR_WORK = ("commit", "cherry-pick", "revert", "am:")
+
+
+def _refs(git: Git) -> Refs:
+    return Refs(git, git.text(*LIST_REFS))
 
 
 def current_branch(git: Git) -> str:
     """Empty on a detached HEAD."""
-    return git.text("symbolic-ref", "--quiet", "HEAD").strip().removeprefix(_LOCAL)
+    return git.text("symbolic-ref", "--quiet", "HEAD").strip().removeprefix(LOCAL)
 
 
 def main_branch(git: Git) -> str:
-    """The default branch's name, with "origin/" before it if it was never checked out here."""
-    of_origin = git.text("symbolic-ref", "--quiet", f"{_ORIGIN}HEAD").strip()
-    for name in (of_origin.removeprefix(_ORIGIN), *_USUAL_DEFAULTS):
-        if name and commit_of(git, _LOCAL + name):
-            return name
-    return of_origin.removeprefix(_REMOTE)
+    """The default branch's name, with its remote's before it if it was never checked out here."""
+    refs = _refs(git)
+    return refs.full_name(refs.default_branch).removeprefix(LOCAL).removeprefix(REMOTE)
 
 
 def default_tips(git: Git) -> list[str]:
-    """The default branch's last commit, here and on origin. Either may be ahead of the other."""
-    name = main_branch(git).removeprefix("origin/")
-    if not name:
-        return []
-    tips = [commit_of(git, _LOCAL + name), commit_of(git, _ORIGIN + name)]
-    return [tip for tip in dict.fromkeys(tips) if tip]
+    return _refs(git).default_tips
 
 
 def commit_of(git: Git, name: str) -> str:
     """The name goes in on standard input, where it cannot be taken for an option."""
-    answer = git.text("cat-file", "--batch-check=%(objecttype) %(objectname)", stdin=os.fsencode(name) + b"\n")
+    answer = git.text("cat-file", "--batch-check=%(objecttype) %(objectname)", stdin=encoded(name) + b"\n")
     kind, _, commit = answer.strip().partition(" ")
     if kind == "commit" and commit.isalnum() and len(commit) >= 40:
         return commit
@@ -49,12 +41,9 @@ def commit_of(git: Git, name: str) -> str:
 
 def find_branch(git: Git, branch: str) -> tuple[str, str]:
     """The full name and last commit of a local or remote-tracking branch. Both are empty if there is none."""
-    listing = git.text("for-each-ref", "--format=%(refname) %(objectname)", _LOCAL, _REMOTE)
-    tips = dict(line.split(" ") for line in listing.split("\n") if line)
-    for prefix in (_LOCAL, _REMOTE, _ORIGIN):
-        if prefix + branch in tips:
-            return prefix + branch, tips[prefix + branch]
-    return "", ""
+    refs = _refs(git)
+    full_name = refs.full_name(branch)
+    return full_name, refs.tips.get(full_name, "")
 
 
 def merged_into_default(git: Git, branch: str) -> str:
@@ -70,8 +59,7 @@ def merged_into_default(git: Git, branch: str) -> str:
 
 
 def is_default(git: Git, branch: str) -> bool:
-    default = main_branch(git).removeprefix("origin/")
-    return branch.removeprefix("origin/") in (default, "HEAD")
+    return _refs(git).is_default(branch)
 
 
 def landed_as(git: Git, work: str) -> str:
@@ -89,7 +77,7 @@ def landed_as(git: Git, work: str) -> str:
 
 
 def _was_worked_on(git: Git, full_name: str) -> bool:
-    if full_name.startswith(_REMOTE):
+    if full_name.startswith(REMOTE):
         # Its reflog names only fetches and pushes, so having moved is all the evidence there is.
         positions = git.text("rev-list", "--walk-reflogs", full_name, "--").split()
         return len(set(positions)) > 1
@@ -122,7 +110,7 @@ def uncommitted(git: Git) -> dict[str, str] | None:
         )
     except NoAnswer:
         return None
-    return {entry[3:]: _kind_of_change(entry[:2]) for entry in names(os.fsdecode(status))}
+    return {entry[3:]: _kind_of_change(entry[:2]) for entry in names(status)}
 
 
 def _kind_of_change(status_letters: str) -> str:

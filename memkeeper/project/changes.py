@@ -17,7 +17,7 @@ def changes_of(git: Git, commits: list[str]) -> dict[str, list[RawChange]]:
     output = git.run("diff-tree", *options, stdin="".join(f"{commit}\n" for commit in commits).encode())
     found: dict[str, list[RawChange]] = {commit: [] for commit in commits}
     current: list[RawChange] = []
-    fields = iter(names(os.fsdecode(output)))
+    fields = iter(names(output))
     for field in fields:
         if field.startswith(":"):
             current.extend(_parsed(field, next(fields)))
@@ -37,7 +37,7 @@ def staged_changes(git: Git) -> list[RawChange]:
 def uncommitted_changes(git: Git) -> dict[str, bool]:
     """The tracked files that differ from HEAD, staged or not, each with whether it is on disk."""
     # Unlike diff-index, ls-files looks into a file whose dates alone have changed.
-    edited = names(os.fsdecode(git.run("ls-files", "-z", "--modified")))
+    edited = names(git.run("ls-files", "-z", "--modified"))
     paths = [*edited, *(path for path, _, _ in staged_changes(git))]
     return {path: os.path.lexists(os.path.join(git.root, path)) for path in paths}
 
@@ -56,12 +56,12 @@ def renames(git: Git, parent: str, commit: str, exact: bool) -> dict[str, str]:
         output = git.run("diff-tree", "-r", *options, parent, commit, "--")
     else:
         output = git.run("diff-index", "--cached", *options, parent, "--")
-    fields = names(os.fsdecode(output))
+    fields = names(output)
     return dict(zip(fields[1::3], fields[2::3], strict=True))
 
 
 def _listed(output: bytes) -> list[RawChange]:
-    fields = names(os.fsdecode(output))
+    fields = names(output)
     pairs = zip(fields[::2], fields[1::2], strict=True)
     return [change for about, path in pairs for change in _parsed(about, path)]
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from memkeeper.core import cache, utf8
 from memkeeper.project import manifests, source, targets
 from memkeeper.project.files import Files
-from memkeeper.project.git import MISSING_OBJECTS, Gap
+from memkeeper.project.gaps import MISSING_OBJECTS, Gap
 from memkeeper.project.log import ON_DISK, Log, Touch
 from memkeeper.project.manifests import Declarations
 from memkeeper.project.objects import Objects

@@ -1,20 +1,24 @@
 """The project as it is on disk now."""
 
+import mmap
 import os
-import zlib
+import stat
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
+from memkeeper.project import source
 from memkeeper.project.dialogue import Dialogue, HungUp
-from memkeeper.project.git import Gap, Git, NoAnswer, names
-from memkeeper.project.objects import Objects
-from memkeeper.project.small_files import read_small_file
+from memkeeper.project.gaps import Gap, NoAnswer, absent_submodule, too_large, unreadable
+from memkeeper.project.git import LIST_FILES, Git, encoded, names
+from memkeeper.project.objects import MAX_BYTES, Objects
+from memkeeper.project.stamp import signature_on_disk
 
 _WALK_LIMIT = 20_000
 _NOT_WALKED = {"node_modules", ".venv", "venv", "__pycache__", ".git"}
 _SUBMODULE = "160000"
 _LINK = "120000"
+_MAX_BINARY_BYTES = 2 * 2**20
 _TOO_MANY = Gap(f"the project has no git and more than {_WALK_LIMIT:,} files", "Start Claude Code in a smaller folder.")
 
 
@@ -54,17 +58,12 @@ class Files:
         self._ignores: Dialogue | None = None
 
     @cached_property
-    def _output(self) -> bytes:
-        kinds = ("--cached", "--deleted", "--modified", "--others")
-        return self.git.run("ls-files", "-z", "-t", "--stage", *kinds, "--exclude-standard")
-
-    @cached_property
     def _listing(self) -> _Listing:
         listing = _Listing()
         if not self.git.is_repo:
             listing.untracked = _walk(self.root)
             return listing
-        for entry in names(os.fsdecode(self._output)):
+        for entry in names(self.git.run_once(*LIST_FILES)):
             if entry[0] == "?":
                 listing.untracked.append(entry[2:].rstrip("/"))
                 continue
@@ -76,17 +75,13 @@ class Files:
             listing.indexed[path] = blob
             if mode == _LINK:
                 listing.links.append(path)
+            if tag in "RC" and _closed_off(os.path.join(self.root, path)):
+                continue  # git lists what it may not look at as removed
             if tag in "RCM":  # removed, changed, or in a conflict
                 listing.edited.add(path)
             if tag == "R":
                 listing.deleted.add(path)
         return listing
-
-    def stamp(self) -> int:
-        """Changes with any file that git does not ignore."""
-        listing = self._listing
-        signatures = [self.signature(path) for path in (*sorted(listing.edited), *listing.untracked)]
-        return zlib.crc32(repr(signatures).encode(), zlib.crc32(self._output))
 
     @property
     def tracked(self) -> dict[str, str]:
@@ -125,8 +120,20 @@ class Files:
         return PathSet(self.all)
 
     def is_in_absent_submodule(self, path: str) -> bool:
-        holders = [submodule for submodule in self.submodules if path.startswith(submodule + "/")]
-        return any(not os.path.exists(os.path.join(self.root, holder, ".git")) for holder in holders)
+        return bool(self._absent_submodule(path))
+
+    def _absent_submodule(self, path: str) -> str:
+        for submodule in self.submodules:
+            if path.startswith(submodule + "/") and not os.path.exists(os.path.join(self.root, submodule, ".git")):
+                return submodule
+        return ""
+
+    def require_in_sight(self, path: str) -> None:
+        """For a path that is not listed. Raises NoAnswer if it may be there all the same."""
+        if submodule := self._absent_submodule(path):
+            raise NoAnswer(absent_submodule(submodule))
+        if error := _closed_off(os.path.join(self.root, path)):
+            raise NoAnswer(unreadable(path, error))
 
     def is_behind_flat_link(self, path: str) -> bool:
         """Where git cannot make symbolic links, as on Windows, it checks each out as a small file."""
@@ -137,18 +144,35 @@ class Files:
         """Stands for the file's content: its blob, or else its size and times."""
         if path in self.tracked and path not in self.edited:
             return self.tracked[path]
-        try:
-            status = os.stat(os.path.join(self.root, path))
-        except OSError:
-            return ""
-        return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+        return signature_on_disk(os.path.join(self.root, path))
 
     def read(self, path: str) -> bytes:
-        """Empty for what is no plain file of a readable size."""
-        whole = os.path.join(self.root, path)
-        if not os.path.lexists(whole) and path in self.tracked and path not in self.edited:  # a sparse checkout
-            return self._objects.read(self.tracked[path])
-        return read_small_file(whole)
+        """Empty for what is gone, is no plain file or is a large binary. Raises NoAnswer for what cannot be read."""
+        try:
+            return _read_plain_file(os.path.join(self.root, path), path)
+        except OSError as error:
+            if path in self.tracked and path not in self.edited:  # as outside a sparse checkout
+                return self._objects.read(self.tracked[path], path)
+            if isinstance(error, PermissionError):
+                raise NoAnswer(unreadable(path, error)) from None
+            return b""
+
+    def read_if_possible(self, path: str) -> bytes:
+        """For a search among many files, which one unreadable file must not end."""
+        try:
+            return self.read(path)
+        except NoAnswer as error:
+            if not error.gap.lasts:
+                raise
+            return b""
+
+    def may_hold(self, path: str, name: str) -> bool:
+        """For a file that cannot be read whole: whether these letters may be anywhere in it."""
+        try:
+            with open(os.path.join(self.root, path), "rb") as file:
+                return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ).find(name.encode()) >= 0
+        except OSError:
+            return True
 
     def is_ignored(self, path: str) -> bool:
         whole = os.path.join(self.root, path)
@@ -161,12 +185,36 @@ class Files:
         if not self._ignores:
             self._ignores = Dialogue(self.git, "check-ignore", "-z", "--stdin", "--no-index", "-v", "--non-matching")
         try:
-            self._ignores.ask(os.fsencode(f"./{path}\0"))  # "./" keeps a leading colon from being pathspec magic
+            self._ignores.ask(encoded(f"./{path}\0"))  # "./" keeps a leading colon from being pathspec magic
             _, _, rule, _ = (self._ignores.read_field() for _ in range(4))
         except HungUp:  # git takes that for no path at all
             self._ignores = None
             return False
         return bool(rule) and not rule.startswith(b"!")
+
+
+def _read_plain_file(whole: str, path: str) -> bytes:
+    status = os.stat(whole)
+    if not stat.S_ISREG(status.st_mode):
+        return b""
+    with open(whole, "rb") as file:
+        start = file.read(source.TELLING_BYTES)
+        if status.st_size > _MAX_BINARY_BYTES and source.is_binary(start):
+            return b""
+        if status.st_size > MAX_BYTES:
+            raise NoAnswer(too_large(path, MAX_BYTES))
+        return start + file.read()
+
+
+def _closed_off(whole: str) -> PermissionError | None:
+    """The error, if a folder above the path may not be entered."""
+    try:
+        os.lstat(whole)
+    except PermissionError as error:
+        return error
+    except (OSError, ValueError):
+        pass
+    return None
 
 
 def _walk(root: str) -> list[str]:

@@ -11,9 +11,26 @@ import subprocess
 import sys
 import time
 from functools import cached_property
-from typing import NamedTuple
 
 from memkeeper.claude.budget import allowed
+from memkeeper.core import utf8
+from memkeeper.project.gaps import MISSING_OBJECTS, NO_GIT, NO_REPOSITORY, OUT_OF_TIME, SHALLOW, Gap, NoAnswer
+
+__all__ = ["MISSING_OBJECTS", "NO_GIT", "OUT_OF_TIME", "SHALLOW", "Gap", "NoAnswer"]  # until all import from gaps
+GAPS_OF_THE_CLONE = (SHALLOW, MISSING_OBJECTS)
+
+LIST_FILES = (
+    "ls-files",
+    "-z",
+    "-t",
+    "--stage",
+    "--cached",
+    "--deleted",
+    "--modified",
+    "--others",
+    "--exclude-standard",
+)
+LIST_REFS = ("for-each-ref", "--format=%(refname) %(objectname) %(symref) %(upstream)", "refs/heads/", "refs/remotes/")
 
 _OPTIONS = [
     *("-c", "core.fsmonitor=false"),
@@ -30,35 +47,7 @@ _ENVIRONMENT = {
     "LC_ALL": "C",
 }
 _UNFINISHED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_LOG", "rebase-merge", "rebase-apply")
-
-
-class Gap(NamedTuple):
-    """Why a question about the project went unanswered."""
-
-    cause: str
-    remedy: str
-
-    def __str__(self) -> str:
-        return f"Not all was checked: {self.cause}. {self.remedy}"
-
-
-class NoAnswer(Exception):
-    """Git is absent, failed, ran out of time or lacks what was asked for."""
-
-    def __init__(self, gap: Gap) -> None:
-        super().__init__(gap.cause)
-        self.gap = gap
-
-
-NO_GIT = Gap("git is not on PATH", "Install git.")
-NO_REPOSITORY = Gap("the project is not a git repository", "Run `git init`.")
-OUT_OF_TIME = Gap("the time for checking ran out", "Run `memkeeper lint`, which has longer and keeps what it learns.")
-SHALLOW = Gap("the clone is shallow, so older commits are missing", "Run `git fetch --unshallow`.")
-MISSING_OBJECTS = Gap(
-    "git lacks some old versions of files",
-    "In a partial clone, run `git fetch --refetch --no-filter`. Otherwise run `git fsck`.",
-)
-GAPS_OF_THE_CLONE = (SHALLOW, MISSING_OBJECTS)  # they last until more is fetched
+_UNFINISHED_REFS = b"CHERRY_PICK_HEAD\nREVERT_HEAD\n"  # these are files too, unless the refs are in a reftable
 
 
 class Git:
@@ -67,6 +56,8 @@ class Git:
         self.budget = budget  # seconds for all calls together, from the first one
         self.timed_out = False
         self.is_repo = os.path.exists(os.path.join(root, ".git"))
+        self.gaps: list[Gap] = []  # what went unanswered, where the work went on without the answer
+        self._outputs: dict[tuple[str, ...], bytes] = {}
 
     @cached_property
     def _deadline(self) -> float:
@@ -83,7 +74,7 @@ class Git:
     def _position(self) -> list[str]:
         """This worktree's git folder, the shared one, and HEAD's commit. Status 1 is a branch with no commit yet."""
         output = self.run("rev-parse", "--git-dir", "--git-common-dir", "--verify", "--quiet", "HEAD", success=(0, 1))
-        position = os.fsdecode(output).split("\n")
+        position = decoded(output).split("\n")
         if not position[2]:
             self.run("symbolic-ref", "HEAD")  # fails where the branch is not new but damaged
         return position
@@ -107,10 +98,14 @@ class Git:
     def common_path(self, name: str) -> str:
         return os.path.join(self.root, self._position[1], name)
 
-    @property
+    @cached_property
     def is_in_mid_operation(self) -> bool:
         """In a merge, rebase or bisect, the files on disk are nobody's last word."""
-        return any(os.path.exists(self.own_path(name)) for name in _UNFINISHED)
+        if any(os.path.exists(self.own_path(name)) for name in _UNFINISHED):
+            return True
+        if not os.path.isdir(self.common_path("reftable")):
+            return False
+        return b"commit" in self.run("cat-file", "--batch-check=%(objecttype)", stdin=_UNFINISHED_REFS)
 
     @property
     def depth(self) -> int:
@@ -129,9 +124,10 @@ class Git:
         return os.stat(path).st_mtime_ns
 
     def remote_names(self) -> set[str]:
-        """What the repository is called where it was cloned from, in lower case."""
-        url = self.text("config", "--get", "remote.origin.url").strip().rstrip("/").removesuffix(".git")
-        return {url.replace(":", "/").rpartition("/")[2].lower()} - {""}
+        """What the repository is called on its remotes, in lower case."""
+        settings = self.text("config", "--get-regexp", r"^remote\..*\.url$").splitlines()
+        urls = [setting.partition(" ")[2].rstrip("/").removesuffix(".git") for setting in settings]
+        return {url.replace(":", "/").rpartition("/")[2].lower() for url in urls} - {""}
 
     def run(self, *arguments: str, stdin: bytes = b"", success: tuple[int, ...] = (0,)) -> bytes:
         seconds = self.seconds_left()
@@ -146,11 +142,19 @@ class Git:
             raise NoAnswer(self._explained(errors))
         return output
 
+    def run_once(self, *arguments: str) -> bytes:
+        """For a listing that several questions start from."""
+        if arguments not in self._outputs:
+            self._outputs[arguments] = self.run(*arguments)
+        return self._outputs[arguments]
+
     def text(self, *arguments: str, stdin: bytes = b"") -> str:
-        """The output, for callers to whom no answer and an empty one are the same."""
+        """The output. It is empty where git says no (status 1), and where it fails, which is noted in `gaps`."""
         try:
-            return os.fsdecode(self.run(*arguments, stdin=stdin))
-        except NoAnswer:
+            return decoded(self.run(*arguments, stdin=stdin, success=(0, 1)))
+        except NoAnswer as error:
+            if self.is_repo:
+                self.gaps.append(error.gap)
             return ""
 
     def start(self, *arguments: str, errors: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
@@ -179,7 +183,7 @@ class Git:
         return {**inherited, **_ENVIRONMENT, "GIT_CEILING_DIRECTORIES": os.path.dirname(self.root)}
 
     def _explained(self, errors: bytes) -> Gap:
-        said = errors.decode(errors="replace").strip()
+        said = utf8.lossy(errors).strip()
         if "dubious ownership" in said or "unsafe repository" in said:
             trust = shlex.join(["git", "config", "--global", "--add", "safe.directory", self.root])
             return Gap("git refuses the repository, as another user owns it", f"If you trust it, run `{trust}`.")
@@ -208,6 +212,15 @@ def stop(process: subprocess.Popen[bytes]) -> None:
             os.killpg(process.pid, signal.SIGKILL)  # its children hold the pipe open too
 
 
-def names(output: str) -> list[str]:
+def decoded(output: bytes) -> str:
+    """Git's paths are any bytes. On Windows, os.fsdecode refuses those that are not UTF-8."""
+    return output.decode(sys.getfilesystemencoding(), "surrogateescape")
+
+
+def encoded(text: str) -> bytes:
+    return text.encode(sys.getfilesystemencoding(), "surrogateescape")
+
+
+def names(output: bytes) -> list[str]:
     """Split the output of a command run with -z."""
-    return [name for name in output.split("\0") if name]
+    return [name for name in decoded(output).split("\0") if name]

@@ -1,6 +1,7 @@
 """What keeps git from answering about a project, whatever is asked."""
 
-from memkeeper.project.git import MISSING_OBJECTS, SHALLOW, Gap, Git, NoAnswer, find_git
+from memkeeper.project.gaps import MISSING_OBJECTS, SHALLOW, Gap, NoAnswer
+from memkeeper.project.git import Git, find_git
 
 _SECONDS = 20
 

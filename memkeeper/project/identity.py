@@ -3,14 +3,14 @@
 import os
 
 from memkeeper.claude.folders import memory_dir, project_root
+from memkeeper.claude.projects import all_memory_dirs
 from memkeeper.core import state
+from memkeeper.project.git import Git
 
 _RECORD = "project.json"
 
 
 def _first_commit(root: str) -> str:
-    from memkeeper.project.git import Git
-
     return Git(root, budget=2).text("rev-list", "--max-parents=0", "--first-parent", "HEAD", "--").strip()
 
 
@@ -25,7 +25,6 @@ def remember_project(folder: str, launch: str) -> None:
 
 def known_memory_dirs() -> dict[str, str | None]:
     """Every memory folder, with its project where the client or our own hook has recorded it."""
-    from memkeeper.claude.projects import all_memory_dirs
 
     def remembered(folder: str) -> str | None:
         root = str(state.read_record(state.folder_state(folder, _RECORD)).get("root", ""))

@@ -5,11 +5,11 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from memkeeper.core import cache, credentials
+from memkeeper.core import cache, credentials, utf8
 from memkeeper.project.changes import RawChange, changes_of, staged_changes
 from memkeeper.project.commit import Commit
 from memkeeper.project.files import Files, PathSet
-from memkeeper.project.git import SHALLOW, Gap
+from memkeeper.project.gaps import SHALLOW, Gap, past_limit
 
 MAX_COMMITS = 20_000
 ON_DISK = "on disk"  # stands for the blob of a file that is edited and not committed
@@ -76,9 +76,7 @@ class Log:
 
     def _headers(self, known_subjects: dict[str, str]) -> list[tuple[str, list[str], int, str]]:
         options = ("--date-order", "--reverse", f"--max-count={MAX_COMMITS}", "--format=%x00%P%x00%at%x00%ct%x00%s%x00")
-        fields = (
-            self._git.run("rev-list", *options, self._git.verified_head(), "--").decode(errors="replace").split("\0")
-        )
+        fields = utf8.lossy(self._git.run("rev-list", *options, self._git.verified_head(), "--")).split("\0")
         headers = []
         for start in range(0, len(fields) - 1, 5):
             title, parents, authored, committed, subject = fields[start : start + 5]
@@ -165,9 +163,11 @@ class Log:
         """Whether the first commit's tree already has the other's changes."""
         return bool(self._reach[self._order[commit_id]] >> self._order[other.id] & 1)
 
-    @property
+    @cached_property
     def gaps(self) -> list[Gap]:
         """What stands in the way of concluding that something never was here."""
         if self._git.is_repo and self._git.depth:
             return [SHALLOW]
+        if any(parent not in self._order for row in self._rows for parent in row[1]):
+            return [past_limit("commits", MAX_COMMITS, self.commits[0].time)]
         return []

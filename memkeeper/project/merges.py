@@ -3,10 +3,9 @@
 Only git's plumbing is used, as the user's config does not change its output, and none of it writes an object.
 """
 
-import os
 import re
 
-from memkeeper.project.git import Git
+from memkeeper.project.git import Git, encoded
 
 _COMPARE = ("diff-tree", "-r", "--no-renames", "--ignore-submodules=none")
 # Without context, a change is the same change after its neighbouring lines were edited.
@@ -72,7 +71,7 @@ def _changed_files(raw_diff: str) -> set[str]:
 
 def _patch_ids(git: Git, patches: str) -> dict[str, str]:
     """The commit of each patch, by a fingerprint of its change."""
-    answer = git.text("patch-id", "--stable", stdin=os.fsencode(patches))
+    answer = git.text("patch-id", "--stable", stdin=encoded(patches))
     return dict(line.split(" ") for line in answer.splitlines())
 
 

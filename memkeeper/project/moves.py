@@ -11,7 +11,7 @@ from memkeeper.project import source
 from memkeeper.project.changes import renames
 from memkeeper.project.commit import Commit
 from memkeeper.project.files import Files
-from memkeeper.project.git import MISSING_OBJECTS, Gap, NoAnswer
+from memkeeper.project.gaps import MISSING_OBJECTS, NoAnswer
 from memkeeper.project.log import Log, Touch
 
 _KEPT = 0.8  # of a file's own lines, for its successor to be the same file
@@ -32,12 +32,11 @@ class Move(NamedTuple):
 
 
 class Moves:
-    def __init__(self, files: Files, log: Log, read: Callable[[str, str], bytes], gaps: list[Gap]) -> None:
-        """`read` gives a path's content by its blob. `gaps` collects what git could not answer."""
+    def __init__(self, files: Files, log: Log, read: Callable[[str, str], bytes]) -> None:
+        """`read` gives a path's content by its blob."""
         self._files = files
         self._log = log
         self._read = read
-        self._gaps = gaps
         self._uncached: dict[str, dict[str, str]] = {}
         self._lacking: set[str] = set()
         self._moves: dict[str, Move] = {}
@@ -52,7 +51,7 @@ class Moves:
             self._moves[path] = self._of_file(deletions) if deletions else self._of_folder(path)
         move = self._moves[path]
         if not move.successor and move.deletion.commit.id in self._lacking:
-            self._gaps.append(MISSING_OBJECTS)
+            self._files.git.gaps.append(MISSING_OBJECTS)
         return move
 
     def _of_file(self, deletions: list[Touch]) -> Move:
@@ -136,7 +135,9 @@ class Moves:
             return {}
         try:
             self._cached_renames[commit.id] = renames(git, parent, commit.id, exact=False)
-        except NoAnswer:
+        except NoAnswer as error:
+            if error.gap != MISSING_OBJECTS:
+                raise
             self._lacking.add(commit.id)
             return renames(git, parent, commit.id, exact=True)
         cache.save(git.root, "renames", self._cached_renames)
@@ -148,7 +149,7 @@ class Moves:
         deletions = [touch for touch in self._log.touches_of(uncommitted) if not touch.after]
         if not untracked or len(deletions) > _MAX_RIVALS * 10:
             return {}
-        by_content = {hash(data): path for path in untracked if (data := self._files.read(path))}
+        by_content = {hash(data): path for path in untracked if (data := self._files.read_if_possible(path))}
         contents = {touch.path: hash(self._read(touch.path, touch.before)) for touch in deletions}
         return {path: by_content[content] for path, content in contents.items() if content in by_content}
 

@@ -6,11 +6,11 @@ import re
 import time
 from typing import NamedTuple
 
+from memkeeper.core import utf8
 from memkeeper.project import source
 from memkeeper.project.changes import RawChange, changes_between, uncommitted_deletions
 from memkeeper.project.git import Git
 from memkeeper.project.objects import Objects
-from memkeeper.project.small_files import read_small_file
 
 _MAX_READ = 300  # files
 _ONE_COMMAND_SECONDS = 5
@@ -26,6 +26,14 @@ class Recent(NamedTuple):
     removed: list[str]
     deleted: list[str]  # and not committed
     lost_words: set[bytes]  # in lower case: names on the lines that went
+
+
+class _Step(NamedTuple):
+    """One entry of HEAD's reflog."""
+
+    commit: str  # where it left HEAD
+    time: int
+    action: str
 
 
 def recent_changes(git: Git, commits: int, seconds: float, with_deletions: bool) -> Recent:
@@ -47,10 +55,10 @@ def recent_changes(git: Git, commits: int, seconds: float, with_deletions: bool)
 
 def _has_just_moved(git: Git, seconds: float) -> bool:
     """By the reflog's file, as a commit's own date can be anything. Without a reflog, it may have."""
-    try:
-        return os.stat(git.own_path("logs/HEAD")).st_mtime > time.time() - seconds
-    except OSError:
-        return bool(git.verified_head())
+    for reflog in map(git.own_path, ("logs/HEAD", "reftable/tables.list")):
+        if os.path.exists(reflog):
+            return os.stat(reflog).st_mtime > time.time() - seconds
+    return bool(git.verified_head())
 
 
 def _last_commits(git: Git, count: int) -> tuple[list[str], list[RawChange]]:
@@ -73,22 +81,26 @@ def _last_commits(git: Git, count: int) -> tuple[list[str], list[RawChange]]:
 
 def _last_move(git: Git) -> tuple[str, str]:
     """The commit that HEAD last left, and the reflog's words for why. Both are empty without a reflog."""
-    reflog = read_small_file(git.own_path("logs/HEAD")).rstrip()
-    entries = [line.decode(errors="replace") for line in reflog.rsplit(b"\n", 2)[-2:]]
-    entry = entries[-1]
-    if _only_names_a_branch(entry) and abs(_time_of(entry) - _time_of(entries[0])) < _ONE_COMMAND_SECONDS:
-        entry = entries[0]
-    return entry.partition(" ")[0], entry.partition("\t")[2]
+    steps = _last_steps(git)
+    if len(steps) > 2 and _only_names_a_branch(steps[0], steps[1]):
+        steps = steps[1:]
+    if len(steps) < 2:
+        return "", steps[0].action if steps else ""
+    return steps[1].commit, steps[0].action
 
 
-def _only_names_a_branch(entry: str) -> bool:
-    """As `git checkout -b` does, which leaves HEAD at its commit."""
-    return bool(re.match(r"(\w+) \1 .*\tcheckout:", entry))
+def _last_steps(git: Git) -> list[_Step]:
+    """Newest first."""
+    options = ("--walk-reflogs", "--max-count=3", "--date=unix", "--format=%H %gd %gs")
+    reflog = utf8.lossy(git.run("log", *options, "HEAD", "--"))
+    entries = re.findall(r"(?m)^(\w+) \S+@\{(\d+)\} (.*)", reflog)
+    return [_Step(commit, int(when), action) for commit, when, action in entries]
 
 
-def _time_of(entry: str) -> int:
-    found = re.search(r"> (\d+) ", entry)
-    return int(found[1]) if found else 0
+def _only_names_a_branch(step: _Step, earlier: _Step) -> bool:
+    """As `git commit && git checkout -b` does, which leaves HEAD at its commit."""
+    is_same_command = abs(step.time - earlier.time) < _ONE_COMMAND_SECONDS
+    return step.action.startswith("checkout:") and step.commit == earlier.commit and is_same_command
 
 
 def _commits_between(git: Git, old: str, new: str) -> list[str]:

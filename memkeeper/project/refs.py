@@ -1,46 +1,55 @@
-"""The repository's branches and worktrees, read once."""
+"""The repository's branches. They go by their full names, since git prefers a tag of the same short name."""
 
-import os
 from functools import cached_property
 
 from memkeeper.project.git import Git
 
-_LOCAL = "refs/heads/"
-_ORIGIN = "refs/remotes/origin/"
+LOCAL = "refs/heads/"
+REMOTE = "refs/remotes/"
 _USUAL_DEFAULTS = ("main", "master", "trunk")
 
 
 class Refs:
-    def __init__(self, git: Git) -> None:
+    def __init__(self, git: Git, listing: str) -> None:
+        """`listing` is git's answer to LIST_REFS."""
         self._git = git
-
-    @cached_property
-    def listing(self) -> bytes:
-        """Changes whenever any branch moves."""
-        return self._git.run("for-each-ref", "--format=%(refname) %(objectname) %(symref)", _LOCAL, "refs/remotes/")
-
-    @cached_property
-    def _rows(self) -> list[list[str]]:
-        return [line.split(" ") for line in os.fsdecode(self.listing).split("\n") if line]
-
-    @cached_property
-    def tips(self) -> dict[str, str]:
-        """By full name, since git prefers a tag to a branch of the same short name."""
-        return {name: commit for name, commit, _ in self._rows}
+        rows = [line.split(" ") for line in listing.split("\n") if line]
+        self.tips = {name: commit for name, commit, _, _ in rows}
+        self._remote_defaults = {name: target for name, _, target, _ in rows if target and name.startswith(REMOTE)}
+        self._upstreams = {name: upstream for name, _, _, upstream in rows if upstream}
 
     @cached_property
     def local_tips(self) -> dict[str, str]:
-        return {name.removeprefix(_LOCAL): tip for name, tip in self.tips.items() if name.startswith(_LOCAL)}
+        return {name.removeprefix(LOCAL): tip for name, tip in self.tips.items() if name.startswith(LOCAL)}
 
-    def has_branch(self, name: str) -> bool:
-        return _LOCAL + name in self.tips or _ORIGIN + name in self.tips
+    @cached_property
+    def _remotes(self) -> list[str]:
+        """The project's own comes first: origin, or else one that a local branch is pulled from."""
+        branches = [
+            name for name in (*self._upstreams.values(), *self._remote_defaults, *self.tips) if name.startswith(REMOTE)
+        ]
+        remotes = dict.fromkeys(name.removeprefix(REMOTE).partition("/")[0] for name in branches)
+        return sorted(remotes, key=lambda remote: remote != "origin")
+
+    def without_remote(self, branch: str) -> str:
+        """`upstream/export` and `export` are the same branch."""
+        remote, _, rest = branch.partition("/")
+        if rest and remote in (*self._remotes, "origin") and LOCAL + branch not in self.tips:
+            return rest
+        return branch
+
+    def full_name(self, branch: str) -> str:
+        """Of a local branch, or else of a remote's. Empty if there is none."""
+        prefixes = (LOCAL, REMOTE, *(f"{REMOTE}{remote}/" for remote in self._remotes))
+        return next((prefix + branch for prefix in prefixes if prefix + branch in self.tips), "")
 
     @cached_property
     def default_branch(self) -> str:
         """Empty when nothing tells which branch that is."""
-        of_origin = [target.removeprefix(_ORIGIN) for name, _, target in self._rows if name == f"{_ORIGIN}HEAD"]
-        for name in (*of_origin, *_USUAL_DEFAULTS):
-            if self.has_branch(name):
+        homes = [f"{REMOTE}{remote}/" for remote in self._remotes[:1]]
+        declared = [self._remote_defaults.get(home + "HEAD", "").removeprefix(home) for home in homes]
+        for name in (*declared, *_USUAL_DEFAULTS):
+            if any(prefix + name in self.tips for prefix in (LOCAL, *homes)):
                 return name
         if len(self.local_tips) == 1:
             return next(iter(self.local_tips))
@@ -48,9 +57,14 @@ class Refs:
 
     @cached_property
     def default_tips(self) -> list[str]:
-        """The default branch's last commit, here and on origin. Either may be ahead of the other."""
-        names = (_LOCAL + self.default_branch, _ORIGIN + self.default_branch)
+        """The default branch's last commit: here, where it is pulled from, and on the project's own remote."""
+        local = LOCAL + self.default_branch
+        at_home = [f"{REMOTE}{remote}/{self.default_branch}" for remote in self._remotes[:1]]
+        names = (local, self._upstreams.get(local, ""), *at_home)
         return list(dict.fromkeys(self.tips[name] for name in names if name in self.tips))
+
+    def is_default(self, branch: str) -> bool:
+        return self.without_remote(branch) in (self.default_branch, "HEAD")
 
     @cached_property
     def _unlanded(self) -> set[str]:
@@ -62,11 +76,3 @@ class Refs:
     def has_landed(self, commit: str) -> bool:
         """Whether one of HEAD's commits is on the default branch too."""
         return bool(commit and self.default_tips) and commit not in self._unlanded
-
-    @cached_property
-    def other_worktrees(self) -> list[str]:
-        if not os.path.isdir(self._git.common_path("worktrees")):
-            return []
-        lines = os.fsdecode(self._git.run("worktree", "list", "--porcelain")).split("\n")
-        trees = [line.removeprefix("worktree ") for line in lines if line.startswith("worktree ")]
-        return [tree for tree in trees if os.path.realpath(tree) != self._git.root]

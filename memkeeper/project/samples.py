@@ -4,7 +4,8 @@ import os
 import subprocess
 from pathlib import Path
 
-from memkeeper.project.git import NoAnswer, find_git
+from memkeeper.project.gaps import NoAnswer
+from memkeeper.project.git import find_git
 
 
 def commit_sample(root: Path, subject: str, when: int) -> bool:

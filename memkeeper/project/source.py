@@ -18,6 +18,7 @@ _IMPORT = re.compile(
     rb"\s*(?:import\b|from\s+\S+\s+import\b|export\b.*\bfrom\b|use\s|using\s|package\s|#include|require\b)"
 )
 _LONG_LINE = 400
+TELLING_BYTES = 8000  # at the start of a file
 
 # Each is followed by, or holds, the name as a whole word.
 _DECLARED = re.compile(
@@ -47,8 +48,13 @@ def is_auxiliary(path: str) -> bool:
     return bool(_AUXILIARY.search(path))
 
 
+def is_binary(data: bytes) -> bool:
+    """As git tells it."""
+    return b"\0" in data[:TELLING_BYTES]
+
+
 def words(data: bytes) -> list[bytes]:
-    if b"\0" in data[:8000]:
+    if is_binary(data):
         return []
     return data.translate(_SEPARATORS).split()
 

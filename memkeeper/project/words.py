@@ -11,7 +11,7 @@ from itertools import groupby
 from memkeeper.core import cache
 from memkeeper.project import source
 from memkeeper.project.files import Files
-from memkeeper.project.git import MISSING_OBJECTS, Gap
+from memkeeper.project.gaps import MISSING_OBJECTS, Gap, NoAnswer, past_limit
 from memkeeper.project.log import ON_DISK, Log, Touch
 from memkeeper.project.objects import Objects
 
@@ -72,6 +72,7 @@ class Words:
         self._expected: set[str] = set()
         self._searched: set[str] = set()
         self._holders: dict[str, list[str]] = {}
+        self._unread: dict[str, Gap] = {}  # tracked files that could not be searched
         self._searched_in_past: set[str] = set()
         self._losses: dict[str, list[Touch]] = {}
         self._lacks_blobs = False
@@ -131,13 +132,29 @@ class Words:
             for path, signature in signatures.items():
                 if not search.knows(signature):
                     self._files.git.seconds_left()
-                    search.learn(signature, self._files.read(path))
+                    self._search_file(path, signature, search)
                 for name in search.hits(signature):
                     holders[name].append(path)
         finally:
             search.save(signatures.values())
         self._holders = holders
         self._searched = search.names
+
+    def _search_file(self, path: str, signature: str, search: _Search) -> None:
+        try:
+            search.learn(signature, self._files.read(path))
+        except NoAnswer as error:
+            if not error.gap.lasts:
+                raise
+            if path in self._files.tracked:
+                self._unread[path] = error.gap
+
+    def require_absent(self, name: str) -> None:
+        """For a name that is not in use. Raises NoAnswer if a file that could not be searched may have it."""
+        for path, gap in self._unread.items():
+            self._files.git.seconds_left()
+            if self._files.may_hold(path, name):
+                raise NoAnswer(gap)
 
     def losses(self, name: str) -> list[Touch]:
         """The changes that took a line with this word out of a file, newest first."""
@@ -149,21 +166,23 @@ class Words:
     @property
     def gaps(self) -> list[Gap]:
         """What stands in the way of concluding that a name never was here."""
+        gaps = list(self._log.gaps)
         if self._lacks_blobs:
-            return [*self._log.gaps, MISSING_OBJECTS]
-        return self._log.gaps
+            gaps.append(MISSING_OBJECTS)
+        if len(self._edits) > MAX_VERSIONS:
+            gaps.append(past_limit("versions of files", MAX_VERSIONS, self._edits[MAX_VERSIONS].commit.time))
+        return gaps
 
     @cached_property
     def _edits(self) -> list[Touch]:
         """Every change to a code file that can have lost a line, newest first."""
         paths = filter(source.is_code, self._log.paths)
         edits = [touch for path in paths for touch in self._log.touches(path) if touch.before]
-        edits.sort(key=lambda touch: -touch.order)
-        return edits[:MAX_VERSIONS]
+        return sorted(edits, key=lambda touch: -touch.order)
 
     def _search_past(self, names: set[str]) -> None:
         search = _Search(self._files.root, "lost-words", names)
-        keys = {touch: self._key(touch) for touch in self._edits}
+        keys = {touch: self._key(touch) for touch in self._edits[:MAX_VERSIONS]}
         unknown = [touch for touch, key in keys.items() if not search.knows(key)]
         try:
             for touch, before, after in self._versions(unknown):
@@ -198,7 +217,7 @@ class Words:
                 before = texts[touch.before]
                 after: bytes | None
                 if touch.after == ON_DISK:
-                    after = self.text(touch.path)
+                    after = self._files.read_if_possible(touch.path)
                 else:
                     after = texts.get(touch.after, b"")
                 if before is None or after is None:

@@ -2,7 +2,8 @@
 
 import os
 
-from memkeeper.project.git import Git, NoAnswer
+from memkeeper.project.gaps import NoAnswer
+from memkeeper.project.git import Git
 
 _WORKTREE = "worktree "
 

@@ -183,8 +183,8 @@ def test_what_a_partial_clone_can_tell_is_remembered_until_it_fetches_more(world
     )
     assert not json.loads(again.stdout)["complete"]
     assert "memkeeper.claims.judging" not in again.stderr
-    world.git("fetch", "--refetch", "--no-filter")
-    assert lint(world)["complete"] and world.rules() == ["symbol-missing"]
+    world.git("fetch", "--refetch", "--no-filter", "--no-auto-gc")
+    assert lint(world)["incomplete"] == [] and world.rules() == ["symbol-missing"]
 
 
 def test_a_broken_branch_is_not_taken_for_one_without_commits(world):

@@ -42,10 +42,10 @@ def _places_that_say_unmerged(page: Page) -> Iterator[int]:
 
 def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
     project = inquiry.project
-    name = claim.subject.removeprefix("origin/")
-    if not project.git.is_repo or name == project.refs.default_branch:
+    if not project.git.is_repo or project.refs.is_default(claim.subject):
         return None
-    exists = any(prefix + name in project.refs.tips for prefix in ("refs/heads/", "refs/remotes/origin/"))
+    name = project.refs.without_remote(claim.subject)
+    exists = bool(project.refs.full_name(name))
     if exists:
         commit = project.log.find(merged_into_default(project.git, name))
     else:

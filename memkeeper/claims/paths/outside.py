@@ -1,4 +1,4 @@
-"""A path under the home folder or on a drive. Git knows nothing of it, so only the ledger can show that it was here."""
+"""A path under the home folder or on a drive. Git knows nothing of it, so only its origin can show that it was here."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""The cited files that git cannot speak for, as the ledger has to remember them."""
+"""The cited files that git cannot speak for, as origins.json has to remember them."""
 
 import contextlib
 import os
@@ -8,7 +8,7 @@ from memkeeper.claims import fingerprints
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.paths import locating, outside
 from memkeeper.claims.paths.text import Mention, wider_readings
-from memkeeper.project.git import NoAnswer
+from memkeeper.project.gaps import NoAnswer
 
 _MAX_CITED = 200  # for one document
 

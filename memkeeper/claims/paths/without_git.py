@@ -1,4 +1,4 @@
-"""A path in a project that has no git. The ledger's fingerprints stand in for its history."""
+"""A path in a project that has no git. Stored fingerprints stand in for its history."""
 
 import posixpath
 
@@ -18,7 +18,7 @@ def judge_present(claim: Claim, path: str, inquiry: Inquiry) -> Verdict:
 
 
 def judge_seen_before(claim: Claim, path: str, inquiry: Inquiry) -> Verdict | None:
-    """None when the ledger never saw it."""
+    """None when no origin has a fingerprint of it."""
     then = inquiry.origins.fingerprint(claim, claim.subject)
     if then is None:
         return None

@@ -13,7 +13,7 @@ from memkeeper.markdown.records import Link
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import link_target
 from memkeeper.memory.snapshot import INDEX, is_retired
-from memkeeper.project.git import NoAnswer
+from memkeeper.project.gaps import NoAnswer
 from memkeeper.project.project import Project
 
 _CLIMB = r"^(?:\.\./|/)+"
