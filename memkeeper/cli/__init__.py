@@ -27,6 +27,7 @@ _SECTIONS = {
         "keep": "mend",
         "retire": "repair",
         "merge": "repair",
+        "promote": "repair",
         "index": "mend",
         "report": "repair",
     },

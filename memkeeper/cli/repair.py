@@ -1,4 +1,4 @@
-"""`retire`, `restore`, `merge`, `adopt` and `report`."""
+"""`retire`, `restore`, `merge`, `promote`, `adopt` and `report`."""
 
 from typing import IO
 
@@ -16,6 +16,7 @@ from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import Snapshot
 from memkeeper.repair import adopt as adopting
 from memkeeper.repair import merge as merging
+from memkeeper.repair import promote as promoting
 from memkeeper.repair import report as reporting
 from memkeeper.repair import restore as restoring
 from memkeeper.repair import retire as retiring
@@ -119,6 +120,27 @@ def _read_body(body: IO[str]) -> str:
     if not text.strip():
         raise MemkeeperError("The --body file is empty.")
     return text
+
+
+@click.command()
+@click.argument("file")
+@click.option(
+    "--to",
+    "scope",
+    type=click.Choice(promoting.SCOPES),
+    required=True,
+    help="The project's .claude/rules/, for the team, or your own rules, for every project.",
+)
+@dry_run_option
+@with_place
+def promote(place: Place, file: str, scope: str, dry_run: bool) -> None:
+    """Move a memory into a rules folder, with its triggers."""
+
+    def build(plan: Plan) -> None:
+        [name] = resolve_all(plan.snapshot, (file,))
+        promoting.promote(plan, name, scope, place.root)
+
+    change(place, f"promote {file} --to {scope}", build, dry_run)
 
 
 @click.command()
