@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Build a private environment in .dev/, then run every check. Other arguments go to pytest."""
+"""Build a private environment in .dev/, then run the checks and the quick tests. Other arguments go to pytest."""
 
 import argparse
 import os
@@ -18,11 +18,6 @@ COVERAGE_SETTINGS = ROOT / "tests" / "coverage.ini"
 # Some tests list a hook's imports with -X importtime, and coverage's own would hide them.
 # Python runs .pth files in the order of their names, so this one comes before coverage's.
 UNMEASURED_PTH = 'import os, sys; "importtime" in sys._xoptions and os.environ.pop("COVERAGE_PROCESS_START", None)\n'
-# A hook does its work in a bare thread, and coverage follows only those of the threading module.
-THREADS_PTH = (
-    'import os; "COVERAGE_PROCESS_START" in os.environ and setattr(__import__("_thread"), "start_new_thread", '
-    'lambda work, args, Thread=__import__("threading").Thread: Thread(target=work, args=args, daemon=True).start())\n'
-)
 
 
 def call(*command, env=None):
@@ -36,16 +31,44 @@ def run(*command, env=None):
         sys.exit(status)
 
 
+def install_if_changed(stamp, wanted, install):
+    """The stamp is a file that says what was last installed. It lies among the packages, so it goes when they do."""
+    if stamp.exists() and stamp.read_text(encoding="utf-8") == wanted:
+        return
+    stamp.unlink(missing_ok=True)
+    install()
+    stamp.write_text(wanted, encoding="utf-8")
+
+
 def install_python_packages():
-    if not shutil.which("pip", path=BIN):
-        run(sys.executable, "-m", "venv", "--clear", DEV / "venv")
-    run(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", ".[dev]")
+    def install():
+        if not is_environment_usable():
+            run(sys.executable, "-m", "venv", "--clear", DEV / "venv")
+        run(PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", ".[dev]")
+
+    project = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
+    install_if_changed(DEV / "venv" / "installed.txt", f"{ROOT}\n{sys.version}\n{project}", install)
+
+
+def is_environment_usable():
+    """Its programs stop working when the checkout is moved, or when its Python is removed."""
+    pip = shutil.which("pip", path=BIN)
+    if not pip:
+        return False
+    try:
+        said = subprocess.run([pip, "--version"], capture_output=True).stdout
+    except OSError:
+        return False
+    return os.fsencode(DEV) in said
 
 
 def install_node_packages():
+    def install():
+        run(npm, "install", "--prefix", DEV, "--no-audit", "--no-fund", "--ignore-scripts", *NODE_PACKAGES)
+
     npm = shutil.which("npm")
     if npm:
-        run(npm, "install", "--prefix", DEV, "--no-audit", "--no-fund", "--ignore-scripts", *NODE_PACKAGES)
+        install_if_changed(DEV / "node_modules" / "installed.txt", "\n".join(NODE_PACKAGES), install)
 
 
 def unpack_cron():
@@ -73,7 +96,7 @@ def run_tests(arguments, env):
 
 def run_tests_with_coverage(arguments):
     (packages,) = (DEV / "venv").glob("Lib/site-packages" if os.name == "nt" else "lib/*/site-packages")
-    (packages / "0_unmeasured.pth").write_text(UNMEASURED_PTH + THREADS_PTH, encoding="utf-8")
+    (packages / "0_unmeasured.pth").write_text(UNMEASURED_PTH, encoding="utf-8")
     shutil.rmtree(DEV / "coverage", ignore_errors=True)
     settings = {"COVERAGE_CHECKOUT": str(ROOT), "COVERAGE_RCFILE": str(COVERAGE_SETTINGS)}
     status = run_tests(arguments, {**settings, "COVERAGE_PROCESS_START": str(COVERAGE_SETTINGS)})
@@ -87,18 +110,22 @@ def run_tests_with_coverage(arguments):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
-    parser.add_argument("--no-coverage", action="store_true", help="do not measure coverage, which is faster")
+    parser.add_argument("--slow", action="store_true", help="also run the slow tests, and measure coverage")
+    parser.add_argument("--no-coverage", action="store_true", help="with --slow, do not measure coverage")
     parser.add_argument("--wine", action="store_true", help="run only the Windows tests, under Wine")
     options, pytest_arguments = parser.parse_known_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every process that a test starts would compile all it imports
     install_python_packages()
     if options.wine:
         return call(PYTHON, ROOT / "tests" / "wine" / "job.py", *pytest_arguments)
+    check_source()
+    if not options.slow:
+        return run_tests(pytest_arguments, {})
     install_node_packages()
     unpack_cron()
-    check_source()
     if options.no_coverage:
-        return run_tests(pytest_arguments, {})
-    return run_tests_with_coverage(pytest_arguments)
+        return run_tests(["--slow", *pytest_arguments], {})
+    return run_tests_with_coverage(["--slow", *pytest_arguments])
 
 
 if __name__ == "__main__":

@@ -34,13 +34,14 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-      - name: Allow the namespaces in which the Claude Code client runs
+      - name: Provide the namespaces and the sandbox in which the Claude Code client runs
         if: runner.os == 'Linux'
         run: |
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
           sudo apt-get update --quiet
+          sudo apt-get install --quiet --yes --no-install-recommends bubblewrap socat
       - name: Run every check
-        run: python tests/run.py
+        run: python tests/run.py --slow
       - name: Have a real cron start the job, which needs root
         if: runner.os == 'Linux'
-        run: sudo .dev/venv/bin/pytest -p no:cacheprovider tests/setup/test_real_cron.py
+        run: sudo .dev/venv/bin/pytest -p no:cacheprovider --slow tests/setup/test_real_cron.py

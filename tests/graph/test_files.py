@@ -10,6 +10,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from support.tiers import examples
 from support.world import contents, write
 
 TODAY = time.strftime("%Y-%m-%d")
@@ -103,7 +104,7 @@ awkward = st.lists(
 )
 
 
-@settings(max_examples=60)
+@settings(max_examples=examples(60))
 @given(awkward.map("".join).filter(str.strip))
 def test_any_label_and_value_stay_text(world, monkeypatch, text):
     monkeypatch.setattr("memkeeper.history.swap.SETTLE_SECONDS", 0)

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from memkeeper.history.records import blob_of
 from memkeeper.history.store import Store
 
+from support.tiers import examples
 from support.world import memory_text, write
 
 NAMES = ["plan", "plan-2", "cart", "sub/tax"]
@@ -101,7 +102,7 @@ class Story:
 
 
 # A failing story is short already, and shrinking it would take minutes.
-@settings(max_examples=40, phases=[Phase.generate])
+@settings(max_examples=examples(40), phases=[Phase.generate])
 @given(st.lists(action, min_size=4, max_size=10))
 def test_every_version_can_be_restored(world, monkeypatch, actions):
     monkeypatch.setattr("memkeeper.history.swap.SETTLE_SECONDS", 0)

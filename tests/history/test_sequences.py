@@ -5,6 +5,7 @@ import shutil
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from support.tiers import examples
 from support.world import contents, write
 
 NAMES = ["alpha", "beta", "gamma", "sub/delta", "orphan"]
@@ -40,7 +41,7 @@ def broken_links(world):
     return {(finding["rule"].startswith("link"), finding["subject"]) for finding in found}
 
 
-@settings(max_examples=120)
+@settings(max_examples=examples(120))
 @given(st.lists(command, min_size=1, max_size=7), st.sampled_from([b"\n", b"\r\n"]))
 def test_commands_then_undos(world, monkeypatch, commands, newline):
     monkeypatch.setattr("memkeeper.history.swap.SETTLE_SECONDS", 0)

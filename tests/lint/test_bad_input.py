@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from memkeeper.memory import snapshot
 
+from support.tiers import examples
 from support.world import write
 
 ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 60))
@@ -65,7 +66,7 @@ def test_control_characters_are_not_echoed(world):
         assert not {"\x1b", "\x07", "\u202e"} & set(text) and "new line?.md" in text
 
 
-@settings(max_examples=250)
+@settings(max_examples=examples(250))
 @given(st.lists(st.sampled_from(FRAGMENTS), max_size=30).map(b"".join) | st.binary())
 def test_no_bytes_make_the_lint_raise(world, data):
     for path in (world.index, world.memory / "any.md", world.project / ".claude/rules/any.md"):

@@ -9,6 +9,8 @@ from markdown_it import MarkdownIt
 
 from memkeeper.markdown.inline import covers, markup
 
+from support.tiers import examples
+
 MARKERS = ["", "", "", "- ", "* ", "1. ", "2) ", "> ", ">", " ", "  ", "   ", "    ", "\t", "# "]
 PIECES = ["@", "@", " ", "`", "``", "\\`", "\\[", "[", "]", "(", ")", "!", "[@](@.md)", "[a (b)](<@ x.md>)"]
 PIECES += ['[t](@(1).md "title")', "![pic](@.png)", "`@`", "\\\\", "日本"]
@@ -48,7 +50,7 @@ def by_us(text):
     return sorted(code), [link.target for link in found.links if link.target.endswith(".md") and not link.wiki]
 
 
-@settings(max_examples=1500)
+@settings(max_examples=examples(1500))
 @given(st.lists(line, min_size=1, max_size=8).map(numbered))
 def test_agrees_with_markdown_it(text):
     assume(not re.search(INDENTED_ENTRY, text) and not re.search(LAZY_QUOTE, text))
