@@ -24,16 +24,16 @@ def test_every_hook_does_its_work_from_a_cold_start(world):
         "outdated": world.after_tool("outdated", "Bash", command="git commit -m Rename", session="a"),
         "save": world.after_tool("save", "Write", file_path=routes, session="b"),
         "read": world.after_tool("read", "Read", file_path=memory, session="c"),
-        "lint": world.told("lint", session="d"),
     }
     assert [name for name, text in told.items() if "src/trail.ts" not in text] == []
+    assert "2 stale statements" in world.told("lint", session="d")
     assert world.told("handoff").endswith("Ship it.")
     refusal = world.guard("Write", file_path=world.memory / "ci.md", content=TOKEN)
     assert refusal["hookSpecificOutput"]["permissionDecision"] == "deny"
     assert world.hook("checkpoint", "Stop") is None
     assert "routes.md" in world.run("log")
     assert not (world.config / "memkeeper/last-hook-error.log").exists()
-    assert {*told, "handoff", "guard", "checkpoint"} == {hook.name for hook in HOOKS}
+    assert {*told, "lint", "handoff", "guard", "checkpoint"} == {hook.name for hook in HOOKS}
 
 
 def test_a_warm_start_keeps_nothing_of_the_one_before(world):

@@ -24,7 +24,7 @@ def graph(world, wikibase):
 
 def call_server(path, *calls):
     if not SERVER.exists():
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("the MCP server needs npm and tests/run.py")
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("the MCP server needs npm and run.py --slow")
     hello = {"protocolVersion": "2025-03-26", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
     messages = [("initialize", hello), *(("tools/call", {"name": name, "arguments": given}) for name, given in calls)]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
@@ -40,6 +40,7 @@ def call_server(path, *calls):
     return json.loads(result["content"][0]["text"])
 
 
+@pytest.mark.slow
 def test_the_server_reads_our_export_and_we_import_what_it_writes(world):
     exported = world.run("kg", "export", "--format", "jsonl")
     path = write(world.root / "memory.jsonl", exported)
