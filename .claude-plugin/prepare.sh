@@ -23,10 +23,21 @@ if is_ready 2>/dev/null; then
 fi
 
 mkdir -p "$data"
-for python in python3 python3.14 python3.13 python3.12 python3.11 python py; do
-    if "$python" -I -c 'import sys; sys.exit(sys.version_info < (3, 11))' </dev/null >/dev/null 2>&1; then
-        exec "$python" -E -s -B -m memkeeper.install.plugin_build prepare "$checksum"
+
+build_with() {
+    if "$1" -I -c 'import sys; sys.exit(sys.version_info < (3, 11))' </dev/null >/dev/null 2>&1; then
+        exec "$1" -E -s -B -m memkeeper.install.plugin_build prepare "$checksum"
     fi
+}
+
+# An old python3 may hide a newer one further along PATH, or one that is named for its version.
+IFS=:
+for name in python3 'python3.[1-9][0-9]' python py; do
+    for folder in $PATH; do
+        for python in "$folder"/$name; do
+            build_with "$python"
+        done
+    done
 done
 
 # Making the folder succeeds only once.

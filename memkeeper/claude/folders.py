@@ -1,6 +1,8 @@
 """Find a project's memory folder exactly as the client does."""
 
 import os
+import sys
+import unicodedata
 
 from memkeeper.claude.settings import read_settings, setting
 from memkeeper.core.paths import config_dir, lineage, same_file
@@ -11,6 +13,9 @@ _SWITCH = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
 
 
 def slug(path: str) -> str:
+    """The name of a path's folder under `projects`."""
+    if sys.platform == "darwin":  # its file systems may give an accent as a character of its own
+        path = unicodedata.normalize("NFC", path)
     units = memoryview(path.encode("utf-16", "surrogatepass")[2:]).cast("H")
     name = "".join(map(_slug_character, units))
     if len(name) <= _SLUG_LIMIT:
@@ -110,8 +115,10 @@ def _fixed_name() -> str:
 
 def memory_is_on(launch: str) -> bool:
     scopes = read_settings(launch, project_root(launch))
-    from_settings = setting(scopes, f"env.{_SWITCH}")
-    switch = os.environ.get(_SWITCH) if from_settings is None else from_settings
+    switch = setting(scopes, f"env.{_SWITCH}")
+    is_hook = "CLAUDE_PROJECT_DIR" in os.environ  # the client has put the settings into a hook's environment
+    if switch is None or is_hook:
+        switch = os.environ.get(_SWITCH, switch)
     word = str(switch).strip().lower()
     if word in ("1", "true", "yes", "on"):
         return False

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from memkeeper.core.text import units
+from memkeeper.markdown.blocks import blocks
 from memkeeper.markdown.frontmatter import body_start
 
 MAX_LINES = 200
@@ -84,8 +85,6 @@ def _comments(body: str) -> list[tuple[int, int, str]]:
     """First line, last line and the text left over, for each closed top-level comment."""
     if "<!--" not in body:
         return []
-    from memkeeper.markdown.blocks import blocks  # most indexes have no comment
-
     found = []
     first_line = 0
     counted_up_to = 0

@@ -12,16 +12,14 @@ if TYPE_CHECKING:
 
     Settings = dict[str, Any]
 
-# Common keys, each of which was seen to make the client ignore a whole file when it has another type.
+# Common keys that make the client ignore a whole file when they have another type. A test asks the client about each.
+# Every other key is taken to be valid, and so is any key that has more than one form, such as `attribution`.
 _KEY_TYPES: dict[str, type] = {
-    "allowManagedHooksOnly": bool,
     "alwaysThinkingEnabled": bool,
     "apiKeyHelper": str,
-    "attribution": dict,
     "autoMemoryDirectory": str,
     "autoMemoryEnabled": bool,
     "disableAllHooks": bool,
-    "enableAllProjectMcpServers": bool,
     "enabledPlugins": dict,
     "env": dict,
     "includeCoAuthoredBy": bool,
@@ -132,7 +130,7 @@ def mistakes(settings: "Settings") -> dict[str, str]:
         found["cleanupPeriodDays"] = "a whole number from 1 up, without quotes"
     for event in _PERMISSION_EVENTS:
         hooks, _ = _holder(settings, f"hooks.{event}")
-        groups = hooks.get(event, [])
+        groups = hooks.get(event) or []
         if not isinstance(groups, list) or not all(map(_is_sound_group, groups)):
             found[f"hooks.{event}"] = _HOOK_SHAPE
     return found
@@ -140,10 +138,11 @@ def mistakes(settings: "Settings") -> dict[str, str]:
 
 def _holder(settings: "Settings", key: str) -> "tuple[Settings, str]":
     """The object that would hold a key, and the key's name in it."""
-    outer, _, name = key.rpartition(".")
-    holder = settings.get(outer) if outer else settings
-    if not isinstance(holder, dict):
-        return {}, name
+    *outer_names, name = key.split(".")
+    holder = settings
+    for outer in outer_names:
+        inner = holder.get(outer)
+        holder = inner if isinstance(inner, dict) else {}
     return holder, name
 
 

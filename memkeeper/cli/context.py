@@ -6,11 +6,14 @@ import click
 
 from memkeeper.claude.folders import memory_is_on
 from memkeeper.claude.index_load import load_index, visible_lines
-from memkeeper.claude.instructions import Instruction, instructions
+from memkeeper.claude.instructions import Instruction
 from memkeeper.cli.output import say, say_json, say_table
 from memkeeper.cli.place import Place, json_option, with_place
+from memkeeper.core import utf8
+from memkeeper.core.config import Config
 from memkeeper.core.text import count, units
-from memkeeper.memory.snapshot import INDEX
+from memkeeper.lint.scope import LintScope
+from memkeeper.memory.snapshot import INDEX, Snapshot
 
 
 @click.command()
@@ -18,7 +21,8 @@ from memkeeper.memory.snapshot import INDEX
 @with_place
 def context(place: Place, as_json: bool) -> None:
     """Show what a session started here loads, in order."""
-    rows = [_instruction_row(item) for item in instructions(place.launch)]
+    scope = LintScope(Snapshot.read(place.folder), place.launch, Config())
+    rows = [_instruction_row(item) for item in scope.every_instruction]
     rows += _index_rows(place)
     if as_json:
         say_json(rows)
@@ -83,7 +87,7 @@ def _instruction_row(item: Instruction) -> dict[str, object]:
 def _status(item: Instruction) -> str:
     if item.skipped:
         return "skipped"
-    if item.globs:
+    if item.globs or item.subfolder:
         return "on-demand"
     return "loaded"
 
@@ -94,6 +98,8 @@ def _note(item: Instruction) -> str:
         notes.append(f"skipped: {item.skipped}")
     if item.globs:
         notes.append(f"loads when Claude reads {', '.join(item.globs)}")
+    elif item.subfolder and not item.skipped:
+        notes.append(f"loads when Claude reads a file in {item.subfolder}")
     if item.imported:
         notes.append(f"imported by {os.path.basename(item.imported.importer)}")
     return "; ".join(notes)
@@ -105,8 +111,8 @@ def _index_rows(place: Place) -> list[dict[str, object]]:
         return []
     if not memory_is_on(place.launch):
         return [_row(path, "memory", "skipped", "skipped: auto memory is switched off", "")]
-    with open(path, encoding="utf-8", errors="replace", newline="") as file:
-        load = load_index(file.read())
+    with open(path, "rb") as file:
+        load = load_index(utf8.lossy(file.read()))
     note = ""
     if load.cut_lines:
         note = f"{count(load.cut_lines, 'line')} cut off, from line {load.first_cut_line}"

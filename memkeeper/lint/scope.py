@@ -13,7 +13,7 @@ from memkeeper.claims.standing import Standing, standing_of, worst_first
 from memkeeper.claims.verdicts import NOTHING_AGAINST, Judgement, Verdict
 from memkeeper.claude.folders import checkout_root
 from memkeeper.claude.index_load import IndexLoad, load_index
-from memkeeper.claude.instructions import Instruction, instructions
+from memkeeper.claude.instructions import Instruction, instructions, nested_instructions
 from memkeeper.core.config import Config
 from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.paths import is_inside
@@ -103,11 +103,18 @@ class LintScope:
         return instructions(self.launch)
 
     @cached_property
+    def every_instruction(self) -> list[Instruction]:
+        """With those of subfolders, which load on demand. Without git, finding them would take too long."""
+        if not self.launch or not self.project or not self.project.git.is_repo:
+            return self.instructions
+        return [*self.instructions, *nested_instructions(self.launch, self.project_files or (), self.instructions)]
+
+    @cached_property
     def instruction_documents(self) -> dict[str, Document]:
         """Imported code and data are left out, as is a memory that CLAUDE.md imports."""
         folder = os.path.realpath(self.snapshot.folder)
         documents = {}
-        for item in self.instructions:
+        for item in self.every_instruction:
             is_markdown = item.text and item.path.endswith(".md")
             if is_markdown and not is_inside(os.path.realpath(item.path), folder):
                 documents[item.path] = Document(item.path, item.text, os.path.getmtime(item.path))

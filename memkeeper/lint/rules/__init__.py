@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from memkeeper.lint.findings import NOTE, PROBLEM, Finding
 from memkeeper.lint.rules import (
+    absent,
     content,
     decisions,
     files,
@@ -14,6 +15,7 @@ from memkeeper.lint.rules import (
     instructions,
     links,
     project,
+    rule_files,
     stranded,
 )
 from memkeeper.lint.scope import LintScope
@@ -78,9 +80,12 @@ _NOTES = [
     files.frontmatter_type,
     files.frontmatter_yaml,
     links.link_dangling,
+    absent.memory_unwritten,
+    absent.folder_never_loads,
     project.path_unverified,
     instructions.instructions_long,
-    instructions.rule_glob_unmatched,
+    rule_files.rule_glob_unmatched,
+    rule_files.rule_always_loads,
     instructions.agents_md_shadowed,
     instructions.local_not_ignored,
     decisions.decision_no_status,

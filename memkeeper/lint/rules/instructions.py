@@ -1,10 +1,10 @@
 """Rules on CLAUDE.md, its imports, rules and AGENTS.md."""
 
 import os
-import re
 from collections.abc import Iterator
 
 from memkeeper.claude import instructions as loading
+from memkeeper.core import utf8
 from memkeeper.core.paths import is_inside
 from memkeeper.lint.exemptions import names_memory
 from memkeeper.lint.findings import Finding, at
@@ -17,19 +17,20 @@ LONG = 200
 def import_broken(scope: LintScope) -> Iterator[Finding]:
     """An `@import` names a file that the client does not load, and the client says nothing.
 
-    The file is missing, is not text, is more than four imports deep, or lies outside the project without approval.
+    The file is missing, has an extension that the client passes over (such as .mdx, .prisma or .tf), is more than
+    four imports deep, or lies outside the project without approval.
 
     Example: `@docs/style.md` in CLAUDE.md, after that file was moved.
 
     Remedy: correct the path, or take the import out.
     """
-    texts = {item.path: item.text for item in scope.instructions if item.text}
-    for item in scope.instructions:
+    texts = {item.path: item.text for item in scope.every_instruction if item.text}
+    for item in scope.every_instruction:
         source = item.imported
         if not source or item.skipped in ("", loading.EXCLUDED) or not source.importer.endswith(".md"):
             continue
-        if item.skipped == loading.UNAPPROVED and scope.project and is_inside(item.path, scope.project.root):
-            continue  # it loads from the project's root, and the client asks about it here
+        if item.skipped == loading.UNAPPROVED and _is_in_project(scope, os.path.realpath(item.path)):
+            continue
         if scope.launch and os.path.normpath(os.path.join(scope.launch, source.written)) in texts:
             continue  # written from the root, for a reader, and another import loads it
         line = texts[source.importer].count("\n", 0, source.offset) + 1
@@ -64,15 +65,33 @@ def _can_only_mean_memory(scope: LintScope, document: Document, offset: int, nam
 
 
 def instructions_skipped(scope: LintScope) -> Iterator[Finding]:
-    """The client skips an instruction file larger than 4 MiB, so none of it applies.
+    """An instruction file does not reach Claude as it was written, and the client says nothing.
+
+    It is larger than 4 MiB, is not UTF-8, or is a rule that links to a file outside the project.
 
     Example: a build log appended to CLAUDE.md by mistake.
 
-    Remedy: cut it down.
+    Remedy: cut it down, save it as UTF-8, or copy the rule into the project.
     """
-    for item in scope.instructions:
-        if not item.imported and item.skipped not in ("", loading.SHADOWED, loading.EXCLUDED):
+    for item in scope.every_instruction:
+        if "\ufffd" in item.text or "\0" in item.text:
+            yield from _wrong_encoding(item.path)
+        if item.imported or item.skipped in ("", loading.SHADOWED, loading.EXCLUDED):
+            continue
+        if item.skipped != loading.LINKED_OUTSIDE or not _is_in_project(scope, os.path.realpath(item.path)):
             yield Finding(item.path, 1, item.path, f"never loaded: {item.skipped}", "mend it")
+
+
+def _wrong_encoding(path: str) -> Iterator[Finding]:
+    try:
+        utf8.read(path)
+    except utf8.NotUtf8 as error:
+        yield Finding(path, 1, path, f"reaches Claude garbled, as it is {error.cause}", "save it as UTF-8")
+
+
+def _is_in_project(scope: LintScope, path: str) -> bool:
+    """Such a file loads in a session started at the project's root, and the client asks about it in a subfolder."""
+    return scope.project is not None and is_inside(path, scope.project.root)
 
 
 def instructions_long(scope: LintScope) -> Iterator[Finding]:
@@ -86,37 +105,6 @@ def instructions_long(scope: LintScope) -> Iterator[Finding]:
         lines = item.text.rstrip().count("\n") + 1
         if lines > LONG and not item.globs:
             yield Finding(item.path, LONG + 1, item.path, f"{lines:,} lines load in every session", "shorten it")
-
-
-def rule_glob_unmatched(scope: LintScope) -> Iterator[Finding]:
-    """A pattern in a project rule's `paths:` matches no file, so it never loads the rule.
-
-    Example: `paths: ["src/api/**/*.ts"]`, after src/api became services/api.
-
-    Remedy: correct the pattern.
-    """
-    for item in scope.instructions:
-        if item.globs and scope.project and scope.project_files is not None and item.scope != "user":
-            base = item.path.partition(f"{os.sep}.claude{os.sep}")[0]
-            if not is_inside(base, scope.project.root):
-                continue
-            prefix = os.path.join(base, "")[len(scope.project.root) + 1 :].replace(os.sep, "/")
-            paths = [path.removeprefix(prefix) for path in scope.project.files.present.paths if path.startswith(prefix)]
-            for glob in item.globs:
-                if glob[0] != "!" and not any(map(_glob_pattern(glob).fullmatch, paths)):
-                    line = item.text.count("\n", 0, max(0, item.text.find(glob))) + 1
-                    yield Finding(item.path, line, glob, f"{glob} matches no file", "correct it")
-
-
-def _glob_pattern(glob: str) -> re.Pattern[str]:
-    """As in .gitignore, a pattern with no slash matches at any depth. Braces list alternatives."""
-    parts = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-    if re.fullmatch(r"[^{}]*(?:\{[^{}]*\}[^{}]*)*", glob) and "{" in glob:
-        parts |= {"{": "(?:", ",": "|", "}": ")"}
-    glob = re.sub(r"(?:\*\*/)+", "**/", re.sub(r"\*{3,}", "**", glob)).rstrip("/")
-    tokens = re.findall(r"\*\*/?|\[\w(?:-\w)?\w*\]|.", glob.removeprefix("./").lstrip("/"))
-    pieces = (parts.get(t) or (f"(?:[^/]|{re.escape(t)})" if len(t) > 2 else re.escape(t)) for t in tokens)
-    return re.compile(("" if "/" in glob else "(?:.*/)?") + f"(?:{''.join(pieces)})")
 
 
 def agents_md_shadowed(scope: LintScope) -> Iterator[Finding]:

@@ -4,6 +4,7 @@ import os
 import shlex
 from collections.abc import Iterator
 
+from memkeeper.claims.paths.text import path_mentions
 from memkeeper.claude.folders import memory_dir, project_root, projects_dir, slug
 from memkeeper.core.paths import same_file
 from memkeeper.lint.findings import Finding
@@ -17,8 +18,8 @@ _HASHED = 200
 def folder_stranded(scope: LintScope) -> Iterator[Finding]:
     """This project has no memory, and a folder left by its old path has. The client names the folder after the path.
 
-    The old path must be gone. It counts as this project's when it had the same first commit or the same name,
-    or when the files that its memories name are here.
+    The old path is now a link to this project, or it is gone. One that is gone counts as this project's when it had
+    the same first commit or the same name, or when the files that its memories name are here.
 
     Example: ~/code/shop was renamed ~/code/store, and memory started empty.
 
@@ -35,36 +36,37 @@ def folder_stranded(scope: LintScope) -> Iterator[Finding]:
         return
     for name in sorted(os.listdir(projects)):
         folder = os.path.join(projects, name, "memory")
-        if not os.path.isdir(folder) or not os.listdir(folder):
+        if not os.path.isdir(folder) or not os.listdir(folder) or same_file(folder, scope.snapshot.folder):
             continue
-        if _path_is_gone(name) and _was_ours(folder, name, root):
+        if _was_left_behind(folder, name, root):
             adopt = shlex.join(["memkeeper", "adopt", folder])
             yield Finding(INDEX, 1, folder, f"this project has no memory, but its old path has: run {adopt}")
 
 
-def _path_is_gone(name: str) -> bool:
-    if name.startswith("-"):
-        return not _exists_below("/", name)
-    starts_with_drive = name[1:3] == "--"
-    if starts_with_drive:
-        return not _exists_below(f"{name[0]}:\\", name)
-    return False
+def _was_left_behind(folder: str, name: str, root: str) -> bool:
+    is_posix = name.startswith("-")
+    if not is_posix and name[1:3] != "--":  # it was not named after a path
+        return False
+    old_path = _path_with_slug("/" if is_posix else f"{name[0]}:\\", name)
+    if old_path:
+        return os.path.realpath(old_path) == root != old_path
+    return _was_ours(folder, name, root)
 
 
-def _exists_below(parent: str, name: str) -> bool:
-    """Whether any folder that exists has this slug. Nothing is read back from the slug itself."""
+def _path_with_slug(parent: str, name: str) -> str:
+    """A slug loses characters, so the disk is searched. A folder that cannot be listed stands for what is in it."""
     try:
         children = [os.path.join(parent, child) for child in os.listdir(parent)]
     except OSError as error:
-        return isinstance(error, PermissionError)
+        return parent if isinstance(error, PermissionError) else ""
     for child in children:
         child_slug = slug(child)
         if child_slug == name:
-            return True
+            return child
         may_lead_there = f"{name[:_HASHED]}-".startswith(f"{child_slug[:_HASHED]}-")
-        if may_lead_there and _exists_below(child, name):
-            return True
-    return False
+        if may_lead_there and (found := _path_with_slug(child, name)):
+            return found
+    return ""
 
 
 def _was_ours(folder: str, name: str, root: str) -> bool:
@@ -79,8 +81,6 @@ def _was_ours(folder: str, name: str, root: str) -> bool:
 
 
 def _mentioned_files(folder: str) -> set[str]:
-    from memkeeper.claims.paths.text import path_mentions
-
     paths = set()
     for document in Snapshot.read(folder).documents.values():
         for mention in path_mentions(document.text):
