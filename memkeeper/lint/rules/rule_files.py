@@ -95,7 +95,7 @@ def _matches_a_file(glob: str, project: Project, prefix: str) -> bool:
     if not project.git.is_repo:
         return False
     ignored = project.git.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    if is_among(names(os.fsdecode(ignored))):
+    if is_among(names(ignored)):
         return True
     # It may point into an ignored folder, which git does not list, or at output that is not built yet.
     samples = [re.sub(r"\*+|\?", "x", line.replace("**/", "")).lstrip("/") for line in alternatives(glob)]
