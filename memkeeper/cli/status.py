@@ -34,7 +34,9 @@ _RULES_IN_A_ROW = 3
 @with_place
 def status(place: Place, as_json: bool) -> None:
     """Show the state of this project's memory on one screen."""
-    snapshot = Snapshot.read(folder_to_check(place))
+    vanished = _vanished(place.folder)
+    # The whole folder may be what has vanished.
+    snapshot = Snapshot.read(place.folder if vanished else folder_to_check(place))
     scope = LintScope(snapshot, place.launch, checked_config(place.folder))
     findings = run(scope)
     load = scope.index_load
@@ -42,7 +44,6 @@ def status(place: Place, as_json: bool) -> None:
     problems = _count_by_rule(findings, PROBLEM)
     notes = _count_by_rule(findings, NOTE)
     oldest = sorted(snapshot.memories, key=lambda memory: memory.mtime)[:_OLDEST]
-    vanished = _vanished(place.folder)
     if as_json:
         say_json(
             {

@@ -1,9 +1,9 @@
-"""`search` against the lint's repeat run, and how `retire` and `restore` grow with one file's links."""
+"""`search` against the lint, the cost of recording a change, and how `retire` and `restore` grow with links."""
 
 import random
 import sys
 
-from measure import medians, scratch_world
+from measure import medians, scratch_world, timings
 
 from support.planted import plant
 from support.world import write
@@ -27,6 +27,20 @@ def search(extra_words):
     print(f"1,300 memories, {size:.1f} MB: search {times['search']:.2f} s, lint {times['lint']:.2f} s, {ratio:.2f} x")
 
 
+def record(memories):
+    """One process that edits a memory and records it, against one that only edits it."""
+    with scratch_world() as world:
+        plant(world, memories)
+        path = world.remember("edited")
+        world.run("log")
+        edit = f"import json; open({str(path)!r}, 'a').write('More.')"
+        recording = f"from memkeeper.history.apply import up_to_date\nwith up_to_date({str(world.memory)!r}): pass"
+        scripts = {"bare": edit, "recorded": f"{edit}\n{recording}"}
+        times = timings(world, {label: ([sys.executable, "-I", "-c", text], "") for label, text in scripts.items()}, 9)
+    bare, recorded = times["bare"].cpu, times["recorded"].cpu
+    print(f"recording a change, {memories:,} memories: {recorded:.3f} s of CPU, {recorded / bare:.1f} x bare")
+
+
 def retire(links, line):
     with scratch_world() as world:
         world.remember("old")
@@ -38,6 +52,8 @@ def retire(links, line):
         return medians(world, commands, 3)
 
 
+record(memories=130)
+record(memories=1300)
 search(extra_words=0)
 search(extra_words=350)
 for shape, line in (("a line each", "- Item {}: see [[old]].\n"), ("one line", "[rule {}](old.md) ")):

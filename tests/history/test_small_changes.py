@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import shutil
 
 import pytest
 
@@ -115,6 +116,11 @@ def test_status_shows_a_memory_that_vanished_until_it_is_back(world, session, mo
     in_a_month = losses.time.time() + 31 * DAY
     monkeypatch.setattr("time.time", lambda: in_a_month)
     assert vanished(world) == []
+
+
+def test_status_shows_a_folder_that_vanished(world, session):
+    shutil.rmtree(world.memory)
+    assert len(vanished(world)) == 12
 
 
 @pytest.mark.parametrize("order", [("file", "line"), ("line", "file")])
