@@ -44,7 +44,7 @@ echo "left in the crontab: [$(crontab -l)]"
 
 def why_unavailable():
     if not (UNPACKED / "usr/sbin/cron").exists():
-        return "Debian's cron is not in .dev/: it needs apt-get and tests/run.py"
+        return "Debian's cron is not in .dev/: it needs apt-get and tests/run.py --slow"
     if os.geteuid() != 0:
         return "cron needs root"
     if not shutil.which("unshare") or subprocess.run([*UNSHARE, "true"], capture_output=True).returncode:

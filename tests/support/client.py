@@ -54,7 +54,7 @@ def _unshare():
 
 def why_unavailable():
     if not find_binary():
-        return "the Linux client is not in .dev/: it needs npm and tests/run.py"
+        return "the Linux client is not in .dev/: it needs npm and tests/run.py --slow"
     probe = subprocess.run(["sh", "-c", '"$@"', "sh", *_unshare(), "true"], capture_output=True)
     return "network namespaces are not available" if probe.returncode else ""
 
