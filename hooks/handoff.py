@@ -1,11 +1,11 @@
 """SessionStart: give a new session its handoff."""
 
-from memkeeper.handoff.reader import greet
 from memkeeper.hook import run
+from memkeeper.moments.start_handoff import start_handoff
 
 
 def main() -> None:
-    run(greet)
+    run(start_handoff)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,11 @@
 """SessionStart: report the memory folder's problems, or say nothing."""
 
 from memkeeper.hook import run
-from memkeeper.moments.briefing import brief
+from memkeeper.moments.start import start
 
 
 def main() -> None:
-    run(brief)
+    run(start)
 
 
 if __name__ == "__main__":

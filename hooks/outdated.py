@@ -1,11 +1,11 @@
-"""PostToolUse on a shell: tell Claude which memories its own commit, move or removal has outdated."""
+"""After any other call that can write, or one that failed: as `save`, and name the memories that it outdates."""
 
 from memkeeper.hook import run
-from memkeeper.moments.commands import after_command
+from memkeeper.moments.after_call import after_call
 
 
 def main() -> None:
-    run(after_command)
+    run(after_call)
 
 
 if __name__ == "__main__":

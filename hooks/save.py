@@ -1,11 +1,11 @@
-"""PostToolUse on Write and Edit: tell Claude of a twin or a false claim in the memory that it has just saved."""
+"""PostToolUse on a file tool: record what it changed in memory or a handoff, and check the new text."""
 
 from memkeeper.hook import run
-from memkeeper.moments.saving import after_save
+from memkeeper.moments.after_call import after_call
 
 
 def main() -> None:
-    run(after_save)
+    run(after_call)
 
 
 if __name__ == "__main__":

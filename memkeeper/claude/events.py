@@ -6,6 +6,26 @@ import os
 # The client replaces a reply of more than 10,000 UTF-16 units with its first 2,000.
 OUTPUT_CAP = 10_000
 
+SHELLS = ("Bash", "PowerShell")
+FILE_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
+# Any other tool may write, whether or not we know it. A subagent's calls come to the hooks one by one.
+HARMLESS_TOOLS = (
+    "Read",
+    "Grep",
+    "Glob",
+    "WebFetch",
+    "WebSearch",
+    "ToolSearch",
+    "Agent",
+    "Task",
+    "TaskCreate",
+    "TaskGet",
+    "TaskList",
+    "TaskUpdate",
+    "TodoWrite",
+    "AskUserQuestion",
+)
+
 Reply = dict[str, object]
 
 
@@ -16,40 +36,74 @@ class Event:
         self._fields = json.loads(payload)
         self.name = self.text("hook_event_name")
         self.session = self.text("session_id")
+        self.tool = self.text("tool_name")
         # `cwd` follows the session's `cd`; the memory folder goes by where it was launched.
         self.cwd = self.text("cwd") or os.getcwd()
         self.launch = os.environ.get("CLAUDE_PROJECT_DIR") or self.cwd
 
-    def _field(self, keys: tuple[str, ...]) -> object:
+    def field(self, *keys: str) -> object:
         value = self._fields
         for key in keys:
             value = value.get(key) if isinstance(value, dict) else None
         return value
 
     def text(self, *keys: str) -> str:
-        value = self._field(keys)
+        value = self.field(*keys)
         return value if isinstance(value, str) else ""
 
     def number(self, *keys: str) -> float:
-        value = self._field(keys)
+        value = self.field(*keys)
         return value if isinstance(value, int | float) else 0
 
+    @property
+    def can_write(self) -> bool:
+        return bool(self.tool) and self.tool not in HARMLESS_TOOLS
 
-def tool_context(event: Event, for_model: str) -> Reply | None:
-    """Text that follows a tool's result, whether the call worked or failed."""
-    if not for_model:
-        return None
-    return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": for_model}}
+    @property
+    def command(self) -> str:
+        """The command line of a shell call."""
+        return self.text("tool_input", "command") if self.tool in SHELLS else ""
+
+    @property
+    def file(self) -> str:
+        """The absolute path that a Read or a file tool names."""
+        path = self.text("tool_input", "file_path") or self.text("tool_input", "notebook_path")
+        if not path or self.tool not in ("Read", *FILE_TOOLS):
+            return ""
+        return os.path.normpath(os.path.join(self.cwd, os.path.expanduser(path)))
 
 
-def session_context(for_model: str, for_person: str = "") -> Reply:
-    reply: Reply = {"systemMessage": for_person} if for_person else {}
-    if for_model:
-        reply["hookSpecificOutput"] = {"hookEventName": "SessionStart", "additionalContext": for_model}
-    return reply
+class Note:
+    """A paragraph for Claude and a line for the person. Either may be empty."""
+
+    def __init__(self, for_claude: str = "", for_person: str = "") -> None:
+        self.for_claude = for_claude
+        self.for_person = for_person
+
+    @classmethod
+    def joined(cls, notes: "list[Note]") -> "Note":
+        paragraphs = [note.for_claude for note in notes if note.for_claude]
+        lines = [note.for_person for note in notes if note.for_person]
+        return cls("\n\n".join(paragraphs), "\n".join(lines))
 
 
-def denial(for_model: str, for_person: str) -> Reply:
+def reply_with(event: Event, notes: list[Note]) -> Reply | None:
+    """Around a tool call, Claude gets its paragraphs with the tool's result, whether the call worked or failed."""
+    note = Note.joined(notes)
+    reply: Reply = {}
+    if note.for_person:
+        reply["systemMessage"] = note.for_person
+    if note.for_claude and event.name not in ("Stop", "SessionEnd"):  # there it would force another turn
+        reply["hookSpecificOutput"] = {"hookEventName": event.name, "additionalContext": note.for_claude}
+    return reply or None
+
+
+def denial(for_claude: str, for_person: str) -> Reply:
     """Refuse a tool call. The client folds the reason away, so the person gets a line of their own."""
-    decision = {"permissionDecision": "deny", "permissionDecisionReason": for_model}
+    decision = {"permissionDecision": "deny", "permissionDecisionReason": for_claude}
     return {"systemMessage": for_person, "hookSpecificOutput": {"hookEventName": "PreToolUse", **decision}}
+
+
+def is_denial(reply: Reply | None) -> bool:
+    decision = (reply or {}).get("hookSpecificOutput")
+    return isinstance(decision, dict) and decision.get("permissionDecision") == "deny"

@@ -9,9 +9,10 @@ from memkeeper.cli.changing import write_project_files
 from memkeeper.cli.output import say, say_json, say_table
 from memkeeper.cli.place import Place, dry_run_option, json_option, with_place
 from memkeeper.core.text import count, duration
-from memkeeper.handoff import NAME, actions
+from memkeeper.handoff import actions
 from memkeeper.handoff.copies import OPEN
 from memkeeper.handoff.outline import hide_from_git, outline
+from memkeeper.handoff.watch import NAME
 
 _PUT_AWAY_SHOWN = 10
 _number_argument = click.argument("number", type=int, required=False, metavar="[N]")

@@ -13,7 +13,7 @@ from memkeeper.cli.lock import lock_json, lock_line
 from memkeeper.cli.output import say_json, styled
 from memkeeper.cli.place import Place, json_option, with_place
 from memkeeper.core.text import count, duration, one_line, some
-from memkeeper.handoff.reader import find_handoff
+from memkeeper.handoff.watch import find_handoff
 from memkeeper.history.apply import up_to_date
 from memkeeper.history.losses import lately_vanished
 from memkeeper.history.store import Store

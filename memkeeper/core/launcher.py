@@ -29,9 +29,23 @@ def command(*arguments: str) -> str:
         program = python_command("memkeeper")
     words = [*program, *arguments]
     if os.name != "nt":
-        return shlex.join(words)
+        return " ".join(map(_quoted, words))
     # Double quotes are the only kind that cmd, PowerShell and Git Bash all know.
     return " ".join(word if shlex.quote(word) == word else f'"{word}"' for word in words)
+
+
+def _quoted(word: str) -> str:
+    """A line break in a file's name would forge a line of the message, so it is written as the shell's escape."""
+    if word.isprintable():
+        return shlex.quote(word)
+    escaped = "".join(map(_escaped, word))
+    return f"$'{escaped}'"
+
+
+def _escaped(letter: str) -> str:
+    if letter.isprintable() and letter not in "'\\":
+        return letter
+    return "".join(f"\\x{byte:02x}" for byte in os.fsencode(letter))
 
 
 def share_with_session(launch: str) -> None:

@@ -5,11 +5,10 @@ import os
 from typing import NamedTuple
 
 from memkeeper.core.errors import Refused
-from memkeeper.handoff import NAME, handoff_files
 from memkeeper.handoff.copies import DONE, OPEN, TAKEN, Copies, Copy, changing
 from memkeeper.handoff.greeting import Handoff, choose, present, read_copy, title
 from memkeeper.handoff.keeping import NOBODY, Writer, before_writing, catch_up, current_writer
-from memkeeper.handoff.reader import find_handoff
+from memkeeper.handoff.watch import NAME, find_handoff, handoff_files
 from memkeeper.project.git import Git
 from memkeeper.project.worktrees import checkouts
 

@@ -5,15 +5,19 @@ import os
 import time
 from typing import NamedTuple
 
-from memkeeper.claude.budget import OutOfTime, within
-from memkeeper.claude.events import OUTPUT_CAP, Event, Reply, session_context
+from memkeeper.claude.deadline import OutOfTime, within
+from memkeeper.claude.events import OUTPUT_CAP, Event, Note, Reply, reply_with
+from memkeeper.core import credentials
 from memkeeper.core.errors import MemkeeperError
+from memkeeper.core.launcher import command
 from memkeeper.core.paths import is_inside
 from memkeeper.core.text import DAY, count, duration, one_line, printable, units
 from memkeeper.handoff.copies import Copies, Copy
 from memkeeper.handoff.drift import drift
+from memkeeper.handoff.keeping import NOBODY, catch_up, current_writer
 from memkeeper.handoff.outline import filled_in_lines
 from memkeeper.handoff.shorten import shorten
+from memkeeper.handoff.watch import is_copied
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import read_document
 from memkeeper.project.git import Git
@@ -35,23 +39,21 @@ class Handoff(NamedTuple):
 def greeting(event: Event, root: str, path: str | None) -> Reply | None:
     client = ""
     if event.text("source") == "clear":
-        client = _client_after_clear(event)
+        client = _client_after_clear(event, root)
     try:
         handoff = choose(root, path, client)
     except MemkeeperError as error:
-        return session_context("", f"memkeeper: {error}")
+        return reply_with(event, [Note(for_person=f"memkeeper: {one_line(str(error))}")])
     if not handoff:
         return None
-    return session_context(present(root, handoff), _line_for_person(handoff))
+    return reply_with(event, [Note(present(root, handoff), _line_for_person(handoff))])
 
 
-def _client_after_clear(event: Event) -> str:
-    from memkeeper.handoff.keeping import current_writer
-    from memkeeper.handoff.watch import keep_copies
-
+def _client_after_clear(event: Event, root: str) -> str:
     # The checkpoint runs beside this hook, and may not yet have seen another session's write.
     with contextlib.suppress(MemkeeperError, OSError, OutOfTime):
-        within(_COPY_SECONDS, lambda: keep_copies(event))
+        if not is_copied(root):
+            within(_COPY_SECONDS, lambda: catch_up(root, NOBODY))
     return current_writer(event.session).client
 
 
@@ -110,6 +112,8 @@ def present(root: str, handoff: Handoff) -> str:
         opening.append("They are this session's own, from before /clear. HANDOFF.md no longer holds them.")
     if handoff.others:
         opening.append(_mention_others(handoff))
+    if leak := _leak(document):
+        opening.append(f"{leak} Its value is hidden here. Take it out of that file, and tell the person.")
     if len(document.text) > _CHARACTERS_READ:
         opening.append(f"Only the first {_CHARACTERS_READ:,} characters were read.")
     frame = "\n".join([*opening, *_changes_since(root, document)])
@@ -145,13 +149,19 @@ def _line_for_person(handoff: Handoff) -> str:
     whose = "this session's own handoff" if handoff.is_displaced else "the handoff"
     line = f'memkeeper: loaded {whose}, written {_age(handoff.document)} ago: "{title(handoff.document.text)}"'
     if handoff.others:
-        return f"{line}. {_mention_others(handoff)}"
+        line += f". {_mention_others(handoff)}"
+    if leak := _leak(handoff.document):
+        line += f". {leak}"
     return line
 
 
-def _mention_others(handoff: Handoff) -> str:
-    from memkeeper.core.launcher import command
+def _leak(document: Document) -> str:
+    for start, _, kind in credentials.find_unvouched(document.text[:_CHARACTERS_READ]):
+        return f"Line {document.line_number(start)} of the handoff holds a credential ({kind})."
+    return ""
 
+
+def _mention_others(handoff: Handoff) -> str:
     return f"This checkout has {count(handoff.others, 'other handoff')}: {command('handoff', 'list')}"
 
 

@@ -1,7 +1,7 @@
 """Copy a checkout's handoffs as they change, and work out whose each one is.
 
-A file does not say who wrote it. So a session claims the checkout's handoff just before it writes, and a
-change goes to the session with the claim. Without one it goes to the session whose turn has just ended,
+A file does not say who wrote it. So a session claims the checkout's handoff just before a call that names it, and
+a change goes to the session with the claim. Without one it goes to the session whose call or turn has just ended,
 unless it is only an edit of what was there.
 """
 
@@ -48,16 +48,16 @@ def at_checkpoint(event: Event, root: str) -> None:
     if event.name == "SessionStart":
         catch_up(root, NOBODY)
     else:
-        catch_up(root, writer, turn_ended=True)
+        catch_up(root, writer, drop_claim=True)
     if event.text("source") == "resume":
         _follow_resumed_session(root, writer)
 
 
-def catch_up(root: str, suspect: Writer, turn_ended: bool = False) -> None:
+def catch_up(root: str, suspect: Writer, drop_claim: bool = False) -> None:
     """Copy what has changed. `suspect` is taken for the writer if no session has a claim."""
     with changing(root) as copies:
         seen = _copy_changes(copies, root, suspect)
-        if turn_ended and seen.get("claim", {}).get("session") == suspect.session:
+        if drop_claim and seen.get("claim", {}).get("session") == suspect.session:
             del seen["claim"]
         _save(copies, root, seen)
 

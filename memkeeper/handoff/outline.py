@@ -4,7 +4,7 @@ import os
 import re
 
 from memkeeper.core.text import count, one_line
-from memkeeper.handoff import NAME
+from memkeeper.handoff.watch import NAME
 from memkeeper.project.branches import (
     commits_between,
     current_branch,

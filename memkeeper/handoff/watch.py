@@ -1,11 +1,25 @@
-"""Tell cheaply whether a checkout's handoffs have changed. This runs after every turn, so it imports little."""
+"""Find a checkout's handoffs, and tell cheaply whether they have changed. This runs around every call."""
 
 import os
 
-from memkeeper.claude.events import Event
-from memkeeper.claude.folders import checkout_root
 from memkeeper.core import state
-from memkeeper.handoff import handoff_files, session_checkout
+
+NAME = "HANDOFF.md"
+PLACES = (NAME, os.path.join(".claude", NAME))
+
+
+def handoff_files(root: str) -> list[str]:
+    """The checkout's handoff files, oldest first."""
+    paths = [os.path.join(root, place) for place in reversed(PLACES)]
+    return sorted(filter(os.path.isfile, paths), key=os.path.getmtime)
+
+
+def find_handoff(root: str) -> str | None:
+    """The newer one, if the checkout has both."""
+    paths = handoff_files(root)
+    if not paths:
+        return None
+    return paths[-1]
 
 
 def seen_path(root: str) -> str:
@@ -21,25 +35,14 @@ def signatures(root: str) -> dict[str, list[int]]:
     return found
 
 
-def keep_copies(event: Event) -> None:
-    """The checkpoint's step: copy each handoff that is new or has changed."""
-    if not event.session:
-        return
-    roots = [session_checkout(event)]
-    if event.cwd != event.launch:
-        roots.append(checkout_root(event.launch))
-    for root in dict.fromkeys(roots):
-        if _needs_a_look(event, root):
-            from memkeeper.handoff.keeping import at_checkpoint
-
-            at_checkpoint(event, root)
+def is_copied(root: str) -> bool:
+    """Whether the copies have the checkout's handoffs as they are now."""
+    return bool(signatures(root) == state.read_record(seen_path(root)).get("files", {}))
 
 
-def _needs_a_look(event: Event, root: str) -> bool:
-    seen = state.read_record(seen_path(root))
-    if signatures(root) != seen.get("files", {}):
-        return True
-    if not seen:
-        return False
-    is_writing = seen.get("claim", {}).get("session") == event.session
-    return is_writing or event.text("source") == "resume"
+def is_claimed_by(root: str, session: str) -> bool:
+    return bool(state.read_record(seen_path(root)).get("claim", {}).get("session") == session)
+
+
+def has_had_handoffs(root: str) -> bool:
+    return os.path.exists(seen_path(root))

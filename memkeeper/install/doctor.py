@@ -10,7 +10,7 @@ from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.paths import config_dir
 from memkeeper.core.state import state_path
 from memkeeper.core.text import DAY, duration
-from memkeeper.hook import ERROR_LOG
+from memkeeper.hook_faults import ERROR_LOG
 from memkeeper.install import plugin, skills
 from memkeeper.install.diagnosis import REINSTALL, Diagnosis
 from memkeeper.install.doctor_hooks import diagnose_hooks

@@ -15,10 +15,8 @@ from memkeeper.install.hook_entries import plugin_hooks
 from memkeeper.install.our_hooks import hook_name
 from memkeeper.install.settings_file import our_hooks
 from memkeeper.install.trial import try_hook
-from memkeeper.install.wiring import HOOKS, PURPOSES, Hook, Json, rows_for
+from memkeeper.install.wiring import HOOKS, Hook, Json, rows_for
 
-# Every version has installed these. Settings without the others are older, and not broken.
-_ESSENTIAL = ("lint", "handoff", "guard", "checkpoint")
 _REBUILD = "Start a session: the plugin builds its environment in the background."
 
 
@@ -102,18 +100,12 @@ def _left_to_plugin(data: str, in_settings: dict[_Row, _Entry]) -> dict[_Row, _E
 
 def _rows(entries: dict[_Row, _Entry]) -> Iterator[Diagnosis]:
     trials = _Trials()
-    newer = []
     for hook in HOOKS:
         row = _Row(hook.name, hook.event, hook.condition)
         if row in entries:
             yield _installed_row(hook, row, entries[row], trials)
-        elif hook.name in _ESSENTIAL:
-            yield Diagnosis("fault", f"The {row.name} hook is not installed for {row.occasion}.", REINSTALL)
         else:
-            newer.append(f"{hook.name} ({PURPOSES[hook.name]})" if hook.name in PURPOSES else hook.name)
-    if entries and newer:
-        names = ", ".join(dict.fromkeys(newer))
-        yield Diagnosis("note", f"The settings lack newer hooks, or some of their entries: {names}.", REINSTALL)
+            yield Diagnosis("fault", f"The {row.name} hook is not installed for {row.occasion}.", REINSTALL)
     if entries and sandbox.is_inside():
         message = "The hooks were not tried. They run outside the sandbox, and this ran inside it."
         yield Diagnosis("note", message, "To try them, run `memkeeper doctor` in a terminal.")
@@ -122,7 +114,7 @@ def _rows(entries: dict[_Row, _Entry]) -> Iterator[Diagnosis]:
 def _custom_folder(folder: str, entries: dict[_Row, _Entry]) -> Iterator[Diagnosis]:
     missing = [hook for hook in rows_for([folder]) if _Row(hook.name, hook.event, hook.condition) not in entries]
     if missing and any(row.name == "read" for row in entries):
-        message = f"The read and save hooks do not cover {folder}, so Claude is told nothing when it uses a memory."
+        message = f"The read hook does not cover {folder}, so Claude is told nothing when it reads a stale memory."
         yield Diagnosis("fault", message, "Run `memkeeper install` in this project.")
 
 

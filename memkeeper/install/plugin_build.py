@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from memkeeper import hook
-from memkeeper.claude.events import Event, Reply, session_context
+from memkeeper.claude.events import Event, Note, Reply, reply_with
 from memkeeper.core import state
 from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.launcher import share_with_session
@@ -30,7 +30,7 @@ def prepare(event: Event, data: Path, checksum: str) -> Reply | None:
     _write_stand_in(data)
     notice = _take_notice(data)
     _start_detached([sys.executable, "-E", "-s", "-B", "-m", "memkeeper.install.plugin_build", "build", checksum])
-    return session_context("", notice)
+    return reply_with(event, [Note(for_person=notice)])
 
 
 def _write_stand_in(data: Path) -> None:

@@ -30,6 +30,7 @@ _EXPECTED = {
     "guard": '"deny"',
     **dict.fromkeys(("read", "save", "outdated"), _REMOVED),
 }
+_TOOLS = {"guard": "Write", "read": "Read", "save": "Write", "outdated": "Bash"}
 
 
 def try_hook(handler: Json) -> str:
@@ -90,7 +91,7 @@ def _run(handler: Json, hook: Hook, project: Path) -> subprocess.CompletedProces
         "cwd": str(project),
         "hook_event_name": hook.event,
         "source": "startup",
-        "tool_name": hook.matcher.partition("|")[0],
+        "tool_name": _TOOLS.get(hook.name, ""),
         "tool_input": {"file_path": str(project / "memory" / "stale.md"), "command": f"rm {_REMOVED}"},
     }
     environment = {

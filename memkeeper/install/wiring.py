@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
+from memkeeper.claude.events import FILE_TOOLS, HARMLESS_TOOLS
+
 Json = dict[str, Any]
 
 
@@ -23,28 +25,23 @@ def _condition(tool: str, folder: str) -> str:
     return f"{tool}({folder}/**)"
 
 
+def _every_tool_but(*tools: str) -> str:
+    return f"^(?!(?:{'|'.join(tools)})$).*"
+
+
 HOOKS = [
     Hook("lint", "SessionStart", "", 20),
     Hook("handoff", "SessionStart", "startup|clear", 10),
-    Hook("guard", "PreToolUse", "Write|Edit|MultiEdit|NotebookEdit|Bash|PowerShell", 10),
+    Hook("guard", "PreToolUse", "", 15),
     Hook("read", "PostToolUse", "Read", 10, _condition("Read", _USUAL_FOLDERS)),
-    Hook("save", "PostToolUse", "Write", 10, _condition("Write", _USUAL_FOLDERS)),
-    Hook("save", "PostToolUse", "Edit", 10, _condition("Edit", _USUAL_FOLDERS)),
-    # With no condition: it would take three, and a loop or a heredoc fires them all.
-    Hook("outdated", "PostToolUse", "Bash|PowerShell", 10),
-    Hook("outdated", "PostToolUseFailure", "Bash|PowerShell", 10),  # `git mv a b && npm test` may fail after the move
+    # With no condition: any file may be a handoff, or the target of a memory that is a link.
+    Hook("save", "PostToolUse", "|".join(FILE_TOOLS), 20),
+    Hook("outdated", "PostToolUse", _every_tool_but(*FILE_TOOLS, *HARMLESS_TOOLS), 20),
+    Hook("outdated", "PostToolUseFailure", _every_tool_but(*HARMLESS_TOOLS), 20),  # a call may fail after it wrote
     Hook("checkpoint", "SessionStart", "", 30),
     Hook("checkpoint", "Stop", "", 30),
     Hook("checkpoint", "SessionEnd", "", 10),
 ]
-
-
-# What is missed without each of the hooks that release 0.1.0 did not install.
-PURPOSES = {
-    "read": "warns Claude when it reads a stale memory",
-    "save": "checks a memory as it is saved",
-    "outdated": "names the memories that a commit outdates",
-}
 
 
 def rows_for(folders: Iterable[str]) -> list[Hook]:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from memkeeper.core.state import sessions
 from memkeeper.core.text import duration, one_line
+from memkeeper.lock import LOCK
 
-LOCK = ".lock"
 RECORD = "owner.json"
 # An explicit lock is asked for, a command's lasts while it writes, and a lease is taken by the guard.
 LIFETIMES = {"explicit": 2 * 3600, "command": 2 * 3600, "lease": 5 * 60}

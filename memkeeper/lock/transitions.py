@@ -12,9 +12,9 @@ from collections.abc import Iterator
 
 from memkeeper.core import state
 from memkeeper.core.errors import MemkeeperError, Refused
+from memkeeper.lock import LOCK
 from memkeeper.lock.record import (
     LIFETIMES,
-    LOCK,
     RECORD,
     Holder,
     Lock,

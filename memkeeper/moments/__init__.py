@@ -1,1 +1,13 @@
-"""What a session is told, and when: the work behind each hook."""
+"""What each hook does, by the moment of a session.
+
+| Moment                     | Hook             | Fast path     | Behind it              |
+|----------------------------|------------------|---------------|------------------------|
+| The start                  | lint             |               | start                  |
+| The start                  | handoff          | start_handoff | handoff.greeting       |
+| Before a call              | guard            | before_call   | guarding               |
+| After a Read               | read             | after_read    | reading                |
+| After a call that can write| save, outdated   | after_call    | after_write, outdating |
+| The end of a turn          | checkpoint       | end_of_turn   | checkpoint             |
+
+A fast path imports little, and decides whether there is anything to do. Only then does it import the work.
+"""

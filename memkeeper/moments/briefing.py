@@ -3,24 +3,25 @@
 import os
 import time
 import zlib
+from functools import cached_property
 
-from memkeeper.claude.budget import OutOfTime, within
-from memkeeper.claude.events import Event, Reply, session_context
-from memkeeper.claude.folders import checkout_root, memory_dir, memory_is_on
+from memkeeper.claude.events import Event, Note
 from memkeeper.claude.index_load import load_index
+from memkeeper.claude.session_folders import SessionFolders
 from memkeeper.core import cache
 from memkeeper.core.config import Config
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.launcher import command, share_with_session
+from memkeeper.core.launcher import command
 from memkeeper.core.state import UNATTENDED
 from memkeeper.core.text import one_line, some
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.runner import checked_config, problems
 from memkeeper.lint.scope import LintScope
+from memkeeper.lock import TURNS
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import INDEX, Snapshot
 from memkeeper.moments import briefing_text, told
-from memkeeper.moments.limits import MAX_CHARACTERS, START_PROJECT_SECONDS, START_SECONDS, session_launch
+from memkeeper.moments.limits import MAX_CHARACTERS, START_PROJECT_SECONDS
 from memkeeper.project.git import GAPS_OF_THE_CLONE, OUT_OF_TIME
 
 _TOPIC = "start"
@@ -29,27 +30,28 @@ _HALF_SAVED = ("index-orphan", "index-broken-link", "frontmatter-missing")
 _TURN_SECONDS = 600
 
 
-def brief(event: Event) -> Reply | None:
-    share_with_session(event.launch)
-    if event.text("source") == "compact":
-        told.forget_session(event)
-    told.forget_old_sessions()
-    if not memory_is_on(event.launch):
-        return None
-    try:
-        return within(START_SECONDS, lambda: _brief(event))
-    except OutOfTime:
-        skipped = f"memkeeper: memory was not checked, as that took more than {START_SECONDS} seconds."
-        return session_context("", f"{skipped} Run: {command('lint')}")
+class Start:
+    """What the steps of a start share. Memory is read when the first of them asks for it."""
+
+    def __init__(self, event: Event) -> None:
+        self.event = event
+        self.folders = SessionFolders(event)
+        self.warnings: list[str] = []  # of what reading it had to leave out
+        self.skimmed: list[Document] = []
+
+    @cached_property
+    def scope(self) -> LintScope:
+        config, self.warnings = _config(self.folders.memory)
+        scope = LintScope(Snapshot.read(self.folders.memory), self.folders.launch, config, START_PROJECT_SECONDS)
+        self.skimmed = _skim_large_files(scope)
+        scope.snapshot.use_cached_scans([*scope.instruction_documents.values(), *scope.retired_documents])
+        return scope
 
 
-def _brief(event: Event) -> Reply | None:
-    folder = memory_dir(event.launch)
-    config, warnings = _config(folder)
-    scope = LintScope(Snapshot.read(folder), session_launch(event), config, START_PROJECT_SECONDS)
-    skimmed = _skim_large_files(scope)
-    scope.snapshot.use_cached_scans([*scope.instruction_documents.values(), *scope.retired_documents])
-    announced = told.Announced(folder, checkout_root(session_launch(event)))
+def problems_note(start: Start) -> Note:
+    event, folder, scope = start.event, start.folders.memory, start.scope
+    warnings, skimmed = list(start.warnings), start.skimmed
+    announced = told.Announced(folder, start.folders.checkout)
     skipped_rules = []
     if any(document.scan.is_index for document in skimmed):  # the rest of it may well list them
         skipped_rules.append("index-orphan")
@@ -80,7 +82,7 @@ def _brief(event: Event) -> Reply | None:
         [finding for key, finding in keyed.items() if key in for_person],
         [warning for key, warning in person_warnings.items() if key in for_person],
     )
-    return session_context(model_text, person_text)
+    return Note(model_text, person_text)
 
 
 def _config(folder: str) -> tuple[Config, list[str]]:
@@ -140,7 +142,7 @@ def _without_saves_under_way(found: list[Finding], folder: str, event: Event, an
     if not any(finding.rule in _HALF_SAVED for finding in found):
         return found
     real = os.path.realpath(folder)
-    turns = cache.load(real, "turns")
+    turns = cache.load(real, TURNS)
     recent = time.time() - _TURN_SECONDS
     # A compaction can fall in the middle of this session's own turn. Any other start comes after its last.
     over = "" if event.text("source") == "compact" else event.session

@@ -1,36 +1,68 @@
-"""Before a save: refuse to put a credential into memory."""
+"""Keep credentials out of memory: refuse a save that would add one, and tell of one that came another way."""
 
 import os
 from collections import Counter
 
-from memkeeper.claude.events import Event, Reply, denial
+from memkeeper.claude.events import Event, Note, Reply, denial
 from memkeeper.core import credentials
-from memkeeper.core.text import one_line
-from memkeeper.moments.limits import read_start
+from memkeeper.core.config import config_or_defaults
+from memkeeper.core.launcher import command
+from memkeeper.core.paths import is_inside
+from memkeeper.core.text import one_line, some
+from memkeeper.moments.limits import read_text
+from memkeeper.moments.recording import Change
 
-_MAX_BYTES = 8 * 1024 * 1024  # of the file as it is. Past that, an edit is judged by its new text alone
+_IF_NO_SECRET = f"Only if it is no secret, add {credentials.VOUCHER} to that line."
 
 
 def refuse_credentials(event: Event, folder: str) -> Reply | None:
-    """One that the file has already does not count: the edit may be on its way to taking it out."""
-    path = os.path.normpath(os.path.join(event.cwd, os.path.expanduser(event.text("tool_input", "file_path"))))
+    if event.tool not in ("Write", "Edit"):
+        return None
+    name = os.path.relpath(os.path.realpath(event.file), folder).replace(os.sep, "/")
     # The client matches and writes an edit whatever the file's line ends are.
-    before = read_start(path, _MAX_BYTES).decode(errors="replace").replace("\r\n", "\n")
-    after = _text_after(event, before)
-    found = list(credentials.find_unvouched(after))
+    before = read_text(event.file).replace("\r\n", "\n")
+    found = _added(Change(folder, name, before, _text_after(event, before)))
     if not found:
         return None
-    known = Counter(before[start:end] for start, end, _ in credentials.find_unvouched(before))
-    for start, end, kind in found:
-        known[after[start:end]] -= 1
-        if known[after[start:end]] < 0 and not _is_overruled(folder, path, kind):
-            return _refusal(os.path.basename(path), after.count("\n", 0, start) + 1, kind)
+    line, kind = found
+    where = f"line {line} of {one_line(os.path.basename(event.file), 100)}"
+    return denial(
+        f"Nothing was written: {where} would hold a credential ({kind}), and memory is sent to the model in later "
+        f"sessions. Save it without the value, and say where the value is kept instead. {_IF_NO_SECRET}",
+        f"memkeeper stopped a credential ({kind}) from being saved in {where}. "
+        f"If it is no secret, have Claude add {credentials.VOUCHER} to that line.",
+    )
+
+
+def note_on_credentials(changes: list[Change]) -> Note | None:
+    leaks = [(change, found) for change in changes if (found := _added(change))]
+    if not leaks:
+        return None
+    places = some(f"line {line} of {one_line(change.name, 40)} ({kind})" for change, (line, kind) in leaks)
+    first, _ = leaks[0]
+    purge = command("purge", first.name, "--memory", first.folder)
+    return Note(
+        f"memkeeper: a credential has reached memory, in {one_line(first.folder)}: {places}. Memory is sent to the "
+        f"model in later sessions. Take the value out now, and say where it is kept instead. {_IF_NO_SECRET}",
+        f"memkeeper: a credential has reached memory: {places}. Once it is out, erase it from the history: {purge}",
+    )
+
+
+def note_on_handoff(paths: list[str], checkout: str, folder: str) -> Note | None:
+    """`folder` is the memory folder, whose config applies."""
+    for path in paths:
+        is_own_file = is_inside(os.path.realpath(path), checkout)  # a link that leads out is never handed over
+        found = is_own_file and _added(Change(folder, path, "", read_text(path)))
+        if found:
+            line, kind = found
+            news = f"memkeeper: line {line} of {os.path.relpath(path, checkout)} holds a credential ({kind})."
+            return Note(f"{news} Take the value out now, and say where it is kept instead. {_IF_NO_SECRET}", news)
     return None
 
 
 def _text_after(event: Event, before: str) -> str:
     """An edit may bring only the value, to a label that is there already."""
-    if event.text("tool_name") == "Write":
+    if event.tool == "Write":
         return event.text("tool_input", "content")
     old, new = event.text("tool_input", "old_string"), event.text("tool_input", "new_string")
     if old and old in before:
@@ -38,20 +70,20 @@ def _text_after(event: Event, before: str) -> str:
     return new
 
 
-def _is_overruled(folder: str, path: str, kind: str) -> bool:
-    from memkeeper.core.config import config_or_defaults
+def _added(change: Change) -> tuple[int, str] | None:
+    """The line and kind of the first new credential. One that was there already may be on its way out."""
+    before, after = change.before, change.after
+    found = list(credentials.find_unvouched(after))
+    if not found:
+        return None
+    known = Counter(before[start:end] for start, end, _ in credentials.find_unvouched(before))
+    for start, end, kind in found:
+        known[after[start:end]] -= 1
+        if known[after[start:end]] < 0 and not _is_overruled(change, kind):
+            return after.count("\n", 0, start) + 1, kind
+    return None
 
-    config = config_or_defaults(folder)
-    name = os.path.relpath(os.path.realpath(path), folder).replace(os.sep, "/")
-    return "credentials" in config.silenced or config.dismisses("secret", name, kind)
 
-
-def _refusal(name: str, line: int, kind: str) -> Reply:
-    where = f"line {line} of {one_line(name, 100)}"
-    return denial(
-        f"Nothing was written: {where} would hold a credential ({kind}), and memory is sent to the model in later "
-        "sessions. Save it without the value, and say where the value is kept instead. "
-        f"Only if it is no secret, add {credentials.VOUCHER} to that line.",
-        f"memkeeper stopped a credential ({kind}) from being saved in {where}. "
-        f"If it is no secret, have Claude add {credentials.VOUCHER} to that line.",
-    )
+def _is_overruled(change: Change, kind: str) -> bool:
+    config = config_or_defaults(change.folder)
+    return "credentials" in config.silenced or config.dismisses("secret", change.name, kind)

@@ -1,17 +1,21 @@
-"""How long each hook may take, how much it reads, and which checkout it judges by."""
+"""How long each hook may take, and how much it reads."""
 
 import os
 
-from memkeeper.claude.events import Event
-from memkeeper.claude.folders import checkout_root, project_root
+from memkeeper.core import utf8
 
 START_SECONDS = 8
 START_PROJECT_SECONDS = 3  # of those, for asking about the project
-NOTE_SECONDS = 3  # after a Read, a save or a shell command
+GUARD_SECONDS = 4  # for deciding whether to refuse a call
+RECORD_SECONDS = 3  # for recording memory around a call
+AFTER_WRITE_SECONDS = 6  # for recording what a call wrote, and checking it
+NOTE_SECONDS = 3  # after a Read, or a change to the project
 NOTE_PROJECT_SECONDS = 2
+CHECKPOINT_SECONDS = {"SessionStart": 8.0, "Stop": 8.0, "SessionEnd": 3.0}
 LEDGER_SECONDS = 4
 MAX_CHARACTERS = 256 * 1024  # of one file
 NOTE_CHARACTERS = 64 * 1024  # the same in mid-session, where there is less time
+_MAX_BYTES = 8 * 1024 * 1024  # that are searched for credentials
 
 
 def read_start(path: str, size: int) -> bytes:
@@ -25,10 +29,5 @@ def read_start(path: str, size: int) -> bytes:
         return b""
 
 
-def session_launch(event: Event) -> str:
-    """Where the session started, or the worktree of the same project that it has entered since."""
-    if event.cwd != event.launch:
-        checkout = checkout_root(event.cwd)
-        if checkout != checkout_root(event.launch) and project_root(checkout) == project_root(event.launch):
-            return checkout
-    return os.path.realpath(event.launch)
+def read_text(path: str) -> str:
+    return utf8.lossy(read_start(path, _MAX_BYTES))

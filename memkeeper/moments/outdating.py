@@ -3,47 +3,68 @@
 import os
 import posixpath
 import re
+import time
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
-from memkeeper.claude.events import Event
-from memkeeper.claude.folders import checkout_root, memory_dir, memory_is_on
-from memkeeper.moments.limits import NOTE_CHARACTERS, NOTE_PROJECT_SECONDS, read_start, session_launch
+from memkeeper.claude.events import Note
+from memkeeper.claude.folders import memory_is_on
+from memkeeper.core.paths import lineage
+from memkeeper.moments.call import Call
+from memkeeper.moments.limits import NOTE_CHARACTERS, NOTE_PROJECT_SECONDS, NOTE_SECONDS, read_start
+from memkeeper.moments.steps import notes_in_time
 from memkeeper.project.git import Git, NoAnswer
 from memkeeper.project.recent import Recent, recent_changes
 from memkeeper.project.source import words
 
 _MAX_SUSPECTS = 200
-_SLACK_SECONDS = 10  # between the command's end and this hook's question
-_USUAL_SECONDS = 20  # of a command, where the client does not say
+_SLACK_SECONDS = 2  # some file systems round their times
 _UNNAMED_FILES = ("xargs", "-delete", "-exec", "$(", "`")  # with these, a command may remove anything
 _EXPANSION = r"\$\{[^{}]*\}|\$[\w@*]+|\{[^{}]*\}"
 
 
-def outdated_note(event: Event, commits: int, removes: bool) -> str:
-    """`commits` is how many the command may have made."""
-    folder = memory_dir(event.launch)
-    if not os.path.isdir(folder) or not memory_is_on(event.launch):
-        return ""
-    launch = session_launch(event)
-    git = Git(checkout_root(launch), NOTE_PROJECT_SECONDS)
-    duration = event.number("duration_ms") / 1000 or _USUAL_SECONDS
-    seconds = duration + _SLACK_SECONDS
-    try:
-        recent = recent_changes(git, commits, seconds, with_deletions=removes)
-    except NoAnswer:  # the session's start has said why
-        return ""
-    command = event.text("tool_input", "command")
-    recent = recent._replace(deleted=[path for path in recent.deleted if _may_have_removed(command, path)])
-    suspects = _suspects(folder, git.root, recent)
-    if not suspects:
-        return ""
-    from memkeeper.moments.outdated_text import note_on_suspects
+class _ProjectChange(NamedTuple):
+    call: Call
+    began: float
+    commits: int  # how many the call made
+    has_removed: bool  # it has a command such as `rm` or `mv`
 
-    return note_on_suspects(event, folder, launch, suspects, recent)
+
+def after_project_change(call: Call, began: float, commits: int, has_removed: bool) -> list[Note]:
+    if_late = f"memory was not checked against that call within {NOTE_SECONDS} seconds."
+    change = _ProjectChange(call, began, commits, has_removed)
+    return notes_in_time(call.event, [_outdated_note], change, NOTE_SECONDS, if_late)
+
+
+def _outdated_note(change: _ProjectChange) -> Note | None:
+    event, folders = change.call.event, change.call.folders
+    if not os.path.isdir(folders.memory) or not memory_is_on(event.launch):
+        return None
+    git = Git(folders.checkout, NOTE_PROJECT_SECONDS)
+    seconds = time.time() - change.began + _SLACK_SECONDS
+    try:
+        recent = recent_changes(git, change.commits, seconds, with_deletions=change.has_removed or not change.commits)
+    except NoAnswer:  # the session's start has said why
+        return None
+    recent = recent._replace(deleted=[path for path in recent.deleted if _has_deleted(change, path)])
+    suspects = _suspects(folders.memory, git.root, recent)
+    if not suspects:
+        return None
+    from memkeeper.moments.outdated_text import note_on_suspects  # most commits concern no memory, and end above
+
+    return Note(note_on_suspects(event, folders.memory, folders.launch, suspects, recent))
+
+
+def _has_deleted(change: _ProjectChange, path: str) -> bool:
+    """Another session, or the person, may have deleted other files of the same checkout."""
+    folders = lineage(os.path.join(change.call.folders.checkout, path))[1:]
+    nearest = next(filter(os.path.isdir, folders))
+    if os.path.getmtime(nearest) < change.began - _SLACK_SECONDS:
+        return False
+    return not change.has_removed or _may_have_removed(change.call.event.command, path)
 
 
 def _may_have_removed(command: str, path: str) -> bool:
-    """Another session, or the person, may have deleted other files of the same checkout."""
     if any(mark in command for mark in _UNNAMED_FILES):
         return True
     if any(fnmatchcase(name, pattern) for pattern in _patterns(command) for name in path.split("/")):

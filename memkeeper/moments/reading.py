@@ -2,24 +2,30 @@
 
 import zlib
 
-from memkeeper.claude.events import Event, Reply
-from memkeeper.moments.memory_file import MemoryFile, note_on
-
-TYPE_CHECKING = False  # a file in a folder that is only called "memory" should not pay for this import
-if TYPE_CHECKING:
-    from memkeeper.claims.standing import Lead
+from memkeeper.claims.standing import FINE, WRONG, Lead, standing_of
+from memkeeper.claims.verdicts import UNKNOWN
+from memkeeper.claude.events import Event, Note, Reply, reply_with
+from memkeeper.claude.session_folders import SessionFolders, name_in
+from memkeeper.core.text import one_line
+from memkeeper.moments import notes, told
+from memkeeper.moments.limits import NOTE_SECONDS
+from memkeeper.moments.memory_file import MemoryFile, open_memory
+from memkeeper.moments.steps import notes_in_time
+from memkeeper.project.git import GAPS_OF_THE_CLONE
 
 _REWORKS_SHOWN = 3
 
 
-def after_read(event: Event) -> Reply | None:
-    return note_on(event, "read", _note)
+def note_on_read(event: Event, folders: SessionFolders, folder: str) -> Reply | None:
+    def step(name: str) -> Note | None:
+        memory = open_memory(event, folders, folder, name)
+        return Note(_note(memory)) if memory and "read" not in memory.config.silenced else None
+
+    if_late = f"a memory was not checked, as that took over {NOTE_SECONDS} seconds."
+    return reply_with(event, notes_in_time(event, [step], name_in(folder, event.file), NOTE_SECONDS, if_late))
 
 
 def _note(memory: MemoryFile) -> str:
-    from memkeeper.claims.standing import FINE, WRONG, standing_of
-    from memkeeper.moments import notes, told
-
     found = standing_of(memory.document, memory.judgement(), memory.kept, memory.config)
     if found.verdict == FINE:
         return _gap_note(memory)
@@ -42,10 +48,8 @@ def _note(memory: MemoryFile) -> str:
     return "\n".join([*lines, notes.IS_DATA])
 
 
-def _worth_showing(leads: "list[Lead]") -> "list[Lead]":
+def _worth_showing(leads: list[Lead]) -> list[Lead]:
     """Strongest first. Beside real evidence, a name that is merely not found would invite a needless edit."""
-    from memkeeper.claims.verdicts import UNKNOWN
-
     if any(lead.is_proven or lead.is_doubt for lead in leads):
         leads = [lead for lead in leads if lead.verdict.state != UNKNOWN]
     return sorted(leads, key=lambda lead: (not lead.is_proven, not lead.is_doubt))
@@ -53,10 +57,6 @@ def _worth_showing(leads: "list[Lead]") -> "list[Lead]":
 
 def _gap_note(memory: MemoryFile) -> str:
     """Silence would pass for a clean result. The clone's own gaps last, so only the person is told of those."""
-    from memkeeper.core.text import one_line
-    from memkeeper.moments import notes, told
-    from memkeeper.project.git import GAPS_OF_THE_CLONE
-
     gaps = [gap for gap in memory.judge.project.gaps if gap not in GAPS_OF_THE_CLONE]
     if not gaps or not told.tell(memory.event, "gaps", {zlib.crc32(gaps[0].cause.encode())}):
         return ""

@@ -1,45 +1,58 @@
-"""After a save of a memory: a twin that exists already, or a claim that is false as written."""
+"""After a save of a memory, by whatever tool: a twin that exists already, or a claim that is false as written."""
 
 import contextlib
 import zlib
+from typing import NamedTuple
 
-from memkeeper.claude.events import Event, Reply
-from memkeeper.moments.memory_file import MemoryFile, note_on
+from memkeeper.claims.recording import record
+from memkeeper.claims.standing import Lead
+from memkeeper.claude.events import Note
+from memkeeper.core.errors import Refused
+from memkeeper.lint.similar import twin_of
+from memkeeper.memory.document import is_named_like_index
+from memkeeper.memory.snapshot import GRAPH, Snapshot
+from memkeeper.moments import notes, told
+from memkeeper.moments.call import Call
+from memkeeper.moments.memory_file import MemoryFile, open_memory
+from memkeeper.moments.recording import Change
+from memkeeper.moments.steps import notes_of
 
 
-def after_save(event: Event) -> Reply | None:
-    return note_on(event, "save", _note)
+class Save(NamedTuple):
+    memory: MemoryFile
+    before: str  # the file's text. It is empty for a new file
+    after: str
 
 
-def _note(memory: MemoryFile) -> str:
-    from memkeeper.moments import notes
+def notes_on_save(call: Call, change: Change) -> list[Note]:
+    memory = open_memory(call.event, call.folders, change.folder, change.name)
+    if not memory or "save" in memory.config.silenced:
+        return []
+    return notes_of(call.event, STEPS, Save(memory, change.before, change.after))
 
+
+def _date_new_text(save: Save) -> None:
+    """Now, as the same turn may go on to change the code that it cites."""
+    memory = save.memory
     if memory.is_about_project:
-        _enter_in_ledger(memory)
-    found = [*_twins(memory), *_false_claims(memory)]
+        with contextlib.suppress(OSError, Refused):  # the checkpoint tries again
+            record(memory.folder, memory.folders.launch, [memory.document], seconds=1, is_whole_folder=False)
+
+
+def _second_look(save: Save) -> Note | None:
+    memory = save.memory
+    found = [*_twins(memory), *_false_claims(save)]
     if not found:
-        return ""
+        return None
     opening = f"memkeeper: {notes.quoted(memory.document.name)} is saved, but needs a second look."
     bullets = notes.bullets(found, memory.command("review"))
-    return "\n".join([opening, *bullets, "Correct it now, while you know what you meant.", notes.IS_DATA])
+    return Note("\n".join([opening, *bullets, "Correct it now, while you know what you meant.", notes.IS_DATA]))
 
 
-def _enter_in_ledger(memory: MemoryFile) -> None:
-    """Now, as the same turn may go on to change the code that it cites."""
-    from memkeeper.claims.recording import record
-    from memkeeper.core.errors import Refused
-
-    with contextlib.suppress(OSError, Refused):  # the checkpoint tries again
-        record(memory.folder, memory.launch, [memory.document], seconds=1, is_whole_folder=False)
-
-
-def _false_claims(memory: MemoryFile) -> list[str]:
+def _false_claims(save: Save) -> list[str]:
     """Only in the sentences that this save wrote. The others were reported when the file was read."""
-    from memkeeper.claims.standing import Lead
-    from memkeeper.moments import notes, told
-
-    document = memory.document
-    earlier = memory.event.text("tool_response", "originalFile").replace("\r\n", "\n")
+    memory, document = save.memory, save.memory.document
+    earlier = save.before.replace("\r\n", "\n")
     false = []
     for verdict in memory.judgement().verdicts:
         passage = document.passage_at(verdict.claim.start)
@@ -52,11 +65,6 @@ def _false_claims(memory: MemoryFile) -> list[str]:
 
 
 def _twins(memory: MemoryFile) -> list[str]:
-    from memkeeper.lint.similar import twin_of
-    from memkeeper.memory.document import is_named_like_index
-    from memkeeper.memory.snapshot import GRAPH, Snapshot
-    from memkeeper.moments import notes, told
-
     document = memory.document
     if document.scan.is_index:
         return []
@@ -69,3 +77,7 @@ def _twins(memory: MemoryFile) -> list[str]:
     if not told.tell(memory.event, "twins", {pair}):
         return []
     return [f"{notes.quoted(twin.name)} covers the same thing. Read it, and keep one memory that says what is true."]
+
+
+# Each step gets the `Save`, and may return a `Note`: a paragraph for Claude, and a line for the person.
+STEPS = [_date_new_text, _second_look]

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from memkeeper.core.text import units
-from memkeeper.handoff import PLACES
+from memkeeper.handoff.watch import PLACES
 
 from support.planted import TOKEN
 from support.world import short_of_time, write

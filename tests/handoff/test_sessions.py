@@ -8,7 +8,7 @@ import pytest
 
 from memkeeper.claude.events import Event
 from memkeeper.core import state
-from memkeeper.handoff.tool_calls import before_tool_call
+from memkeeper.moments.before_call import before_call
 
 from support.planted import TOKEN
 from support.world import contents, write
@@ -89,7 +89,7 @@ def test_overlapping_writes_without_the_command(world, one, two, tool):
     for client, text in [(one, "Finish refunds."), (two, "Finish search.")]:
         payload = json.dumps({"session_id": client.session, "cwd": str(world.project), **call})
         with mock.patch.dict(os.environ, client.env):
-            before_tool_call(Event(payload.encode()))
+            before_call(Event(payload.encode()))
         write(path, text)
     one.stop()
     assert "Finish refunds." in one.clear() and "Finish search." in two.clear()
@@ -178,7 +178,7 @@ def test_a_worktree_that_is_removed_before_the_turn_ends(world, one):
     world.git("worktree", "add", "../refunds")
     write(world.project.parent / "refunds/HANDOFF.md", "Retry the webhook.")
     call = {"tool_name": "Bash", "tool_input": {"command": "git worktree remove --force ../refunds"}}
-    before_tool_call(Event(json.dumps({"cwd": str(world.project), **call}).encode()))
+    before_call(Event(json.dumps({"cwd": str(world.project), **call}).encode()))
     world.git("worktree", "remove", "--force", "../refunds")
     assert listed(world, "title", "checkout_removed") == [("Retry the webhook.", True)]
 
@@ -221,7 +221,9 @@ def test_a_fault_in_the_copies_stops_neither_the_history_nor_the_handoff(world, 
 
 
 def test_a_fault_in_the_history_does_not_stop_the_copies(world, one):
-    state.write_atomically(state.folder_state(world.memory, "history", "seen.json"), b'{"version": 99}')
+    state.write_atomically(state.folder_state(world.memory, "history", "changes"), b"A file where a folder belongs.")
+    world.hook("checkpoint")
+    world.remember("deploys")
     one.save("Finish refunds.")
     assert (world.config / "memkeeper/last-hook-error.log").exists()
     (world.project / "HANDOFF.md").unlink()

@@ -7,19 +7,20 @@ from types import SimpleNamespace
 
 import pytest
 
-from memkeeper.claude.budget import OutOfTime, within
+from memkeeper.claude.deadline import OutOfTime, within
 from memkeeper.claude.events import Event
 from memkeeper.core import state
 from memkeeper.history import checkpoint as recording
-from memkeeper.history import session
 from memkeeper.install.wiring import HOOKS
+from memkeeper.moments.end_of_turn import end_of_turn
+from memkeeper.moments.limits import CHECKPOINT_SECONDS
 
 from support.world import short_of_time, write
 
 
 def fire(world, event):
     payload = {"hook_event_name": event, "session_id": "one", "cwd": str(world.project)}
-    return session.checkpoint(Event(json.dumps(payload).encode()))
+    return end_of_turn(Event(json.dumps(payload).encode()))
 
 
 def summaries(world):
@@ -34,8 +35,8 @@ def time_runs_out_after(monkeypatch, files):
 
 def test_every_event_has_a_budget_under_half_its_timeout():
     timeouts = {hook.event: hook.timeout for hook in HOOKS if hook.name == "checkpoint"}
-    assert timeouts.keys() == session.BUDGET_SECONDS.keys()
-    assert all(session.BUDGET_SECONDS[event] < timeout / 2 for event, timeout in timeouts.items())
+    assert timeouts.keys() == CHECKPOINT_SECONDS.keys()
+    assert all(CHECKPOINT_SECONDS[event] < timeout / 2 for event, timeout in timeouts.items())
 
 
 def test_work_that_overruns_is_left_and_an_error_is_passed_on():

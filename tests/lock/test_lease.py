@@ -28,29 +28,19 @@ def test_the_fourth_distinct_file_takes_a_lease_and_small_saves_pass(world):
     assert not lock(world)["locked"] and all(save(world, "b", *"wxyz"))
 
 
-def test_a_shell_command_counts_each_file(world):
-    for name in "abcd":
-        world.remember(name)
+def test_a_lease_stops_a_shell_command_and_says_what_passes(world):
     assert all(save(world, "a", *"1234"))
-    assert world.guard("Bash", command=f"cd '{world.memory}' && mkdir -p . && rm a.md") is None
-    assert world.guard("Bash", command=f"cd '{world.memory}' && rm *.md")
+    reason = world.guard("Bash", command=f"rm '{world.index}'")["hookSpecificOutput"]["permissionDecisionReason"]
+    assert "plain read" in reason and "with Write or Edit, still passes" in reason
 
 
-@pytest.mark.parametrize(
-    ("command", "is_large"),
-    [
-        ("for f in a b c d; do echo x >> $f.md; done", True),
-        ("for f in a b c; do echo x >> $f.md; done", False),
-        ("ls | xargs rm", True),
-        ("find . -name '*.md' -delete", True),
-        ("find . -name a.md -delete", False),
-        ("rm {a,b,c,d}.md", True),
-    ],
-)
-def test_a_large_shell_write_takes_the_lease(world, command, is_large):
-    for name in "abcd":
-        world.remember(name)
-    assert world.guard("Bash", command=f"cd '{world.memory}' && {command}") is None
+@pytest.mark.parametrize(("names", "is_large"), [("abc", False), ("abcd", True)])
+def test_a_large_shell_write_takes_the_lease(world, names, is_large):
+    command = f"./tidy.sh '{world.memory}'"
+    assert world.guard("Bash", command=command) is None
+    for name in names:
+        world.remember(name, listed=False)
+    world.after_tool("outdated", "Bash", command=command, session="other")
     assert lock(world)["locked"] == is_large
 
 

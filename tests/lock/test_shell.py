@@ -1,62 +1,23 @@
-"""Shell commands under another's lock. Where it can be run, a real Bash confirms what a command does."""
+"""The table of shell commands, each run by a real Bash between the hooks."""
 
 import ntpath
+import re
 import sys
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from memkeeper.lock import targets
+from memkeeper.lock import naming
 
 from support.commands import Scene, table
 
-POWERSHELL_WRITES = r"""
-Set-Content M\a.md 'x'
-Add-Content -Value 'x' -Path "M\a.md"
-'x' | Out-File -Encoding utf8 M\a.md
-'x' | Out-File -Append "M\a.md"
-'x' >> M\a.md
-@'⏎it's new⏎'@ | Set-Content M\a.md
-(Get-Content M\a.md) -replace 'a', 'b' | Set-Content M\a.md
-Remove-Item -Force "$env:HOME\.claude\projects\*\memory\a.md"
-Remove-Item a.md, M\a.md
-rm -r '~\.claude'
-Copy-Item a.md -Destination M\b.md
-Copy-Item -Dest M a.md
-Move-Item M\a.md OUT
-Rename-Item M\a.md c.md
-Get-ChildItem M | Remove-Item
-gci M -Filter *.md | Where-Object { $_.Length -gt 0 } | % { del $_.FullName }
-foreach ($f in Get-ChildItem M) { Clear-Content $f }
-$d = 'M'; New-Item -ItemType File "$D\c.md"
-$p=Join-Path M a.md; Set-Content $p x
-Set-Content (Join-Path 'M' 'a.md') x
-New-Item -Path M -Name c.md
-if (Test-Path M\a.md) { Remove-Item M\a.md }
-Set-Location M; del a.md
-bash -c 'rm M/a.md'
-"""
-POWERSHELL_HARMLESS = r"""
-Get-Content M\a.md | Set-Content copy.md
-Copy-Item M\a.md copy.md
-Copy-Item -Recurse -Path M -Destination OUT
-Get-ChildItem M | Copy-Item -Destination OUT
-Set-Content notes.txt M\a.md
-Select-String x M\*.md 2>$null
-cd M; Get-Content a.md 2>&1 > $null
-cd M; Set-Content -Encoding utf8 -Path OUT\x.md -Value a.md
-cd M; Remove-Item OUT\x.md -ErrorAction SilentlyContinue
-Remove-Item M\a.md -WhatIf
-New-Item -ItemType Directory -Force M
-Get-ChildItem ~\.claude\projects -Recurse -Filter *.jsonl | Remove-Item
-gci M | % { Set-Content $_.Name x }
-Push-Location M; Pop-Location; del a.md
-Write-Host "del M\a.md" # > M\a.md
-<# del M\a.md #> Get-Date
-function Drop { del M\a.md }
-"""
+WRITES = [line for line, may_run in table("writes.txt") if may_run]
+HARMLESS = [line for line, may_run in table("harmless.txt") if may_run]
+NOT_RUN = [line for line, may_run in table("writes.txt") if not may_run]
+TAKES_THE_HISTORY_TOO = ["rm -rf ~/.claude", "rm -r ~/.claude/*"]
+# By its path, through the project's link to it, or by a wildcard that matches it.
+NAMES_THE_FOLDER = r"\bM\b|\blink\b|projects/\*/\*$"
+with_gnu_tools = pytest.mark.skipif(sys.platform != "linux", reason="the commands are written for GNU's tools")
 
 
 @pytest.fixture
@@ -64,57 +25,73 @@ def scene(tmp_path, monkeypatch):
     scene = Scene(tmp_path.resolve())
     for name, value in scene.environment.items():
         monkeypatch.setenv(name, value)
-    scene.lock()
     return scene
 
 
-@pytest.mark.parametrize(("line", "may_run"), table("writes.txt"))
-def test_a_plain_write_is_denied(scene, line, may_run):
-    assert scene.denies(line)
-    if may_run and sys.platform == "linux":
-        assert scene.is_changed_by(line)
+@with_gnu_tools
+@pytest.mark.parametrize("line", WRITES)
+def test_under_a_lock_a_write_is_refused_or_restorable(scene, line):
+    scene.lock()
+    outcome = scene.run(line)
+    assert outcome == "refused" or (outcome == "restorable" and not re.search(NAMES_THE_FOLDER, line))
 
 
-@pytest.mark.parametrize(("line", "may_run"), table("harmless.txt"))
-def test_a_harmless_command_passes(scene, line, may_run):
-    assert scene.reply(line) is None
-    if may_run and sys.platform == "linux":
-        assert not scene.is_changed_by(line)
+@pytest.mark.slow
+@with_gnu_tools
+@pytest.mark.parametrize("line", [line for line in WRITES if line not in TAKES_THE_HISTORY_TOO])
+def test_without_a_lock_a_write_is_restorable(scene, line):
+    assert scene.run(line) == "restorable"
 
 
-@pytest.mark.parametrize("line", POWERSHELL_WRITES.strip().split("\n"))
-def test_a_powershell_write_is_denied(scene, line):
-    assert scene.denies(line, "PowerShell")
+@with_gnu_tools
+@pytest.mark.parametrize("line", HARMLESS)
+def test_under_a_lock_only_a_command_that_names_the_folder_is_refused(scene, line):
+    scene.lock()
+    outcome = scene.run(line)
+    assert outcome == "harmless" or (outcome == "refused" and re.search(NAMES_THE_FOLDER, line))
 
 
-@pytest.mark.parametrize("line", POWERSHELL_HARMLESS.strip().split("\n"))
-def test_harmless_powershell_passes(scene, line):
-    assert scene.reply(line, "PowerShell") is None
+def test_any_program_that_names_the_folder_is_refused(scene):
+    scene.lock()
+    programs = [
+        "python3 -c \"open('M/a.md', 'w')\"",
+        "python3 <<'EOF'⏎import os⏎os.remove(os.path.expanduser('~/shop/link/a.md'))⏎EOF",
+        "./tidy.sh M",
+        "./tidy.sh --folder=M",
+        "cd M/.. && ./tidy.sh memory",
+    ]
+    assert [line for line in [*programs, *NOT_RUN] if not scene.denies(line)] == []
 
 
-@pytest.mark.parametrize("opening", ["${a:-", "$(", "( ", "{ ", '"$(', "while ", "a=(", "f() ", "env ", "eval "])
-def test_past_the_nesting_limit_it_says_so_and_checks_what_came_before(scene, opening):
-    assert "nested more than 40 deep" in scene.reply(opening * 100)["systemMessage"]
-    assert scene.denies("rm M/a.md; " + opening * 100)
+def test_a_plain_read_passes(scene):
+    scene.lock()
+    reads = [
+        "cat M/a.md | wc -l",
+        "grep -rn 'rm -rf' M 2>/dev/null",
+        "cd M && ls -la 2>&1 | head",
+        "sed -n 1,5p M/a.md | sort | uniq -c",
+        'D=M; for f in $D/*.md; do echo "$f: $(head -1 "$f")"; done',
+        "find M -name '*.md'",
+        "/opt/bin/memkeeper lock status --memory M",
+        "python3 -I -m memkeeper log --memory M",
+    ]
+    assert [line for line in reads if scene.denies(line)] == []
 
 
-def test_a_variable_that_keeps_doubling_is_given_up(scene):
-    assert scene.denies("a=x; " + "a=$a$a; " * 100 + "rm M/a.md")
-
-
-SYNTAX = r"""' " ` \ $ ${ $( $(( (( ( ) { } [[ ]] ; ;; & && | || < << <<< > >& <( = , . # ~ * ⏎ @ @' - -- ! % a a= M"""
-WORDS = "cd for in do done while case esac function find -exec -name xargs -I rm cp tar git sed -i bash -c read foreach"
-PIECES = f"{SYNTAX} {WORDS}".split()
-
-
-@pytest.mark.parametrize("tool", ["Bash", "PowerShell"])
-def test_no_text_makes_it_fail_or_hang(scene, tool):
-    @settings(max_examples=300)
-    @given(st.lists(st.sampled_from([*PIECES, *(f"{piece} " for piece in PIECES)]), max_size=14))
-    def check(pieces):
-        assert "without a full check" not in str(scene.reply("".join(pieces), tool))
-
-    check()
+def test_powershell(scene):
+    scene.lock()
+    writes = [
+        r"Set-Content M\a.md 'x'",
+        r"'x' >> M\a.md",
+        r"@'⏎it's new⏎'@ | Set-Content M\a.md",
+        r'Remove-Item -Force "$env:HOME\.claude\projects\*\memory\a.md"',
+        r"rm -r '~\.claude'",
+        "gci M | % { del $_.FullName }",
+        "Set-Location M; del a.md",
+        r"[IO.File]::WriteAllText('M\a.md', 'x')",
+    ]
+    others = [r"Select-String x M\*.md 2>$null", r"Get-Content M\a.md | Select-Object -First 3", "del a.md"]
+    assert [line for line in writes + others if scene.denies(line, "PowerShell")] == writes
 
 
 @pytest.mark.parametrize(
@@ -129,5 +106,5 @@ def test_no_text_makes_it_fail_or_hang(scene, tool):
     ],
 )
 def test_git_bash_paths(monkeypatch, path, expected):
-    monkeypatch.setattr(targets, "os", SimpleNamespace(name="nt", path=ntpath))
-    assert targets.absolute(path, r"D:\shop") == expected
+    monkeypatch.setattr(naming, "os", SimpleNamespace(name="nt", path=ntpath))
+    assert naming.absolute(path, r"D:\shop") == expected

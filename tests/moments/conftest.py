@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 
 from support.world import code, memory_text, write
@@ -42,6 +44,17 @@ class Session:
         write(path, earlier.replace(old, new))
         response = {"originalFile": earlier.replace("\r\n", "\n")}
         return self.world.after_tool("save", "Edit", response=response, file_path=path, **self.fields)
+
+    def begin(self, command, tool="Bash"):
+        """The hook before a call, whose work the test goes on to do."""
+        return self.world.hook("guard", "PreToolUse", tool_name=tool, tool_input={"command": command}, **self.fields)
+
+    def shell(self, command):
+        """A Bash call that really runs, with the memory folder in $M."""
+        command = command.replace("$M", f"'{self.world.memory}'")
+        assert self.begin(command) is None
+        done = subprocess.run(["bash", "-c", command], cwd=self.world.project, capture_output=True)
+        return self.ran(command, "PostToolUseFailure" if done.returncode else "PostToolUse")
 
     def ran(self, command, event="PostToolUse", tool="Bash"):
         """The test has done what the command does."""

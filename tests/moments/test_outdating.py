@@ -113,10 +113,11 @@ def test_the_memory_is_found_among_hundreds_that_cite_a_namesake(world, session)
     assert named(session.ran(COMMIT)) == ["z.md"]
 
 
-def test_two_commits_in_one_command(world, session, sound):
+def test_two_commits_by_a_script(world, session, sound):
+    session.begin("./release.sh")
     world.move("src/audit.ts", "src/trail.ts")
     world.commit({"notes.txt": "x"})
-    assert MOVED in session.ran(f"{COMMIT} && git add . && {COMMIT}")
+    assert MOVED in session.ran("./release.sh")
 
 
 @pytest.mark.parametrize("how", ["--no-ff", "--ff-only"])
@@ -125,6 +126,7 @@ def test_a_merge_brings_all_of_its_commits(world, session, sound, how):
     world.move("src/audit.ts", "src/trail.ts")
     world.commit({"notes.txt": "x"})
     world.git("switch", "main")
+    session.begin(f"git merge {how} topic")
     world.git("merge", how, "--no-edit", "topic")
     assert MOVED in session.ran(f"git merge {how} topic")
 
@@ -147,7 +149,23 @@ def test_an_unrelated_commit_or_a_small_edit_adds_nothing(world, session, stale)
 def test_a_command_that_changes_nothing_adds_nothing(world, session, sound):
     world.move("src/audit.ts", "src/trail.ts")
     for command in ("git status", "git log | grep commit", "git merge-base HEAD main", "npm run format", "rm -rf dist"):
+        session.begin(command)
         assert session.ran(command) == "", command
+
+
+def test_a_commit_or_a_staged_move_by_an_mcp_tool(world, session, sound):
+    session.begin("", tool="mcp__git__move")
+    world.move("src/audit.ts", "src/trail.ts", commit=False)
+    world.git("mv", "src/cart.ts", "src/a_much_longer_name_for_the_cart.ts")
+    assert MOVED in session.ran("", tool="mcp__git__move")
+    session.other().begin("", tool="mcp__git__commit")
+    world.commit()
+    assert MOVED in session.other().ran("", tool="mcp__git__commit")
+
+
+def test_a_commit_made_just_before_the_call_is_not_its_own(world, session, sound):
+    world.move("src/audit.ts", "src/trail.ts")
+    assert session.shell(COMMIT) == ""
 
 
 def age_reflog(world, seconds):

@@ -1,4 +1,4 @@
-"""A locked memory folder to try shell commands on, with the guard and with a real Bash."""
+"""A memory folder to try shell commands on, between the hooks and with a real Bash."""
 
 import json
 import os
@@ -6,11 +6,13 @@ import re
 import subprocess
 import tarfile
 
-from memkeeper.claude.events import Event
+from memkeeper.claude.events import Event, is_denial
 from memkeeper.claude.folders import slug
-from memkeeper.lock import guard, transitions
+from memkeeper.history.store import Store
+from memkeeper.lock import transitions
 from memkeeper.lock.record import Holder
-from memkeeper.moments.credentials import refuse_credentials
+from memkeeper.moments.after_call import after_call
+from memkeeper.moments.before_call import before_call
 
 from support.world import CHECKOUT, contents, write
 
@@ -33,6 +35,7 @@ class Scene:
         self.environment = {"HOME": str(home), "CLAUDE_CONFIG_DIR": str(home / ".claude"), "TMPDIR": str(self.outside)}
         for name in ("MEMORY.md", "a.md", "b.md", "a b.md", "sub/d.md"):
             write(self.memory / name, "a rule\na reason\n", age_days=3)
+        self.reply = None
         (self.memory / "empty").mkdir()
         write(self.memory.parent / "s.jsonl", "{}", age_days=60)
         write(self.project / "a.md", "the project's\n")
@@ -47,17 +50,35 @@ class Scene:
         paths = {"M": str(self.memory), "OUT": str(self.outside)}
         return re.sub(r"(?<![\w%])(M|OUT)\b", lambda name: paths[name[0]], line).replace("⏎", "\n")
 
-    def reply(self, line, tool="Bash"):
-        call = {"tool_name": tool, "tool_input": {"command": self.spell(line)}}
-        event = Event(json.dumps({"session_id": "other", "cwd": str(self.project), **call}).encode())
-        return guard.check(event, refuse_credentials)
+    def event(self, name, line, tool="Bash", session="other"):
+        call = {"tool_name": tool, "tool_input": {"command": self.spell(line)}, "tool_use_id": line}
+        fields = {"hook_event_name": name, "session_id": session, "cwd": str(self.project), **call}
+        return Event(json.dumps(fields).encode())
 
     def denies(self, line, tool="Bash"):
-        return "hookSpecificOutput" in (self.reply(line, tool) or {})
+        return is_denial(before_call(self.event("PreToolUse", line, tool)))
 
-    def is_changed_by(self, line):
+    def run(self, line):
+        """Run it for real between the hooks, unless it is refused, and say what came of it."""
+        if self.denies(line):
+            return "refused"
         before = contents(self.memory, times=True)
+        texts = self._texts()
         environment = {"PATH": os.environ["PATH"], **self.environment}
         command = ["bash", "-c", self.spell(line)]
         subprocess.run(command, cwd=self.project, env=environment, input=b"", capture_output=True, timeout=30)
-        return contents(self.memory, times=True) != before
+        if contents(self.memory, times=True) == before:
+            return "harmless"
+        self.reply = after_call(self.event("PostToolUse", line))
+        return "restorable" if texts | self._texts() <= self._recorded_texts() else "lost"
+
+    def _texts(self):
+        found = contents(self.memory).items()
+        return {(name, data) for name, (data, _) in found if isinstance(data, bytes) and not name.startswith(".")}
+
+    def _recorded_texts(self):
+        store = Store(str(self.memory))
+        versions = list((store.manifest() or {}).items())
+        for record in store.newest_first():
+            versions += [(file.name, version) for file in record.files for version in file.versions]
+        return {(name, store.content(version).data) for name, version in versions}

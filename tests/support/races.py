@@ -5,8 +5,8 @@ import os
 import random
 import time
 
-from memkeeper.lock import transitions
-from memkeeper.lock.record import LOCK, RECORD, Holder, Lock, encode, live_lock, read_lock, this_process
+from memkeeper.lock import LOCK, transitions
+from memkeeper.lock.record import RECORD, Holder, Lock, encode, live_lock, read_lock, this_process
 
 from support.world import write
 

@@ -1,0 +1,70 @@
+"""Tell from git's own files, without running it, whether a call has committed or staged anything."""
+
+import os
+
+_COMMITTING = (b"commit", b"merge", b"revert", b"cherry-pick", b"am")  # as the reflog names them
+_MOST_BYTES = 256 * 1024
+
+
+def git_signature(checkout: str) -> dict[str, int]:
+    """The index goes by its size, since `git status` rewrites it with nothing changed."""
+    own, shared = _git_folders(checkout)
+    branch = _read(os.path.join(own, "HEAD")).decode(errors="replace").removeprefix("ref: ").strip()
+    branch_files = [os.path.join(shared, branch), os.path.join(shared, "reftable", "tables.list")]
+    return {
+        "reflog": _size(os.path.join(own, "logs", "HEAD")),
+        "index": _size(os.path.join(own, "index")),
+        "branch": max(map(_modified, branch_files)),
+    }
+
+
+def commits_since(checkout: str, before: dict[str, int], now: dict[str, int]) -> int:
+    """How many were made here. A checkout, a reset or a pull moves HEAD too, and is not counted."""
+    if not now["reflog"]:
+        return int(now["branch"] != before["branch"])
+    if now["reflog"] <= before["reflog"]:
+        return 0
+    own, _ = _git_folders(checkout)
+    moves = _read(os.path.join(own, "logs", "HEAD"), start=before["reflog"]).splitlines()
+    return sum(move.partition(b"\t")[2].startswith(_COMMITTING) for move in moves)
+
+
+def worktrees(checkout: str) -> list[str]:
+    """The repository's linked worktrees."""
+    _, shared = _git_folders(checkout)
+    try:
+        records = [entry.path for entry in os.scandir(os.path.join(shared, "worktrees"))]
+    except OSError:
+        return []
+    return [os.path.dirname(_pointed_to(record, "gitdir")) for record in records]
+
+
+def _git_folders(checkout: str) -> tuple[str, str]:
+    """That of this checkout alone, and the one that all worktrees share."""
+    own = os.path.join(checkout, ".git")
+    if not os.path.isfile(own):
+        return own, own
+    own = _pointed_to(checkout, ".git")
+    return own, _pointed_to(own, "commondir")
+
+
+def _pointed_to(folder: str, name: str) -> str:
+    target = os.fsdecode(_read(os.path.join(folder, name))).removeprefix("gitdir:").strip()
+    return os.path.realpath(os.path.join(folder, target))
+
+
+def _read(path: str, start: int = 0) -> bytes:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            file.seek(start)
+            return file.read(_MOST_BYTES)
+    except OSError:
+        return b""
+
+
+def _size(path: str) -> int:
+    return os.path.getsize(path) if os.path.isfile(path) else 0
+
+
+def _modified(path: str) -> int:
+    return os.stat(path).st_mtime_ns if os.path.isfile(path) else 0

@@ -1,0 +1,23 @@
+"""At a session's start, and again after /clear or a compaction: what Claude and the person are told of memory."""
+
+from memkeeper.claude.events import Event, Reply, reply_with
+from memkeeper.claude.folders import memory_is_on
+from memkeeper.core.launcher import command, share_with_session
+from memkeeper.moments import told
+from memkeeper.moments.briefing import Start, problems_note
+from memkeeper.moments.limits import START_SECONDS
+from memkeeper.moments.steps import notes_in_time
+
+# Each step gets the `Start`, and may return a `Note`: a paragraph for Claude, and a line for the person.
+STEPS = [problems_note]
+
+
+def start(event: Event) -> Reply | None:
+    share_with_session(event.launch)
+    if event.text("source") == "compact":
+        told.forget_session(event)
+    told.forget_old_sessions()
+    if not memory_is_on(event.launch):
+        return None
+    if_late = f"memory was not checked, as that took more than {START_SECONDS} seconds. Run: {command('lint')}"
+    return reply_with(event, notes_in_time(event, STEPS, Start(event), START_SECONDS, if_late))

@@ -1,0 +1,33 @@
+"""Imports are what a hook costs. They are counted with `-X importtime`, less those of a bare `import json`."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+
+def imported(world, code, payload=""):
+    command = [sys.executable, "-I", "-X", "importtime", "-c", code]
+    done = subprocess.run(command, input=payload, text=True, cwd=world.project, capture_output=True)
+    return {line.split()[-1] for line in done.stderr.splitlines()}, done.stdout
+
+
+def imported_by(world, hook, event, **fields):
+    payload = json.dumps({"hook_event_name": event, "session_id": "one", **fields})
+    modules, said = imported(world, f"from memkeeper.hooks.{hook} import main; main()", payload)
+    return modules - imported(world, "import json")[0], said
+
+
+@pytest.mark.parametrize(
+    ("after", "tool", "tool_input"),
+    [("save", "Edit", {"file_path": "src/app.py"}), ("outdated", "Bash", {"command": "npm test > out.log"})],
+)
+def test_an_ordinary_turn_stays_on_the_fast_paths(world, sound, after, tool, tool_input):
+    world.hook("checkpoint")
+    world.hook("checkpoint", "Stop")
+    for hook, event in [("guard", "PreToolUse"), (after, "PostToolUse"), ("checkpoint", "Stop")]:
+        modules, _ = imported_by(world, hook, event, tool_name=tool, tool_input=tool_input)
+        assert "memkeeper.moments.call" in modules
+        assert {module for module in modules if not module.startswith("memkeeper")} <= {"gc", "contextlib"}
+        assert "memkeeper.moments.steps" not in modules
