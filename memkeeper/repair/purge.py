@@ -9,8 +9,8 @@ from memkeeper.core import state, utf8
 from memkeeper.core.credentials import find_unvouched
 from memkeeper.core.errors import MemkeeperError, Refused
 from memkeeper.core.text import some
-from memkeeper.handoff.watch import NAME, handoff_files
 from memkeeper.handoff.copies import Copies
+from memkeeper.handoff.watch import NAME, handoff_files
 from memkeeper.history import erasing, scrubbing
 from memkeeper.history.apply import history, plan_and_apply, up_to_date
 from memkeeper.history.scrubbing import Credentials
