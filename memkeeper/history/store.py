@@ -173,9 +173,7 @@ class Store:
             return None
         try:
             return decode(state.read_record(self.path(name)))
-        except (MemkeeperError, KeyError, TypeError, ValueError) as error:
-            if isinstance(error, MemkeeperError) and not error.__cause__:  # from a newer memkeeper
-                raise
+        except (state.Damaged, KeyError, TypeError, ValueError):
             self.set_aside(name)
             return None
 

@@ -7,6 +7,7 @@ import pytest
 
 from memkeeper.core.errors import Refused
 from memkeeper.core.state import folder_state
+from memkeeper.memory.document import Document
 from memkeeper.memory.plan import Content, Plan, diff, read_content, same_bytes, spliced
 from memkeeper.memory.snapshot import Snapshot
 
@@ -54,6 +55,7 @@ def test_what_is_read_of_a_directory_entry(world, plan):
 
 def test_a_link_is_not_the_same_as_a_file_that_holds_its_target():
     assert same_bytes(NEW, NEW._replace(mode=0, mtime_ns=1)) and same_bytes(None, None)
+    assert not same_bytes(None, NEW)
     assert not any(same_bytes(NEW, other) for other in (None, NEW._replace(is_link=True), NEW._replace(data=b"")))
 
 
@@ -137,6 +139,26 @@ def test_an_edit_is_noted_only_if_it_changes_something(world, plan):
     assert plan.edits == []
     plan.edit(tax, iter([(0, 1, "Bo")]))
     assert plan.edits == [(tax, [(0, 1, "Bo")])] and plan.text("tax.md") == "Bold."
+
+
+def test_an_edit_outside_is_made_and_noted(world, plan):
+    path = str(write(world.project / "CLAUDE.md", "Old."))
+    document = Document(path, "Old.", 0)
+    plan.edit_outside(document, [(0, 1, "Bo")])
+    assert plan.text(path) == "Bold." and plan.edits == [(document, [(0, 1, "Bo")])]
+
+
+def test_a_file_that_is_changed_twice_is_still_checked_against_what_was_first_there(world, plan):
+    plan.write("notes.txt", "One.")
+    plan.write("notes.txt", "Two.")
+    assert plan.changes["notes.txt"].before.data == b"Old."
+
+
+def test_a_plan_for_a_folder_that_is_yet_to_be_made(world):
+    plan = Plan(Snapshot.read(str(world.home / "new")))
+    plan.write("tax.md", "New.")
+    assert (plan.content("tax.md").mode, plan.today) == (0o644, time.strftime("%Y-%m-%d", time.localtime(plan.now)))
+    assert plan.now > time.time() - DAY and Plan(plan.snapshot, now=5).now == 5
 
 
 def test_a_free_name_is_taken_neither_on_disk_nor_by_the_plan(plan):

@@ -99,7 +99,7 @@ def test_the_caller_is_the_session_with_its_client_or_else_the_person(monkeypatc
     monkeypatch.setenv("CLAUDE_PID", str(os.getpid()))
     assert current_caller() == ALIVE._replace(pid=0, started=0)
     monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", "one")
-    assert current_caller() == ALIVE._replace(session="one") and current_caller("two").session == "two"
+    assert current_caller() == this_process()._replace(session="one") and current_caller("two").session == "two"
     monkeypatch.setenv("CLAUDE_PID", "x")
     assert current_caller().pid == 0
 
@@ -189,7 +189,7 @@ def test_a_command_holds_it_as_a_process_until_its_outermost_block_ends(folder):
     with pytest.raises(ZeroDivisionError), holding(folder, ME, "outer"):
         with holding(folder, ME, "inner"):
             pass
-        assert read_lock(folder)[:3] == (ALIVE, "command", "outer")
+        assert read_lock(folder)[:3] == (this_process(), "command", "outer")
         raise ZeroDivisionError
     assert read_lock(folder) is None
 

@@ -19,6 +19,10 @@ _PRIME = 0x9E3779B97F4A7C15F3A5
 _REPLACE_RETRIES = 20 if os.name == "nt" else 0
 
 
+class Damaged(MemkeeperError):
+    """A record that cannot be read, and not because a newer memkeeper wrote it."""
+
+
 def state_path(*names: str) -> str:
     return os.path.join(config_dir(), "memkeeper", *names)
 
@@ -108,7 +112,7 @@ def read_record(path: str) -> "dict[str, Any]":
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise MemkeeperError(f"{path} is damaged: {error}", "Move it aside and try again.") from error
+        raise Damaged(f"{path} is damaged: {error}", "Move it aside and try again.") from error
     if newer:
         raise MemkeeperError(f"{path} was written by a newer memkeeper.", "Upgrade memkeeper.")
     return record
