@@ -55,12 +55,12 @@ def try_hook(handler: Json) -> str:
 
 
 def _build(project: Path, hook: Hook) -> bool:
-    """Returns whether the hook has anything to say there. The user's config may silence it, and one needs git."""
+    """Returns whether the hook has anything to say there. The user's config may silence it, and some need git."""
     for name, text in _FILES.items():
         (project / name).parent.mkdir(exist_ok=True)
         (project / name).write_text(text, encoding="utf-8")
     (project / "memory" / ".lock").mkdir()
-    can_see = hook.name != "outdated" or commit_sample(project, "Trial", int(time.time()))
+    can_see = _EXPECTED.get(hook.name) != _REMOVED or commit_sample(project, "Trial", int(time.time()))
     (project / _REMOVED).unlink()
     config = config_or_defaults(str(project / "memory"))
     finding = (
