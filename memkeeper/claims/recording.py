@@ -6,9 +6,9 @@ import time
 from memkeeper.claims import fingerprints, ledger
 from memkeeper.claims.ledger import MAX_PASSAGES, Ledger, Moment
 from memkeeper.claims.origins import written_by_its_dates
-from memkeeper.claude.budget import allowed
 from memkeeper.claude.folders import checkout_root
 from memkeeper.core import state
+from memkeeper.core.budget import allowed
 from memkeeper.memory.document import Document
 from memkeeper.project.changes import uncommitted_changes
 from memkeeper.project.gaps import NoAnswer

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from typing import TypeVar
 
-from memkeeper.claude.budget import allowed
+from memkeeper.core.budget import allowed
 
 Result = TypeVar("Result")
 

@@ -27,3 +27,11 @@ def same_file(one: str, other: str) -> bool:
         return one == other or os.path.samefile(one, other)
     except OSError:
         return False
+
+
+def with_tilde(path: str) -> str:
+    """A path as a person would write it, with ~ for their home."""
+    home = os.path.expanduser("~")
+    if is_inside(path, home):
+        return os.path.normpath(os.path.join("~", os.path.relpath(path, home)))
+    return path

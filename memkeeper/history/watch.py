@@ -3,7 +3,6 @@
 import os
 
 from memkeeper.core import state
-from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.paths import is_inside
 
 Signatures = dict[str, list[int]]
@@ -60,10 +59,7 @@ def _through_link(folder: str, name: str) -> Signatures:
 
 def last_seen(folder: str) -> Signatures | None:
     """None before the first record, and when what was noted cannot be read."""
-    try:
-        seen = state.read_record(history_path(folder, SEEN)).get("files")
-    except MemkeeperError:
-        return None
+    seen = state.read_or_empty(history_path(folder, SEEN)).get("files")
     return seen if isinstance(seen, dict) else None
 
 

@@ -8,7 +8,7 @@ import sys
 import time
 from typing import NamedTuple
 
-from memkeeper.core.state import sessions
+from memkeeper.claude.whereabouts import whereabouts
 from memkeeper.core.text import duration, one_line
 from memkeeper.lock import LOCK
 
@@ -115,11 +115,11 @@ def current_caller(session: str = "") -> Holder:
         return _holder(pid=0)
     pid = os.environ.get("CLAUDE_PID", "")
     client = _holder(int(pid) if pid.isdecimal() else 0)
-    return client._replace(session=session, whereabouts=sessions.whereabouts(session))
+    return client._replace(session=session, whereabouts=whereabouts(session))
 
 
 def session_author(session: str) -> str:
-    return Holder(session, whereabouts=sessions.whereabouts(session)).author
+    return Holder(session, whereabouts=whereabouts(session)).author
 
 
 def this_process() -> Holder:

@@ -2,9 +2,10 @@
 
 import os
 
+from memkeeper.claude import whereabouts
 from memkeeper.claude.events import Event, Reply
 from memkeeper.claude.folders import checkout_root, memory_is_on
-from memkeeper.core.state import FAILURE_NOTICE, folder_state, sessions, state_path
+from memkeeper.core.state import FAILURE_NOTICE, folder_state, state_path
 from memkeeper.handoff import watch as handoffs
 from memkeeper.history.watch import LOSSES, history_path, is_dated
 from memkeeper.lock import has_lock, has_open_turn
@@ -16,7 +17,7 @@ def end_of_turn(event: Event) -> Reply | None:
     if not event.session:
         return None
     if event.name == "SessionStart":
-        sessions.note_start(event)
+        whereabouts.note_start(event)
     if event.text("source") != "compact":  # that may fall in the middle of a turn
         marks.clear(event)
     call = Call(event)
@@ -27,7 +28,7 @@ def end_of_turn(event: Event) -> Reply | None:
 
         reply = checkpoint(call, checkouts)
     if event.name == "SessionEnd":
-        sessions.note_end(event)
+        whereabouts.note_end(event)
     return reply
 
 

@@ -5,7 +5,7 @@ import time
 from itertools import takewhile
 from typing import NamedTuple
 
-from memkeeper.claude.budget import allowed
+from memkeeper.core.budget import allowed
 from memkeeper.history.apply import catch_up, complete_interrupted, history
 from memkeeper.history.records import FileChange, Record
 from memkeeper.history.store import Store

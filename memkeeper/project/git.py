@@ -12,8 +12,8 @@ import sys
 import time
 from functools import cached_property
 
-from memkeeper.claude.budget import allowed
 from memkeeper.core import utf8
+from memkeeper.core.budget import allowed
 from memkeeper.project.gaps import MISSING_OBJECTS, NO_GIT, NO_REPOSITORY, OUT_OF_TIME, SHALLOW, Gap, NoAnswer
 
 __all__ = ["MISSING_OBJECTS", "NO_GIT", "OUT_OF_TIME", "SHALLOW", "Gap", "NoAnswer"]  # until all import from gaps

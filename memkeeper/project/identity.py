@@ -27,7 +27,7 @@ def known_memory_dirs() -> dict[str, str | None]:
     """Every memory folder, with its project where the client or our own hook has recorded it."""
 
     def remembered(folder: str) -> str | None:
-        root = str(state.read_record(state.folder_state(folder, _RECORD)).get("root", ""))
+        root = str(state.read_or_empty(state.folder_state(folder, _RECORD)).get("root", ""))
         return root if os.path.isdir(root) and memory_dir(root) == folder else None
 
     return {folder: project or remembered(folder) for folder, project in all_memory_dirs().items()}
@@ -35,7 +35,7 @@ def known_memory_dirs() -> dict[str, str | None]:
 
 def belonged_to(folder: str, root: str) -> bool | None:
     """Whether the memory folder was this project's. None when there is nothing to go by."""
-    record = state.read_record(state.folder_state(folder, _RECORD))
+    record = state.read_or_empty(state.folder_state(folder, _RECORD))
     if record.get("first_commit"):
         return bool(record["first_commit"] == _first_commit(root))
     if record.get("inode") != os.stat(root).st_ino:

@@ -41,7 +41,7 @@ def maintain_all(dry_run: bool) -> Iterator[Visit]:
 
 
 def _remembered_project(folder: str) -> str | None:
-    return state.read_record(state.folder_state(folder, "project.json")).get("root")
+    return state.read_or_empty(state.folder_state(folder, "project.json")).get("root")
 
 
 def _projects_by_name() -> dict[str, str]:

@@ -1,15 +1,16 @@
 """memkeeper's own files: private to the user, and never inside a memory folder."""
 
+import contextlib
 import json
 import os
+import time
 
-from memkeeper.claude.budget import allowed
-from memkeeper.claude.settings import config_dir
+from memkeeper.core.budget import allowed
 from memkeeper.core.errors import MemkeeperError, Refused
+from memkeeper.core.paths import config_dir, lineage
 
 TYPE_CHECKING = False  # the hooks cannot afford to import typing
 if TYPE_CHECKING:
-    from contextlib import AbstractContextManager
     from typing import Any
 
 FORMAT = 1
@@ -23,8 +24,17 @@ class Damaged(MemkeeperError):
     """A record that cannot be read, and not because a newer memkeeper wrote it."""
 
 
+# Where the files are
+
+
 def state_path(*names: str) -> str:
     return os.path.join(config_dir(), "memkeeper", *names)
+
+
+def path_key(path: str) -> str:
+    """Stored folders and records are named by this, so it can never change."""
+    number = int.from_bytes(os.fsencode(os.path.normcase(path)))
+    return f"{number % _PRIME:020x}"
 
 
 def folder_state(folder: str, *names: str) -> str:
@@ -34,29 +44,68 @@ def folder_state(folder: str, *names: str) -> str:
     """
     given = os.path.abspath(folder)
     real = os.path.realpath(folder)
-    if last_real_path(given) == real:
-        return state_path("folders", path_key(real), *names)
-    from memkeeper.core.state.moves import follow
-
-    return os.path.join(follow(given, real), *names)
+    if _last_real_path(given) == real:
+        return os.path.join(_state_of(real), *names)
+    return os.path.join(_follow_move(given, real), *names)
 
 
-def path_key(path: str) -> str:
-    # A remainder serves as the hash, as hashlib is too slow to import for a hook.
-    number = int.from_bytes(os.fsencode(os.path.normcase(path)))
-    return f"{number % _PRIME:020x}"
+def _state_of(real: str) -> str:
+    return state_path("folders", path_key(real))
 
 
-def link_record(given: str) -> str:
+def _link_record(given: str) -> str:
     return state_path("links", f"{path_key(given)}.json")
 
 
-def last_real_path(given: str) -> str:
+def _last_real_path(given: str) -> str:
     """Where a path led when it was last used. Only a path through a symlink has a record."""
-    try:
-        return str(read_record(link_record(given)).get("real", given))
-    except (MemkeeperError, OSError):
-        return given
+    return str(read_or_empty(_link_record(given)).get("real", given))
+
+
+def _follow_move(given: str, real: str) -> str:
+    """The state folder for `real`, after moving into it whatever was kept under the folder's former paths."""
+    home = _state_of(real)
+    for former in map(_state_of, _former_paths(given, real)):
+        if former == home or not os.path.isdir(former):
+            continue
+        _move(former, home)
+        if not os.path.isdir(home):  # read-only, as in a sandbox: it can still be read where it is
+            return former
+    if os.path.isdir(home):
+        _note_link(given, real)
+    return home
+
+
+def _former_paths(given: str, real: str) -> list[str]:
+    """What the real path was before each link on the way was made, and what it was when last used."""
+    paths = [os.path.join(os.path.realpath(above), os.path.relpath(given, above)) for above in lineage(given)[1:]]
+    last = _last_real_path(given)
+    # A link that was pointed elsewhere, while the old folder is still there, leads to another folder.
+    if not os.path.exists(last) or os.path.realpath(last) == real:
+        paths.insert(0, last)
+    return list(dict.fromkeys(paths))
+
+
+def _move(former: str, home: str) -> None:
+    """Only renames, and none over what is there, so two hooks can do this at once."""
+    with contextlib.suppress(OSError):
+        if not os.path.isdir(home):
+            os.rename(former, home)
+            return
+    with contextlib.suppress(OSError):
+        for name in set(os.listdir(former)) - set(os.listdir(home)):
+            os.rename(os.path.join(former, name), os.path.join(home, name))
+
+
+def _note_link(given: str, real: str) -> None:
+    with contextlib.suppress(OSError):
+        if given == real:
+            remove(_link_record(given))
+        else:
+            write_record(_link_record(given), {"real": real})
+
+
+# Reading and writing them
 
 
 def make_private_dir(path: str) -> None:
@@ -92,8 +141,6 @@ def replace(source: str, target: str) -> None:
         try:
             return os.replace(source, target)
         except PermissionError:
-            import time
-
             time.sleep(0.05)
     return os.replace(source, target)
 
@@ -118,6 +165,14 @@ def read_record(path: str) -> "dict[str, Any]":
     return record
 
 
+def read_or_empty(path: str) -> "dict[str, Any]":
+    """For a record that we can do without: one that cannot be read counts as missing."""
+    try:
+        return read_record(path)
+    except (MemkeeperError, OSError):
+        return {}
+
+
 def encode_record(record: "dict[str, Any]") -> bytes:
     return json.dumps({"version": FORMAT, **record}).encode() + b"\n"
 
@@ -126,9 +181,9 @@ def write_record(path: str, record: "dict[str, Any]") -> None:
     write_atomically(path, encode_record(record))
 
 
-def mutex(folder: str, name: str, timeout: float = 10) -> "AbstractContextManager[object]":
+def mutex(folder: str, name: str, timeout: float = 10) -> contextlib.AbstractContextManager[object]:
     """Take a mutex that the system frees when its holder dies. Its file is never deleted."""
-    import filelock
+    import filelock  # slow to import, and most hooks take no mutex
 
     make_private_dir(folder_state(folder))
     lock = filelock.FileLock(folder_state(folder, f"{name}.mutex"))

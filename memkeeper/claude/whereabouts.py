@@ -7,8 +7,7 @@ import time
 from memkeeper.claude.events import Event
 from memkeeper.claude.folders import checkout_root
 from memkeeper.core import state
-from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.paths import is_inside
+from memkeeper.core.paths import with_tilde
 
 _KEEP_SECONDS = 30 * 86400  # a client that is killed sends no SessionEnd
 _BRANCH_MARK = "ref: refs/heads/"
@@ -37,23 +36,16 @@ def note_end(event: Event) -> None:
 def whereabouts(session: str) -> str:
     """Such as "in ~/code/shop on main, started 2026-03-02 09:15". Empty if its start was not seen."""
     try:
-        record = state.read_record(_record_path(session))
+        record = state.read_or_empty(_record_path(session))
         folder = str(record["folder"])
         started = time.strftime("%Y-%m-%d %H:%M", time.localtime(record["started"]))
-    except (MemkeeperError, OSError, KeyError, TypeError):
+    except (KeyError, TypeError):
         return ""
-    place = f"in {_shortened(folder)}"
+    place = f"in {with_tilde(folder)}"
     branch = _branch(folder)
     if branch:
         place += f" on {branch}"
     return f"{place}, started {started}"
-
-
-def _shortened(folder: str) -> str:
-    home = os.path.expanduser("~")
-    if is_inside(folder, home):
-        return os.path.normpath(os.path.join("~", os.path.relpath(folder, home)))
-    return folder
 
 
 def _branch(folder: str) -> str:
