@@ -4,8 +4,12 @@ import os
 import sys
 import unicodedata
 
-from memkeeper.claude.settings import read_settings, setting
+from memkeeper.claude.settings import managed_files, own_files, read_settings, setting
 from memkeeper.core.paths import config_dir, lineage, same_file
+
+TYPE_CHECKING = False  # the guard cannot afford to import typing
+if TYPE_CHECKING:
+    from memkeeper.claude.settings import Settings
 
 AGENT_FOLDERS = ("agent-memory", "agent-memory-local")  # in .claude, each with a folder to a subagent
 _SLUG_LIMIT = 200
@@ -75,6 +79,16 @@ def _pointer(folder: str, name: str, prefix: str = "") -> str:
     return os.path.realpath(os.path.join(folder, target))
 
 
+def session_settings(launch: str) -> "list[Settings]":
+    """The settings that a session started there obeys, strongest first."""
+    return read_settings(launch, project_root(launch))
+
+
+def session_settings_files(launch: str) -> list[str]:
+    """Their files, strongest first. Some may not exist."""
+    return [*managed_files(), *own_files(launch, project_root(launch))]
+
+
 def projects_dir() -> str:
     return os.path.join(os.environ.get("CLAUDE_CODE_REMOTE_MEMORY_DIR") or config_dir(), "projects")
 
@@ -114,7 +128,7 @@ def _fixed_name() -> str:
 
 
 def memory_is_on(launch: str) -> bool:
-    scopes = read_settings(launch, project_root(launch))
+    scopes = session_settings(launch)
     switch = setting(scopes, f"env.{_SWITCH}")
     is_hook = "CLAUDE_PROJECT_DIR" in os.environ  # the client has put the settings into a hook's environment
     if switch is None or is_hook:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memkeeper.claude.folders import checkout_root, project_root
 from memkeeper.claude.imports import find_imports, is_importable, is_meant_as_file
 from memkeeper.claude.rule_paths import rule_globs
-from memkeeper.claude.settings import client_state_file, load, managed_dir, read_settings, setting
+from memkeeper.claude.settings import managed_dir, read_settings, recorded_projects, setting
 from memkeeper.core import utf8
 from memkeeper.core.paths import config_dir, is_inside, lineage
 
@@ -213,10 +213,7 @@ class _Loader:
 
     @cached_property
     def outside_is_approved(self) -> bool:
-        projects = load(client_state_file()).get("projects")
-        if not isinstance(projects, dict):
-            return False
-        project = projects.get(self.main_checkout.replace(os.sep, "/"))
+        project = recorded_projects().get(self.main_checkout.replace(os.sep, "/"))
         return isinstance(project, dict) and bool(project.get("hasClaudeMdExternalIncludesApproved"))
 
 

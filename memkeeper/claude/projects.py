@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from itertools import islice
 
 from memkeeper.claude.folders import AGENT_FOLDERS, memory_dir, project_root, projects_dir
-from memkeeper.claude.settings import client_state_file
+from memkeeper.claude.settings import recorded_projects
 from memkeeper.core.paths import config_dir
 
 
 def all_memory_dirs() -> dict[str, str | None]:
-    """Folder to project. A slug loses characters, so a project is never guessed from one."""
+    """Each folder with its project, or with None. A slug loses characters, so no project is guessed from one."""
     found: dict[str, str | None] = dict.fromkeys(_folders(projects_dir(), "*", "memory"))
     found |= dict.fromkeys(_folders(config_dir(), "agent-memory", "*"))
     for launch in filter(os.path.isdir, recorded_launch_dirs()):
@@ -34,11 +34,7 @@ def recorded_launch_dirs() -> list[str]:
     for project in _folders(projects_dir(), "*"):
         for transcript in sorted(glob.glob(os.path.join(glob.escape(project), "*.jsonl")))[:3]:
             paths += islice(_values(transcript, "cwd", 20), 1)
-    try:
-        with open(client_state_file(), "rb") as file:
-            paths += json.load(file)["projects"].keys()
-    except (OSError, ValueError, KeyError, TypeError, AttributeError):
-        pass
+    paths += recorded_projects()
     return [path for path in dict.fromkeys(paths) if os.path.isabs(path)]
 
 

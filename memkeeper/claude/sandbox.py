@@ -2,8 +2,8 @@
 
 import os
 
-from memkeeper.claude.folders import project_root
-from memkeeper.claude.settings import read_settings, setting
+from memkeeper.claude.folders import session_settings
+from memkeeper.claude.settings import setting
 
 # `filesystem.allowWrite` is no remedy: the client keeps the default memory folder closed whatever it says.
 EXCLUSION = "memkeeper *"
@@ -15,12 +15,12 @@ def is_inside() -> bool:
 
 
 def is_on(launch: str) -> bool:
-    return setting(read_settings(launch, project_root(launch)), "sandbox.enabled") is True
+    return setting(session_settings(launch), "sandbox.enabled") is True
 
 
 def lets_us_out(launch: str) -> bool:
     """Whether a plain `memkeeper` command runs outside it. The lists of all the files add up."""
-    for settings in read_settings(launch, project_root(launch)):
+    for settings in session_settings(launch):
         excluded = setting([settings], "sandbox.excludedCommands")
         if isinstance(excluded, list) and (EXCLUSION in excluded or "memkeeper:*" in excluded):
             return True

@@ -45,9 +45,11 @@ _PERMISSION_EVENTS = ("PreToolUse", "PermissionRequest")
 _HOOK_SHAPE = 'a list of groups with "hooks", where each hook has a "type", its "command", and a number for "timeout"'
 
 
-def client_state_file() -> str:
-    """The client's own record of projects and approvals."""
-    return os.path.join(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~"), ".claude.json")
+def recorded_projects() -> "Settings":
+    """The client's own record of each project's approvals, by the project's path."""
+    path = os.path.join(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~"), ".claude.json")
+    projects = load(path).get("projects")
+    return projects if isinstance(projects, dict) else {}
 
 
 def managed_dir() -> str:
@@ -86,10 +88,11 @@ def own_files(launch: str, root: str) -> list[str]:
 
 
 def load(path: str) -> "Settings":
-    """Like the client, take a file that does not parse as empty."""
+    """Like the client, take a file that does not parse as empty, and forgive a byte that is not UTF-8."""
     try:
         with open(path, "rb") as file:
-            settings = json.load(file)
+            data = file.read()
+        settings = json.loads(data.decode(json.detect_encoding(data), "replace"))
     except (OSError, ValueError, RecursionError):
         return {}
     return settings if isinstance(settings, dict) else {}

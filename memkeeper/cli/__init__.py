@@ -61,6 +61,7 @@ _SECTIONS = {
     },
 }
 _MODULES = {name: module for section in _SECTIONS.values() for name, module in section.items()}
+_EXIT_STATUSES = "Exit status: 0 fine, 1 problems found or request refused, 2 wrong usage or unusable input."
 
 
 def _load(name: str) -> click.Command:
@@ -78,10 +79,12 @@ class _Commands(click.Group):
             return None
         return _load(cmd_name)
 
-    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """The commands come first, by what they are for."""
         for heading, names in _SECTIONS.items():
             with formatter.section(heading):
                 formatter.write_dl([(f"{name:<10}", _load(name).get_short_help_str(66)) for name in names])
+        click.Command.format_options(self, ctx, formatter)
 
     def invoke(self, ctx: click.Context) -> object:
         try:
@@ -97,13 +100,10 @@ class _Commands(click.Group):
             ) from None
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_Commands, epilog=_EXIT_STATUSES, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="memkeeper")
 def cli() -> None:
-    """Keep Claude Code's auto memory true, and lose none of it.
-
-    Exit status: 0 fine, 1 problems found or request refused, 2 wrong usage or unusable input.
-    """
+    """Keep Claude Code's auto memory true, and lose none of it."""
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ import click
 from memkeeper.cli.changing import change
 from memkeeper.cli.output import say, say_json, say_table
 from memkeeper.cli.place import Place, dry_run_option, json_option, not_blank, with_place
-from memkeeper.graph import adding
+from memkeeper.graph import adding, lookup
 from memkeeper.graph import sync as syncing
 from memkeeper.graph.entity import Entity, Fact, is_qid
 from memkeeper.graph.export import FORMATS
@@ -32,7 +32,7 @@ def _graph(place: Place) -> Graph:
 
 
 def _client(place: Place, someone_waits: bool) -> "Wikidata":
-    from memkeeper.graph.wikidata import Wikidata  # the offline commands never load the network code
+    from memkeeper.graph.wikidata import Wikidata  # imports requests, which is slow
 
     return Wikidata(checked_config(place.folder), someone_waits)
 
@@ -79,8 +79,6 @@ def add(
     if local:
         change(place, summary, lambda plan: adding.add_local(plan, label, kind, [*aliases]), dry_run, create=True)
         return
-    from memkeeper.graph import lookup
-
     client = _client(place, someone_waits=True)
     if not qid:
         hits = lookup.candidates(client, label)

@@ -1,5 +1,6 @@
 """`install`, `uninstall`, `doctor`, `completion` and `demo`."""
 
+import os
 import sys
 from collections.abc import Iterable
 
@@ -7,18 +8,19 @@ import click
 from click.shell_completion import get_completion_class
 
 from memkeeper.claude.folders import memory_is_on
-from memkeeper.cli import cli
+from memkeeper.cli.changing import scope_of
 from memkeeper.cli.failures import describe
 from memkeeper.cli.findings import say_report
 from memkeeper.cli.output import say, say_json
 from memkeeper.cli.place import Place, dry_run_option, json_option, with_place
 from memkeeper.core.errors import MemkeeperError
 from memkeeper.install import installer
+from memkeeper.install.demo import demo_scope
 from memkeeper.install.diagnosis import Diagnosis
 from memkeeper.install.doctor import diagnose
 from memkeeper.install.doctor_settings import diagnose_settings
-from memkeeper.install.first_look import demo_check, own_check
 from memkeeper.lint.runner import run
+from memkeeper.memory.snapshot import Snapshot
 
 _COLOURS = {"ok": "green", "note": "yellow", "fault": "red"}
 
@@ -42,10 +44,10 @@ def install(place: Place, scope: str, outside_sandbox: bool, dry_run: bool) -> N
 
 
 def _say_first_look(place: Place) -> None:
-    scope = own_check(place.folder, place.launch)
-    if scope is None:
+    if not os.path.isdir(place.folder):
         say(f"\n{place.launch} has no memory folder yet. In a project that has one, try `memkeeper status`.")
         return
+    scope = scope_of(place, Snapshot.read(place.folder))
     say("\nThis project's memory:")
     say_report(scope, run(scope))
 
@@ -87,12 +89,13 @@ def completion(shell: str) -> None:
     """Print the tab-completion script for a shell."""
     completer = get_completion_class(shell)
     assert completer
-    click.echo(completer(cli, {}, "memkeeper", "_MEMKEEPER_COMPLETE").source())
+    every_command = click.get_current_context().find_root().command
+    click.echo(completer(every_command, {}, "memkeeper", "_MEMKEEPER_COMPLETE").source())
 
 
 @click.command()
 def demo() -> None:
     """Lint a small sample project. Changes nothing of yours."""
-    with demo_check() as scope:
+    with demo_scope() as scope:
         say("A sample project has moved on, and its memory has not. `memkeeper lint` says:\n")
         say_report(scope, run(scope))

@@ -188,7 +188,7 @@ def _cells(line: str) -> list[str]:
 
 def section_after(line: str, current: str) -> str:
     """A heading of the first or second level starts a section, which is named by its first word."""
-    heading = re.match(r"\ufeff?##? +\W*(\w*)", line)
+    heading = re.match(r"##? +\W*(\w*)", line)
     if not heading:
         return current
     return heading[1].lower()

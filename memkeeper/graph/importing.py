@@ -58,7 +58,7 @@ _RECORD: TypeAdapter[_Node | _Edge] = TypeAdapter(Annotated[_Node | _Edge, Field
 
 def _records(document: Document) -> list[_Node | _Edge]:
     records = []
-    for number, line in enumerate(document.text.removeprefix("\ufeff").split("\n"), 1):
+    for number, line in enumerate(document.text.split("\n"), 1):
         if not line.strip():
             continue
         try:

@@ -37,7 +37,7 @@ class Graph:
         return _table((entity, map(fold, _own_names(entity) + _other_names(entity))) for entity in self.entities)
 
     def matches(self, written: str) -> list[Entity]:
-        """Strongest first: name or QID, then label or alias, then any of them however it is spelt."""
+        """The entities with this name or QID. Failing that, those with this label or alias, or a like spelling."""
         key = written.strip().removesuffix(".md").casefold()
         return self._by_own_name.get(key) or self._by_other_name.get(key) or self._by_any_spelling.get(fold(key)) or []
 
@@ -77,7 +77,7 @@ class Graph:
             (entity, fact)
             for entity, fact in self.statements
             if _has_subject(entity, fact, wanted_subject)
-            and _holds(fact.predicate, predicate)
+            and _contains(fact.predicate, predicate)
             and self._has_object(fact, wanted_object)
             and self._has_anywhere(entity, fact, wanted_anywhere)
         ]
@@ -89,13 +89,15 @@ class Graph:
         return _Wanted(text, set(self.matches(text)))
 
     def _has_object(self, fact: Fact, wanted: _Wanted) -> bool:
-        if _holds(fact.object.text, wanted.text):
+        if _contains(fact.object.text, wanted.text):
             return True
         return bool(wanted.entities) and self.target(fact.object) in wanted.entities
 
     def _has_anywhere(self, entity: Entity, fact: Fact, wanted: _Wanted) -> bool:
         return (
-            _has_subject(entity, fact, wanted) or _holds(fact.predicate, wanted.text) or self._has_object(fact, wanted)
+            _has_subject(entity, fact, wanted)
+            or _contains(fact.predicate, wanted.text)
+            or self._has_object(fact, wanted)
         )
 
     def _followed(self, ring: list[Statement], depth: int) -> list[tuple[int, Statement]]:
@@ -129,11 +131,11 @@ def _table(keyed: Iterable[tuple[Entity, Iterable[str]]]) -> dict[str, list[Enti
 def _has_subject(entity: Entity, fact: Fact, wanted: _Wanted) -> bool:
     if wanted.entities:
         return entity in wanted.entities
-    return _holds(fact.subject, wanted.text) or _holds(entity.label, wanted.text)
+    return _contains(fact.subject, wanted.text) or _contains(entity.label, wanted.text)
 
 
-def _holds(text: str, wanted: str) -> bool:
-    """Part of the text, in any case, and with `part_of` the same as `part of`."""
+def _contains(text: str, wanted: str) -> bool:
+    """Case does not matter, and `part_of` is the same as `part of`."""
     if wanted.casefold() in text.casefold():
         return True
     folded = fold(wanted)

@@ -30,7 +30,7 @@ class Time(NamedTuple):
 
     @property
     def rough_text(self) -> str:
-        """How memkeeper 0.1.0 wrote it. Entity files may still hold a century or a millennium in this form."""
+        """A century or a millennium as "about 1900". Stored entity files may hold it in this form."""
         if self.precision >= _DECADE:
             return self.text
         return self._with_era(f"about {abs(self.year)}")

@@ -1,9 +1,15 @@
 """A small project whose memory has gone stale, for trying the lint without a memory folder."""
 
+import contextlib
 import os
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
+from memkeeper.core.config import Config
 from memkeeper.core.text import DAY
+from memkeeper.lint.scope import LintScope
+from memkeeper.memory.snapshot import Snapshot
 from memkeeper.project.samples import commit_sample
 
 _STARTED = 1_772_452_800  # 2 March 2026
@@ -22,6 +28,14 @@ _MEMORIES = {
     "tax-rounding": ("Round tax per line, not per order", "Finance asked for this."),
 }
 _UNLISTED = "tax-rounding"
+
+
+@contextlib.contextmanager
+def demo_scope() -> Iterator[LintScope]:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        os.environ["CLAUDE_CONFIG_DIR"] = scratch  # so that nothing of the user's is read or written
+        memory, project = build_demo(Path(scratch))
+        yield LintScope(Snapshot.read(str(memory)), str(project), Config())
 
 
 def build_demo(root: Path) -> tuple[Path, Path]:

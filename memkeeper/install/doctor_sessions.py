@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memkeeper.claude import attendance
-from memkeeper.claude.folders import project_root, transcripts_dir
-from memkeeper.claude.settings import managed_files, own_files
+from memkeeper.claude.folders import session_settings_files, transcripts_dir
 from memkeeper.core.state import state_path
 from memkeeper.core.text import count
 from memkeeper.install import installer, plugin
@@ -37,7 +36,7 @@ class _Session(NamedTuple):
 
 def diagnose_sessions(launch: str) -> Iterator[Diagnosis]:
     attended = attendance.attended()
-    if not attended:  # the installed hooks may be of a version that keeps no attendance
+    if not attended:  # no session has had the hooks yet, so there is nothing to compare
         return
     known_since = max(min(attended.values()), _last_change(_install_files(launch)))
     sessions = [session for session in _recent_sessions(launch) if session.started > known_since]
@@ -50,7 +49,7 @@ def diagnose_sessions(launch: str) -> Iterator[Diagnosis]:
         yield Diagnosis("ok", f"The hooks ran in {tally}, the latest among them.")
         return
     message = f"The hooks did not run in the latest session. They ran in {tally}."
-    if _last_change([*managed_files(), *own_files(launch, project_root(launch))]) > latest.started:
+    if _last_change(session_settings_files(launch)) > latest.started:
         yield Diagnosis("note", message, "The settings have changed since. Start a session, and run this again.")
     else:
         yield Diagnosis("fault", message, _CAUSES)

@@ -1,18 +1,16 @@
-"""What in the settings makes the client pass over our hooks, or over memory, without a word."""
+"""Find the settings that silently switch off our hooks, or auto memory."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 from memkeeper.claude import sandbox
-from memkeeper.claude.folders import accepted_dir, memory_is_on, project_root
+from memkeeper.claude.folders import accepted_dir, memory_is_on, session_settings, session_settings_files
 from memkeeper.claude.settings import (
     managed_dir,
     managed_files,
     mistakes,
     only_managed_hooks_run,
-    own_files,
     read_managed,
-    read_settings,
     setting,
 )
 from memkeeper.core.errors import MemkeeperError
@@ -21,16 +19,14 @@ from memkeeper.install.diagnosis import Diagnosis
 
 
 def diagnose_settings(launch: str) -> Iterator[Diagnosis]:
-    for path in managed_files():
-        yield from _file(path, is_managed=True)
-    for path in own_files(launch, project_root(launch)):
-        yield from _file(path, is_managed=False)
+    for path in session_settings_files(launch):
+        yield from _file(path)
     yield from _hook_switches(launch)
     yield from _memory_switches(launch)
     yield from _sandbox(launch)
 
 
-def _file(path: str, is_managed: bool) -> Iterator[Diagnosis]:
+def _file(path: str) -> Iterator[Diagnosis]:
     if Path(path).is_char_device():  # how the sandbox keeps a command from creating the file
         return
     try:
@@ -38,7 +34,7 @@ def _file(path: str, is_managed: bool) -> Iterator[Diagnosis]:
     except (MemkeeperError, OSError) as error:
         yield Diagnosis("fault", str(error), "Correct the file.")
         return
-    if is_managed:  # there the client drops only the wrong key, and says so
+    if path in managed_files():  # there the client drops only the wrong key, and says so
         return
     for key, wanted in mistakes(settings).items():
         message = f"In {path}, {key} is malformed, so Claude Code ignores the whole file."
@@ -46,7 +42,7 @@ def _file(path: str, is_managed: bool) -> Iterator[Diagnosis]:
 
 
 def _hook_switches(launch: str) -> Iterator[Diagnosis]:
-    if setting(read_settings(launch, project_root(launch)), "disableAllHooks") is True:
+    if setting(session_settings(launch), "disableAllHooks") is True:
         yield Diagnosis("fault", "disableAllHooks is set, so these hooks do not run.", "Take it out of the settings.")
     if only_managed_hooks_run() and not _administrator_installed_us():
         message = f"allowManagedHooksOnly is set in {managed_dir()}, so these hooks do not run."
@@ -59,7 +55,7 @@ def _administrator_installed_us() -> bool:
 
 
 def _memory_switches(launch: str) -> Iterator[Diagnosis]:
-    chosen = setting(read_settings(launch, project_root(launch)), "autoMemoryDirectory")
+    chosen = setting(session_settings(launch), "autoMemoryDirectory")
     if chosen and not accepted_dir(chosen):
         message = f"Claude Code ignores autoMemoryDirectory {chosen!r}, and uses its default folder."
         yield Diagnosis("note", message, "Give an absolute path, or one that starts with ~/.")

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 
+from memkeeper.core import utf8
 from memkeeper.core.errors import MemkeeperError
 
 _PACKAGES = ("memkeeper", "hooks")
@@ -52,5 +53,5 @@ def step(command: list[str], failure: str, hint: str = "") -> None:
     """Run one step of a build. If it fails, the error is one line, followed by the end of its output."""
     done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     if done.returncode:
-        output = done.stdout.decode(errors="replace")[-2000:].strip()
+        output = utf8.lossy(done.stdout)[-2000:].strip()
         raise MemkeeperError(f"{failure}\n{output}", hint)

@@ -45,7 +45,7 @@ def scope_file(scope: str, launch: str) -> str:
 
 
 def _memory_folders(scope: str, launch: str) -> list[str]:
-    """Those that hooks in this scope have to cover. The user's settings serve every project."""
+    """The folders that hooks in this scope have to cover. The user's settings serve every project."""
     others = all_memory_dirs() if scope == "user" else {}
     return sorted({memory_dir(launch), *others})
 
@@ -80,7 +80,7 @@ def install(scope: str, launch: str, dry_run: bool, outside_sandbox: bool = Fals
     if after != with_hooks:
         yield "Claude may now run memkeeper commands outside the sandbox."
     yield from skills.install_skills(skills.skills_dir(scope, path), dry_run)
-    yield from launchers.put_within_reach()
+    yield from launchers.add_shortcut()
 
 
 def _try_hooks(wanted: dict[str, list[Json]], path: str) -> None:
@@ -92,7 +92,7 @@ def _try_hooks(wanted: dict[str, list[Json]], path: str) -> None:
 
 
 def uninstall(scope: str | None, launch: str, dry_run: bool) -> Iterator[str]:
-    """With no scope, from everywhere that this user installed, but for other projects' committed settings."""
+    """With no scope, this covers every file that the user installed into, except other projects' shared settings."""
     installs = read_installs()
     chosen = {scope_file(scope or "user", launch): scope or "user"}
     remaining = {}

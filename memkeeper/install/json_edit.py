@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 Route = Sequence[str | int]
-_SPACE = re.compile(r"[\s\ufeff]*")
+_SPACE = re.compile(r"\s*")
 _DECODER = json.JSONDecoder()
 
 
@@ -17,31 +17,32 @@ class _Member(NamedTuple):
     end: int
 
 
-def _skip(text: str, position: int) -> int:
+def _after_space(text: str, position: int) -> int:
     space = _SPACE.match(text, position)
     return space.end() if space else position
 
 
 def _members(text: str, opening: int) -> list[_Member]:
     found: list[_Member] = []
-    position = _skip(text, opening + 1)
+    position = _after_space(text, opening + 1)
     while text[position] not in "]}":
         start = position
         key = len(found)
         if text[opening] == "{":
             key, position = _DECODER.raw_decode(text, position)
-            colon = _skip(text, position)
-            position = _skip(text, colon + 1)
+            colon = _after_space(text, position)
+            position = _after_space(text, colon + 1)
         _, end = _DECODER.raw_decode(text, position)
         found.append(_Member(key, start, position, end))
-        position = _skip(text, end)
+        position = _after_space(text, end)
         if text[position] == ",":
-            position = _skip(text, position + 1)
+            position = _after_space(text, position + 1)
     return found
 
 
 def _opening(text: str, route: Route) -> int:
-    position = _skip(text, 0)
+    """Where the object or array that the keys of the route lead to starts."""
+    position = _after_space(text, 0)
     for key in route:
         matching = [member for member in _members(text, position) if member.key == key]
         position = matching[-1].value_start  # of two equal keys the last counts, as it does for the client
@@ -64,7 +65,7 @@ def append(text: str, route: Route, key: str | None, value: object) -> str:
     if not members:
         outer_margin = indent * len(route)
         added = on_its_own_line(outer_margin + indent)
-        closing = _skip(text, inside)
+        closing = _after_space(text, inside)
         return text[:inside] + added + newline + outer_margin + text[closing:]
     before_first = text[inside : members[0].start]
     if "\n" in before_first:
@@ -94,5 +95,5 @@ def remove(text: str, route: Route) -> str:
     if len(members) > 1:
         following = members[1]
         return text[: removed.start] + text[following.start :]
-    closing = _skip(text, removed.end)
+    closing = _after_space(text, removed.end)
     return text[: opening + 1] + text[closing:]

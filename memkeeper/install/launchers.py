@@ -6,17 +6,16 @@ import shutil
 from collections.abc import Iterator
 
 from memkeeper.core import batch, state
-from memkeeper.core.launcher import python_command
+from memkeeper.core.launcher import PROGRAM, python_command
 
 _GONE = "memkeeper: its Python is gone. To repair it, run python3 install.py in a memkeeper checkout."
-_NAME = "memkeeper.cmd" if os.name == "nt" else "memkeeper"
 _BATCH_ENDING = b"-m memkeeper %*\r\n"
 
 
 def write_launchers() -> None:
     scripts = _shell_scripts()
     if os.name == "nt":
-        scripts[_NAME] = _batch_script()
+        scripts[PROGRAM] = _batch_script()
     for name, text in scripts.items():
         state.write_atomically(state.state_path("bin", name), os.fsencode(text), 0o755)
 
@@ -41,19 +40,20 @@ def _batch_script() -> str:
 
 
 def _shortcut() -> str:
-    return os.path.join(os.path.expanduser("~"), ".local", "bin", _NAME)
+    return os.path.join(os.path.expanduser("~"), ".local", "bin", PROGRAM)
 
 
 def _is_ours(shortcut: str) -> bool:
     if os.name != "nt":
-        return os.path.islink(shortcut) and os.readlink(shortcut) == state.state_path("bin", _NAME)
+        return os.path.islink(shortcut) and os.readlink(shortcut) == state.state_path("bin", PROGRAM)
     if not os.path.isfile(shortcut):
         return False
     with open(shortcut, "rb") as file:
         return file.read().endswith(_BATCH_ENDING)
 
 
-def put_within_reach() -> Iterator[str]:
+def add_shortcut() -> Iterator[str]:
+    """Put the command in ~/.local/bin, so that the person can type it."""
     shortcut = _shortcut()
     if not os.path.lexists(shortcut):  # pipx and uv put their own there
         _make_shortcut(shortcut)
@@ -65,7 +65,7 @@ def put_within_reach() -> Iterator[str]:
 
 
 def _make_shortcut(shortcut: str) -> None:
-    launcher = state.state_path("bin", _NAME)
+    launcher = state.state_path("bin", PROGRAM)
     os.makedirs(os.path.dirname(shortcut), exist_ok=True)
     if os.name == "nt":  # a symlink needs a privilege there
         shutil.copy(launcher, shortcut)

@@ -5,8 +5,8 @@ The plugin comes through here before every tool call, so this imports only what 
 
 import os
 
-from memkeeper.claude.folders import project_root
-from memkeeper.claude.settings import only_managed_hooks_run, read_managed, read_settings
+from memkeeper.claude.folders import session_settings
+from memkeeper.claude.settings import only_managed_hooks_run, read_managed
 from memkeeper.hook import run
 
 TYPE_CHECKING = False
@@ -58,18 +58,18 @@ def _objects_in(items: object) -> "list[tuple[int, dict[str, Any]]]":
     return [(place, item) for place, item in enumerate(items) if isinstance(item, dict)]
 
 
-def hook_sources(launch: str) -> "list[dict[str, Any]]":
+def _hook_sources(launch: str) -> "list[dict[str, Any]]":
     """The settings whose hooks run in a session started there."""
     if only_managed_hooks_run():
         return read_managed()
-    return read_settings(launch, project_root(launch))
+    return session_settings(launch)
 
 
 def run_for_plugin(name: str) -> None:
-    """The client runs both copies of a hook. The one in the settings acts, since it may be too old to know of us."""
+    """The client runs both copies of a hook. When the settings have one, the plugin's copy does nothing."""
     launch = os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd()
-    for settings in hook_sources(launch):
+    for settings in _hook_sources(launch):
         if any(hook_name(handler) == name for _, _, _, handler in handlers(settings)):
-            run(lambda event: None)  # takes the client's payload, and keeps the attendance that an old hook does not
+            run(lambda event: None)  # the client expects its payload to be read
             return
     __import__(f"memkeeper.hooks.{name}", fromlist=["main"]).main()

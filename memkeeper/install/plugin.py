@@ -4,8 +4,7 @@ import os
 import re
 import shlex
 
-from memkeeper.claude.folders import project_root
-from memkeeper.claude.settings import read_settings
+from memkeeper.claude.folders import session_settings
 from memkeeper.core import state
 from memkeeper.core.launcher import PROGRAM, python_command
 from memkeeper.core.paths import config_dir
@@ -31,7 +30,7 @@ def enabled_in(scopes: list[Json]) -> str:
 
 
 def enabled(launch: str) -> str:
-    return enabled_in(read_settings(launch, project_root(launch)))
+    return enabled_in(session_settings(launch))
 
 
 def data_dir(plugin_id: str) -> str:

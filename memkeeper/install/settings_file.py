@@ -7,7 +7,7 @@ import time
 
 from memkeeper.claude.sandbox import EXCLUSION
 from memkeeper.claude.settings import mistakes, setting
-from memkeeper.core import state
+from memkeeper.core import state, utf8
 from memkeeper.core.errors import MemkeeperError
 from memkeeper.install import json_edit
 from memkeeper.install.our_hooks import handlers, hook_name
@@ -18,15 +18,12 @@ KEPT_BACKUPS = 20
 
 
 def read(path: str) -> str:
-    """The file's text, once it is known to have a shape that we can edit."""
+    """The file's text, or nothing if there is no such file. A file that we could not edit safely is refused."""
     try:
-        with open(path, "rb") as file:
-            text = file.read().decode()
+        text = utf8.read(path)
         hooks = parse(text).get("hooks", {})
     except FileNotFoundError:
         return ""
-    except UnicodeDecodeError:
-        raise MemkeeperError(f"{path} is not UTF-8.", _LEFT) from None
     except (ValueError, RecursionError) as error:
         raise MemkeeperError(f"{path} is not valid: {_cause(error)}. Claude Code ignores it too.", _LEFT) from None
     if not isinstance(hooks, dict) or not all(isinstance(groups, list) for groups in hooks.values()):
@@ -35,7 +32,7 @@ def read(path: str) -> str:
 
 
 def parse(text: str) -> Json:
-    settings = json.loads(text.removeprefix("\ufeff").rstrip() or "{}")
+    settings = json.loads(text.rstrip() or "{}")
     if not isinstance(settings, dict):
         raise ValueError("it is not a JSON object")
     return settings
@@ -66,7 +63,7 @@ def our_hooks(settings: Json) -> dict[str, list[Json]]:
 
 
 def without_ours(text: str) -> str:
-    """A group, an event or `hooks` itself goes too when ours was all that it held."""
+    """Take out our handlers. A group, an event or `hooks` itself is removed too if that leaves it empty."""
     # From the last to the first, so that a removal moves none of those still to go.
     for event, group_place, place, handler in reversed(list(handlers(parse(text)))):
         if not hook_name(handler):
@@ -117,7 +114,7 @@ def with_exclusion(text: str) -> str:
 
 
 def without_exclusion(text: str) -> str:
-    """The list, and then `sandbox` itself, goes too when ours was all that it held."""
+    """Take out our exclusion. The list, and `sandbox` itself, are removed too if that leaves them empty."""
     settings = parse(text)
     excluded = setting([settings], "sandbox.excludedCommands")
     if not isinstance(excluded, list) or EXCLUSION not in excluded:
@@ -134,6 +131,7 @@ def write(path: str, text: str) -> str:
     target = os.path.realpath(path)
     mode = 0o644
     backup = ""
+    old = b""
     if os.path.exists(target):
         mode = stat.S_IMODE(os.stat(target).st_mode)
         if not os.access(target, os.W_OK):
@@ -141,10 +139,11 @@ def write(path: str, text: str) -> str:
         stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
         backup = state.state_path("backups", f"{os.path.basename(path)}.{stamp}")
         with open(target, "rb") as file:
-            state.write_atomically(backup, file.read())
+            old = file.read()
+        state.write_atomically(backup, old)
         _drop_old_backups(os.path.basename(path))
     os.makedirs(os.path.dirname(target), exist_ok=True)
-    state.write_atomically(target, text.encode(), mode)
+    state.write_atomically(target, utf8.encode(text, like=old), mode)
     return backup
 
 

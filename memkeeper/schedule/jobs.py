@@ -137,7 +137,6 @@ def _launchd(script: str, every: str) -> Job:
 
 
 def _schtasks(script: str, every: str) -> Job:
-
     text = _TASK.format(
         today=time.strftime("%Y-%m-%d"),
         hour=_HOUR,

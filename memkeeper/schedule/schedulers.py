@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 
+from memkeeper.core import utf8
 from memkeeper.core.errors import MemkeeperError
 from memkeeper.schedule.jobs import CRON_MARK, LABEL, TIMER, Job, windows_program
 
@@ -89,4 +90,4 @@ def _run(command: list[str], stdin: bytes = b"") -> subprocess.CompletedProcess[
 
 
 def _complaint(done: subprocess.CompletedProcess[bytes]) -> str:
-    return done.stderr.decode(errors="replace").strip()
+    return utf8.lossy(done.stderr).strip()

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from memkeeper.claude.projects import recorded_launch_dirs
-from memkeeper.core import state
+from memkeeper.core import state, utf8
 from memkeeper.core.diffs import unified_diff
 from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.launcher import command
@@ -39,20 +39,20 @@ def add(every: str, with_claude: bool, dry_run: bool) -> Iterator[str]:
     if dry_run:
         yield from _preview(job, files)
         return
-    _take_down()
+    _stop()
     # Recorded first, so that `remove` can clean up after a failure halfway.
     record = {"scheduler": scheduler, "every": every, "claude": claude, "files": [file.path for file in files]}
     state.write_record(state.state_path(_RECORD), record)
     try:
-        _put_up(job, files)
+        _start(job, files)
     except (MemkeeperError, OSError):
-        _forget()
+        _remove_files()
         raise
     if with_claude:
         yield f"Scheduled with {scheduler}: every {every}, for all projects, with Claude."
     else:
         yield f"Scheduled with {scheduler}: every {every}, for all projects."
-    yield from _projects_out_of_reach()
+    yield from _macos_warnings()
 
 
 def _find_claude() -> str:
@@ -75,8 +75,8 @@ def _preview(job: Job, files: list[File]) -> Iterator[str]:
         yield f"Would add to the crontab: {job.crontab_line}"
 
 
-def _projects_out_of_reach() -> Iterator[str]:
-    """Said now, while the person is there to read it."""
+def _macos_warnings() -> Iterator[str]:
+    """Warn of the projects that macOS hides from the job, now that the person is there to read it."""
     projects_by_place: dict[str, list[str]] = {}
     for project in recorded_launch_dirs():
         place = guarded_by_macos(project)
@@ -86,21 +86,21 @@ def _projects_out_of_reach() -> Iterator[str]:
         yield f"macOS keeps scheduled jobs out of {place}, so expect the job to pass over {some(names)}."
 
 
-def _put_up(job: Job, files: list[File]) -> None:
+def _start(job: Job, files: list[File]) -> None:
     for file in files:
         os.makedirs(os.path.dirname(file.path), exist_ok=True)
         state.write_atomically(file.path, file.text.encode(file.encoding, "surrogateescape"), file.mode)
     schedulers.start(job)
 
 
-def _take_down() -> None:
+def _stop() -> None:
     record = current()
     if record:
         schedulers.stop(record["scheduler"])
-        _forget()
+        _remove_files()
 
 
-def _forget() -> None:
+def _remove_files() -> None:
     for path in current()["files"]:
         state.remove(path)
     state.remove(state.state_path(_RECORD))
@@ -114,7 +114,7 @@ def remove(dry_run: bool) -> Iterator[str]:
     if dry_run:
         yield f"Would remove the {record['scheduler']} schedule."
         return
-    _take_down()
+    _stop()
     yield f"Removed the {record['scheduler']} schedule."
 
 
@@ -144,4 +144,4 @@ def record_run(summary: str, failures: list[str]) -> None:
         return
     today = time.strftime("%Y-%m-%d")
     notice = f"Scheduled maintenance failed on {today}: {failures[0]} See: {command('schedule', 'status')}"
-    state.write_atomically(notice_path, notice.encode(errors="replace"))
+    state.write_atomically(notice_path, utf8.encode(notice))

@@ -101,8 +101,10 @@ def test_only_macos_composes_accents_in_a_folder_name(monkeypatch, platform, nam
     assert slug("/cafe\u0301") == name
 
 
-def test_a_valid_setting_of_another_form_does_not_void_the_file(world):
-    write(world.settings, json.dumps({"autoMemoryDirectory": "~/notes", "attribution": False}))
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_settings_that_the_client_obeys_are_obeyed(world, encoding):
+    settings = {"autoMemoryDirectory": "~/notes", "attribution": False, "language": "français"}
+    write(world.settings, json.dumps(settings, ensure_ascii=False).encode(encoding))
     write(world.home / "notes/MEMORY.md", "")
     assert json.loads(world.run("lint", "--json"))["folder"] == str(world.home / "notes")
 
