@@ -170,7 +170,7 @@ def _latest_numbers(folder: str, may_ask: bool) -> list[int]:
 @dry_run_option
 @with_place
 def purge(place: Place, file: str, dry_run: bool) -> None:
-    """Erase one file's past, and its credentials from all that memkeeper holds."""
+    """Erase one file's past, and every stored copy of its credentials."""
     purged = purging.purge(folder_with_history(place), place.root, file, dry_run)
     took, erased = ("Would take", "Would erase") if dry_run else ("Took", "Erased")
     for name in purged.retired:

@@ -120,7 +120,8 @@ def _custom_folder(folder: str, entries: dict[_Row, _Entry]) -> Iterator[Diagnos
 
 def _installed_row(hook: Hook, row: _Row, entry: _Entry, trials: "_Trials") -> Diagnosis:
     if entry.matcher not in (hook.matcher, "", "*"):
-        return Diagnosis("fault", f"The {row.name} hook's matcher has been changed from {hook.matcher}.", entry.remedy)
+        message = f"The {row.name} hook misses some calls, as its matcher is {entry.matcher}."
+        return Diagnosis("fault", message, entry.remedy)
     if sandbox.is_inside():
         return Diagnosis("ok", f"The {row.name} hook is installed for {row.occasion}.")
     fault = trials.fault(entry.handler)

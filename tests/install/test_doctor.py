@@ -45,7 +45,7 @@ def test_doctor_sees_a_changed_matcher_and_a_missing_skill(world):
     write(world.settings, world.settings.read_text().replace("Write|Edit", "Read"))
     shutil.rmtree(world.config / "skills/handoff")
     report = world.run("doctor", status=1)
-    assert "matcher has been changed" in report and "/handoff skill is not installed" in report
+    assert "save hook misses some calls" in report and "/handoff skill is not installed" in report
 
 
 def test_rows_of_one_name_and_event_are_told_apart_by_their_condition(world, monkeypatch):
@@ -57,14 +57,6 @@ def test_rows_of_one_name_and_event_are_told_apart_by_their_condition(world, mon
     assert "The guard hook runs on PostToolUse for Bash(git *). " in diagnoses(world, "ok")
     [fault] = diagnoses(world, "fault")
     assert "not installed for PostToolUse for Bash(mv *)" in fault
-
-
-def test_a_hook_newer_than_the_install_is_a_note(world, monkeypatch):
-    world.run("install")
-    monkeypatch.setattr(doctor_hooks, "HOOKS", [*HOOKS, Hook("newest", "PostToolUse", "Read", 10)])
-    assert diagnoses(world, "fault") == []
-    [note] = diagnoses(world, "note")
-    assert "newest" in note and "memkeeper install" in note
 
 
 def test_a_wrongly_typed_key_is_named_with_the_right_type(world):

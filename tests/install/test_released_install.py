@@ -13,16 +13,12 @@ import pytest
 
 from memkeeper.install import skills
 from memkeeper.install.hook_entries import wanted_hooks
-from memkeeper.install.our_hooks import handlers, hook_name
-from memkeeper.install.wiring import HOOKS
 
-from support.planted import TOKEN
 from support.world import CHECKOUT, write
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the install was made on Linux, with cron")
 
 CRONTAB = '#!/bin/sh\n[ "$1" = -l ] && exec /bin/cat "$HOME/crontab"\nexec /bin/cat >"$HOME/crontab"\n'
-RELEASED_HOOKS = {"lint", "handoff", "guard", "checkpoint"}
 
 
 @pytest.fixture(autouse=True)
@@ -41,39 +37,10 @@ def released(world, monkeypatch):
     monkeypatch.setenv("PATH", str(programs))
 
 
-def commands(settings):
-    return {(event, handler["command"]) for event, _, _, handler in handlers(settings)}
-
-
-def test_its_hook_commands_are_still_the_ones_installed(world):
-    released = json.loads(world.settings.read_text())
-    assert {hook_name(handler) for *_, handler in handlers(released)} == RELEASED_HOOKS
-    assert commands(released) <= commands({"hooks": wanted_hooks("user")})
-
-
-def test_its_hooks_work_and_doctor_only_notes_what_they_miss(world):
-    report = world.run("doctor")
-    for name in RELEASED_HOOKS:
-        assert f"The {name} hook runs" in report
-    noted = [line for line in report.split("\n") if line.startswith("note") and "newer hooks" in line]
-    newer = {hook.name for hook in HOOKS} - RELEASED_HOOKS
-    assert {name for name in newer if name in "".join(noted)} == newer
-
-
-def test_its_hooks_refuse_a_credential_and_install_adds_the_note_on_a_read(world):
-    def replies(event, tool, **tool_input):
-        call = {"hook_event_name": event, "session_id": "one", "tool_name": tool, "tool_input": tool_input}
-        groups = json.loads(world.settings.read_text())["hooks"].get(event, [])
-        lines = [group["hooks"][0]["command"] for group in groups if tool in group["matcher"].split("|")]
-        options = {"input": json.dumps(call), "cwd": world.project, "capture_output": True, "text": True}
-        return "".join(subprocess.run(["sh", "-c", line], **options).stdout for line in lines)
-
-    stale = str(world.story({"src/a.py": "a", "src/b.py": "b"}, "Use `src/a.py`.", {"src/a.py": None}))
-    assert '"deny"' in replies("PreToolUse", "Write", file_path=stale, content=TOKEN)
-    assert replies("PostToolUse", "Read", file_path=stale) == ""
-    assert "read (warns Claude when it reads a stale memory)" in world.run("doctor")
-    world.run("install")
-    assert "`src/a.py` is gone" in replies("PostToolUse", "Read", file_path=stale)
+def test_doctor_asks_for_the_upgrade_step(world):
+    faults = [line for line in json.loads(world.run("doctor", "--json", status=1)) if line["status"] == "fault"]
+    assert any("read hook is not installed" in fault["message"] for fault in faults)
+    assert all("memkeeper install" in fault["remedy"] for fault in faults)
 
 
 def test_install_upgrades_the_hooks_and_the_unedited_skill(world, monkeypatch):

@@ -22,7 +22,7 @@ THEIRS = {
 STYLES = {
     "two spaces": json.dumps(THEIRS, indent=2, ensure_ascii=False) + "\n",
     "tabs, escapes, no last line end": json.dumps(THEIRS, indent="\t"),
-    "windows": "\ufeff" + json.dumps(THEIRS, indent=4).replace("\n", "\r\n") + "\r\n",
+    "windows": json.dumps(THEIRS, indent=4).replace("\n", "\r\n") + "\r\n",
     "one line": json.dumps(THEIRS, separators=(",", ":")),
     "by hand": '{\n   "env" : {"A": "1"},\n\n   "cost": 1.50\n}\n',
     "empty object": "{}\n",
@@ -36,6 +36,15 @@ def test_merging_twice_and_removing_gives_back_every_byte(original):
     assert with_ours(merged, wanted_hooks("user")) == merged
     assert without_ours(merged) == original
     assert "\n" not in merged.replace("\r\n", "") or "\r" not in original
+
+
+def test_settings_saved_by_notepad_keep_their_byte_order_mark(world):
+    original = STYLES["windows"].encode("utf-8-sig")
+    world.settings.write_bytes(original)
+    world.run("install")
+    assert "memkeeper-hook" in json.dumps(json.loads(world.settings.read_bytes()))
+    world.run("uninstall")
+    assert world.settings.read_bytes() == original
 
 
 def test_added_entries_take_the_files_indentation():
