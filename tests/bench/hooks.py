@@ -1,6 +1,6 @@
-"""Each hook against a bare interpreter, at 1,300 memories, and against another install of memkeeper.
+"""Each hook against a bare interpreter, at 130 and 1,300 memories, and against another install of memkeeper.
 
-usage: hooks.py [--rounds N] [--against OTHER_MEMKEEPER_PROGRAM]
+usage: hooks.py [--rounds N] [--ordinary] [--against OTHER_MEMKEEPER_PROGRAM]
 """
 
 import argparse
@@ -8,6 +8,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 
 from measure import installed_hook, payload, peak_megabytes, scratch_world, timings
 
@@ -24,21 +25,30 @@ def call(world, hook, event, tool, **tool_input):
     return installed_hook(world, hook), payload(world, event, **fields)
 
 
-def guard_and_checkpoint(world):
+def ordinary_turn(world):
+    """In the order of a session, so that the hook after a call finds what the one before it left."""
     command = 'cd src && npm test -- -t "cart" > out.log 2>&1'
     source = str(world.project / "src/app.ts")
     return {
-        "guard, other Write": call(world, "guard", "PreToolUse", "Write", file_path=source, content="x"),
-        "guard, Bash": call(world, "guard", "PreToolUse", "Bash", command=command),
-        "checkpoint, no change": (installed_hook(world, "checkpoint"), payload(world, "Stop")),
+        "before a Read": call(world, "guard", "PreToolUse", "Read", file_path=source),
+        "before a Write": call(world, "guard", "PreToolUse", "Write", file_path=source, content="x"),
+        "after a Write": call(world, "save", "PostToolUse", "Write", file_path=source, content="x"),
+        "before a command": call(world, "guard", "PreToolUse", "Bash", command=command),
+        "after a command": call(world, "outdated", "PostToolUse", "Bash", command=command),
+        "end of the turn": (installed_hook(world, "checkpoint"), payload(world, "Stop")),
     }
 
 
-def guard_on_a_save(world):
-    """It is timed apart from the checkpoint, which has more to do after a save."""
-    memory = memory_text("new", "The API token is kept in the vault, at https://vault.example.com/shop.")
-    new = str(world.memory / "new.md")
-    return {"guard, memory Write": call(world, "guard", "PreToolUse", "Write", file_path=new, content=memory)}
+def calls_on_memory(world):
+    stale, sound = (str(world.memory / name) for name in ("route-auditing.md", "service-entry.md"))
+    new = memory_text("new", "The API token is kept in the vault, at https://vault.example.com/shop.")
+    return {
+        "Read, with a note": call(world, "read", "PostToolUse", "Read", file_path=stale),
+        "Read, sound memory": call(world, "read", "PostToolUse", "Read", file_path=sound),
+        "after unrelated commit": call(world, "outdated", "PostToolUse", "Bash", command="git commit -am Tidy"),
+        "before a save": call(world, "guard", "PreToolUse", "Write", file_path=sound, content=new),
+        "after a save": call(world, "save", "PostToolUse", "Write", file_path=sound, content=new),
+    }
 
 
 def output_of(world, command, stdin):
@@ -54,7 +64,8 @@ def heading(title):
     print(f"\n{title:<26}{'median':>17}{'least':>20}{'CPU':>20}")
 
 
-def against_bare(world, commands, rounds, before=lambda: None):
+def against_bare(world, title, commands, rounds, before=lambda: None):
+    heading(title)
     commands = {BARE: BARE_COMMAND, **commands}
     times = timings(world, commands, rounds, before)
     for label, timing in times.items():
@@ -62,18 +73,7 @@ def against_bare(world, commands, rounds, before=lambda: None):
         print(show(label, timing, times[BARE]), f"  {peak_megabytes(world, *commands[label]):.0f} MB")
 
 
-def each_hook(world, rounds):
-    stale, sound = (str(world.memory / name) for name in ("route-auditing.md", "service-entry.md"))
-    read = call(world, "read", "PostToolUse", "Read", file_path=stale)
-    save = call(world, "save", "PostToolUse", "Edit", file_path=sound)
-    commands = {
-        "Read, with a note": read,
-        "Read, sound memory": call(world, "read", "PostToolUse", "Read", file_path=sound),
-        "after git status": call(world, "outdated", "PostToolUse", "Bash", command="git status"),
-        "after unrelated commit": call(world, "outdated", "PostToolUse", "Bash", command="git commit -am Tidy"),
-        "after a save": save,
-    }
-
+def time_calls_on_memory(world, rounds):
     def forget_what_was_told():
         shutil.rmtree(world.config / "memkeeper/told", ignore_errors=True)
 
@@ -82,12 +82,11 @@ def each_hook(world, rounds):
         for cache in world.config.glob("memkeeper/folders/*/cache"):
             shutil.rmtree(cache)
 
+    commands = calls_on_memory(world)
+    read = commands["Read, with a note"]
     assert "is out of date" in output_of(world, *read)
-    heading("Folder checked")
-    against_bare(world, commands | guard_and_checkpoint(world), rounds, forget_what_was_told)
-    against_bare(world, guard_on_a_save(world), rounds)
-    heading("Nothing cached")
-    against_bare(world, {"first Read": read}, rounds // 5, forget_checks)
+    against_bare(world, "Calls on memory", commands, rounds, forget_what_was_told)
+    against_bare(world, "Nothing cached", {"first Read": read}, max(1, rounds // 5), forget_checks)
 
 
 def against_install(world, program, rounds):
@@ -98,26 +97,36 @@ def against_install(world, program, rounds):
         "theirs": ["env", f"CLAUDE_CONFIG_DIR={world.root / 'other'}", memory],
     }
     subprocess.run([*prefixes["theirs"], program, "install"], cwd=world.project, check=True, capture_output=True)
+    start = installed_hook(world, "lint"), payload(world, "SessionStart", source="startup")
     heading("Against the other install")
-    for label, (command, stdin) in (guard_and_checkpoint(world) | guard_on_a_save(world)).items():
+    for label, (command, stdin) in {"start": start, **ordinary_turn(world), **calls_on_memory(world)}.items():
         pair = {side: ([*prefix, *command], stdin) for side, prefix in prefixes.items()}
         timings(world, pair, 3)
         times = timings(world, pair, rounds)
         print(show(label, times["ours"], times["theirs"]))
 
 
+def prepare(world, size):
+    os.environ["CLAUDE_PID"] = str(os.getpid())  # as the client does
+    plant(world, size)
+    world.commit({"src/cart.ts": "export const cartTotal = 1;\n"})
+    world.commit({"src/cart.ts": "export const cartSum = 2;\n"})
+    time.sleep(0.1)  # a file that has only just been written is read again at the next look
+    for hook in ("checkpoint", "lint", "lint"):
+        world.hook(hook)
+
+
 parser = argparse.ArgumentParser()
 parser.add_argument("--rounds", type=int, default=200)
+parser.add_argument("--ordinary", action="store_true", help="only the calls that have nothing to do with memory")
 parser.add_argument("--against")
 options = parser.parse_args()
 
-with scratch_world() as world:
-    os.environ["CLAUDE_PID"] = str(os.getpid())  # as the client does
-    plant(world, 1300)
-    world.commit({"src/cart.ts": "export const cartTotal = 1;\n"})
-    world.commit({"src/cart.ts": "export const cartSum = 2;\n"})
-    for hook in ("checkpoint", "lint", "lint"):
-        world.hook(hook)
-    each_hook(world, options.rounds)
-    if options.against:
-        against_install(world, options.against, options.rounds)
+for size in (130, 1300):
+    with scratch_world() as world:
+        prepare(world, size)
+        against_bare(world, f"{size:,} memories", ordinary_turn(world), options.rounds)
+        if size == 1300 and not options.ordinary:
+            time_calls_on_memory(world, options.rounds)
+        if size == 1300 and options.against:
+            against_install(world, options.against, options.rounds)

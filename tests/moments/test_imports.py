@@ -29,5 +29,6 @@ def test_an_ordinary_turn_stays_on_the_fast_paths(world, sound, after, tool, too
     for hook, event in [("guard", "PreToolUse"), (after, "PostToolUse"), ("checkpoint", "Stop")]:
         modules, _ = imported_by(world, hook, event, tool_name=tool, tool_input=tool_input)
         assert "memkeeper.moments.call" in modules
-        assert {module for module in modules if not module.startswith("memkeeper")} <= {"gc", "contextlib"}
+        libraries = {module for module in modules if not module.startswith("memkeeper")}
+        assert libraries <= {"gc", "contextlib", "unicodedata"}
         assert "memkeeper.moments.steps" not in modules

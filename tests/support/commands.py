@@ -78,7 +78,7 @@ class Scene:
 
     def _recorded_texts(self):
         store = Store(str(self.memory))
-        versions = list((store.manifest() or {}).items())
+        versions = list(store.manifest().files.items())
         for record in store.newest_first():
             versions += [(file.name, version) for file in record.files for version in file.versions]
         return {(name, store.content(version).data) for name, version in versions}
