@@ -6,7 +6,8 @@ import string
 
 import pytest
 
-from memkeeper.core.credentials import find, redact, redact_warily
+from memkeeper.core.credentials import find, redact
+from memkeeper.project.quotable import quotable_subject
 
 from support.planted import TOKEN
 from support.world import write
@@ -129,6 +130,8 @@ def test_only_plainly_harmless_values_are_quoted(world):
         "DOOR_CODE": "48213977",
         "adminPin": "482",
         "MAX_PASSWORD": "73920184",
+        "MAX_PIN_CODE": "739201",
+        "ADMIN_PW": "583",
         "SENTRY_DSN": f'"https://{made_up(12)}@sentry.invalid/1"',
         "SIGNING_MODE": f'"{made_up(14)}"',
     }
@@ -171,7 +174,7 @@ def test_a_credential_in_a_commits_subject_stays_there(world):
 
 @pytest.mark.parametrize("subject", ["Set DB_PASSWORD to {}", "Use token={}", "Change the password to {}9"])
 def test_a_subject_does_not_give_a_secret_by_its_name(subject):
-    assert "swordfish" not in redact_warily(subject.format("swordfish"))
+    assert "swordfish" not in quotable_subject(subject.format("swordfish"))
 
 
 @pytest.mark.parametrize(
@@ -185,7 +188,7 @@ def test_a_subject_does_not_give_a_secret_by_its_name(subject):
     ],
 )
 def test_an_ordinary_subject_is_quoted_whole(subject):
-    assert redact_warily(subject) == subject
+    assert quotable_subject(subject) == subject
 
 
 def test_every_text_file_in_the_folder_is_searched(world):

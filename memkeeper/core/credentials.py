@@ -123,7 +123,6 @@ _NOT_VALUES = (
     r"(?i:^(?:test|admin|secret|demo|dummy|pass|abc|user|dev)\d*!?$)",  # everyone's
 )
 _PLACEHOLDERS = ("example", "xxxx", "your", "password", "changeme", "redacted", "placeholder")
-_SECRET_WORDS = r"pass(?:w|phrase|code|(?![a-z]))|pwd|secret|token|credential|salt|key|(?<![a-z])(?:pin|otp)(?![a-z])"
 _PREFIXES = [(prefix, kind, rest) for kind, prefixes, rest in _ISSUED for prefix in prefixes.split()]
 
 
@@ -133,7 +132,7 @@ def find(text: str) -> Iterator[Found]:
     taken: set[int] = set()
     for finds in (_issued(text), _shaped(text, lower), _labelled(text, lower), _unlisted(text)):
         for start, end, kind in finds:
-            if taken.isdisjoint(range(start, end)) and not _is_placeholder(text[start:end]):
+            if taken.isdisjoint(range(start, end)) and not is_placeholder(text[start:end]):
                 taken.update(range(start, end))
                 yield start, end, kind
 
@@ -153,23 +152,6 @@ def redact(text: str) -> str:
         pieces += [text[position:start], HIDDEN, "\n" * text.count("\n", start, end)]
         position = end
     return "".join([*pieces, text[position:]])
-
-
-def redact_warily(text: str) -> str:
-    """Also hide what only could be a credential. For text such as a commit's subject, where little is lost by that."""
-    quoted_or_with_digit = r"(?=[`\"']|(?!v?\d+\.\d)\S*\d)"  # and no version
-    given_to_name = rf"(?i)((?:{_SECRET_WORDS})\w{{0,30}}[`\"']?(?: ?= ?|(?::| to| is) {quoted_or_with_digit}))\S+"
-    given_to_constant = rf"((?<=[A-Z]_)(?i:{_SECRET_WORDS})[A-Z_]{{0,30}}`?(?::| to| is) )\S+"
-    text = redact(text)
-    for pattern in (given_to_name, given_to_constant):
-        text = re.sub(pattern, rf"\1{HIDDEN}", text)
-    return re.sub(r"[\w+/=!@#$%^&*-]{10,}", lambda word: HIDDEN if _could_be_key(word[0]) else word[0], text)
-
-
-def names_a_secret(name: str) -> bool:
-    """Whether an identifier, such as `DB_PASS` or `adminPin`, says that its value is a secret."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
-    return bool(re.search(_SECRET_WORDS, words))
 
 
 def _issued(text: str) -> Iterator[Found]:
@@ -204,7 +186,7 @@ def _unlisted(text: str) -> Iterator[Found]:
     if "_" in text and re.search(r"_[A-Za-z0-9]{32}", text):
         for match in re.finditer(_UNLISTED, text):
             is_a_digest = match[1].islower() or match[1].isupper()
-            if not is_a_digest and _looks_random(match[1]):
+            if not is_a_digest and looks_random(match[1]):
                 yield *match.span(), "access token"
 
 
@@ -220,13 +202,13 @@ def _lines_around(text: str, start: int, end: int) -> str:
 def _looks_chosen(value: str) -> bool:
     """And is not a word, a number, a name in the code, a path or a reference to where the value is kept."""
     if not re.search(r"[\d!@#%^&]", value):
-        return len(value) >= 20 and value.isalpha() and _looks_random(value)
+        return len(value) >= 20 and value.isalpha() and looks_random(value)
     if len(value) >= 16 and _is_made_of_words(value):
         return False
     return bool(re.search(r"[A-Za-z]", value)) and not re.search("|".join(_NOT_VALUES), value)
 
 
-def _looks_random(value: str) -> bool:
+def looks_random(value: str) -> bool:
     """Random text changes between capitals, small letters and digits every two or three characters."""
     runs = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", value)
     return sum(map(len, runs)) < 3.2 * len(runs)
@@ -239,17 +221,7 @@ def _is_made_of_words(value: str) -> bool:
     return len(parts) > 2 and sum(map(len, words)) > 0.6 * sum(map(len, parts))
 
 
-def _could_be_key(word: str) -> bool:
-    if re.search(r"[0-9a-fA-F-]{32}|[A-Za-z0-9+]{40}", word):
-        return not _is_placeholder(word)
-    if re.fullmatch(r"[0-9a-f]{10,12}|[^A-Za-z]+", word):  # a commit's id, or a number
-        return False
-    # Short names, such as getUserById, change case as often as random text does.
-    parts = [part for part in re.split("[-_/]", word) if len(part) >= (16 if part.isalpha() else 10)]
-    return any(map(_looks_random, parts))
-
-
-def _is_placeholder(value: str) -> bool:
+def is_placeholder(value: str) -> bool:
     if len(value) > 200:  # long random text spells short words by chance
         return False
     if re.fullmatch(r"[a-z]{1,12}|%\w+%|[A-Z]+(?:_[A-Z]+)+|[A-Z]{1,12}", value):  # a word, or a variable's name

@@ -5,11 +5,12 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from memkeeper.core import cache, credentials, utf8
+from memkeeper.core import cache, utf8
 from memkeeper.project.changes import RawChange, changes_of, staged_changes
 from memkeeper.project.commit import Commit
 from memkeeper.project.files import Files, PathSet
 from memkeeper.project.gaps import SHALLOW, Gap, past_limit
+from memkeeper.project.quotable import quotable_subject
 
 MAX_COMMITS = 20_000
 ON_DISK = "on disk"  # stands for the blob of a file that is edited and not committed
@@ -28,13 +29,6 @@ class Touch(NamedTuple):
 
 # Id, parents, time, subject and changes: plain tuples, which the cache can hold.
 _Row = tuple[str, list[str], int, str, list[RawChange]]
-
-
-def _quotable(subject: str) -> str:
-    """A subject is cached and quoted, so what could be a credential is taken out as it is first read."""
-    names_a_branch = subject.startswith(("Merge branch ", "Merge pull request ", "Merge remote-tracking "))
-    redact = credentials.redact if names_a_branch else credentials.redact_warily  # such names can look random
-    return redact(subject[:1000])[:200]
 
 
 class Log:
@@ -83,7 +77,7 @@ class Log:
             # A rebase renews the second time, long after the work was done.
             when = min(int(authored or 0), int(committed or 0))
             commit = title.split()[-1]
-            headers.append((commit, parents.split(), when, known_subjects.get(commit) or _quotable(subject)))
+            headers.append((commit, parents.split(), when, known_subjects.get(commit) or quotable_subject(subject)))
         return headers
 
     def _uncommitted(self) -> list[RawChange]:

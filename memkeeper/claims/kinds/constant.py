@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
-from memkeeper.core import credentials, utf8
+from memkeeper.core import utf8
 from memkeeper.project import source
+from memkeeper.project.quotable import is_plainly_harmless
 
 _NUMBER = r"-?\d(?:[\d_]|,(?=\d{3}\b))*(?:\.\d+)?"
 _LITERAL = rf"({_NUMBER})(?:[fFL]\b)?|\"([^\"\n]{{1,80}})\"|'([^'\n]{{1,80}})'|((?i:true|false))\b"
@@ -26,16 +27,6 @@ _UNION = re.compile(rf"\??\s*:\s*(?:{_LITERAL})\s*\|")  # `level: 1 | 2`
 # These set a value, and do not define it.
 _SAMPLE_CONFIG = re.compile(r"(?:^|/)\.env|\.(?:ya?ml|sh|bash|ps1)$|Dockerfile|Makefile")
 _MAX_HOLDERS = 12
-
-# What may be quoted. A word of the name has to say what a long number or a string is.
-_MEASURES = """max maximum min minimum limit size length len count timeout ttl interval delay duration age expiry port
-threshold rate retries attempts rounds iterations width height depth budget capacity version ms millis sec secs seconds
-minutes hours days bytes kb mb px"""
-_CHOICES = "region model mode level env environment locale language lang timezone tz format encoding currency branch"
-_SMALL_NUMBER = r"-?\d{1,3}(?:\.\d{1,4})?"
-_MEASUREMENT = r"-?(?:\d[_,]?){1,10}(?:\.\d{1,6})?"
-_VERSION = r"v?\d{1,4}(?:\.\d{1,4}){1,2}|v\d{1,3}"
-_CHOICE = r"(?:(?:[A-Za-z]{1,12}|\d{1,8}[a-z]?)(?:[-_./]|$)){1,6}"
 
 
 def find(page: Page) -> Iterator[Claim]:
@@ -135,23 +126,9 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
 
 def _quotable(evidence: Evidence, name: str) -> Evidence:
     """Evidence is printed, and Claude would copy it into the memory."""
-    if _is_plainly_harmless(name, evidence.value):
+    if is_plainly_harmless(name, evidence.value):
         return evidence
     return evidence._replace(change="secret-changed", value="")
-
-
-def _is_plainly_harmless(name: str, value: str) -> bool:
-    """A flag, a limit, a version, or a choice such as a region. Anything else could be a credential."""
-    words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower())
-    if value.lower() in ("true", "false"):
-        return True
-    if set(words) & set(_MEASURES.split()) and re.fullmatch(_MEASUREMENT, value):
-        return not credentials.names_a_secret("".join(words[-1:])) or words[-1] == "tokens"  # a model's, in MAX_TOKENS
-    if credentials.names_a_secret(name):
-        return False
-    if re.fullmatch(f"{_SMALL_NUMBER}|{_VERSION}", value):
-        return True
-    return bool(words) and words[-1] in _CHOICES.split() and bool(re.fullmatch(_CHOICE, value))
 
 
 def _are_plainly_different(stated: str, actual: str) -> bool:
