@@ -46,4 +46,20 @@ CHANGES = {
     "branch-merged": Change("branch-merged", "is merged"),
     "work-done": Change("open-work", "may be done"),
     "work-overtaken": Change("", "was open when written, and the code that the memory cites has been reworked"),
+    "unchecked": Change("", "was not checked: {value}"),
+}
+
+RULE_OF_KIND = {
+    "path": "path-missing",
+    "pattern": "path-unverified",
+    "line": "line-moved",
+    "script": "script-missing",
+    "symbol": "symbol-missing",
+    "place": "symbol-moved",
+    "constant": "value-changed",
+    "dependency": "dependency-missing",
+    "version": "version-changed",
+    "manager": "manager-changed",
+    "branch": "branch-merged",
+    "open_work": "open-work",
 }

@@ -16,6 +16,8 @@ _MAX_MENTIONS = 50
 
 def with_excuse(verdict: Verdict, inquiry: Inquiry) -> Verdict | None:
     """None where the sentence itself says that the thing is gone, and so is true."""
+    if verdict.gap:
+        return None if _is_true_either_way(verdict.claim, inquiry) else verdict
     if verdict.state not in (BROKEN, DOUBTFUL) and not verdict.evidence.commit:
         return verdict
     if verdict.has_outdated_remark:  # it is ours, and is kept current whatever the sentence says
@@ -30,6 +32,10 @@ def with_excuse(verdict: Verdict, inquiry: Inquiry) -> Verdict | None:
     if not verdict.held_at_origin and tense.hints_gone(context):
         return None
     return verdict._replace(excuse=_excuse(verdict, context, inquiry))
+
+
+def _is_true_either_way(claim: Claim, inquiry: Inquiry) -> bool:
+    return claim.kind not in _ALWAYS_ABOUT_NOW and tense.denies(inquiry.context(claim))
 
 
 def _excuse(verdict: Verdict, context: tense.Context, inquiry: Inquiry) -> str:

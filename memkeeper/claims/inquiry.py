@@ -102,6 +102,12 @@ class Inquiry:
         sequel = document.text[passage.end : passage.end + _REACH].partition(". ")[0].partition("\n")[0]
         return Context(self.is_bygone, passage, before, after, sequel)
 
+    def needs_history_since(self, claim: Claim) -> None:
+        """Leave the claim unchecked if some commits are missing, unless it was written at one that is not."""
+        log = self.project.log
+        if log.gaps and not self.origins.is_recorded_in_log(claim):
+            self.project.gaps.extend(log.gaps)
+
     def identifiers_beside(self, claim: Claim) -> list[Mention]:
         """Those in the same sentence."""
         passage = self.document.passage_at(claim.start)

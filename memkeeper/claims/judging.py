@@ -6,9 +6,9 @@ from memkeeper.claims.kinds import KINDS, path
 from memkeeper.claims.page import Page
 from memkeeper.claims.paths.remarked import with_remark
 from memkeeper.claims.rework import judge_rework
-from memkeeper.claims.verdicts import HOLDS, NOTHING_AGAINST, Claim, Judgement, Verdict
+from memkeeper.claims.verdicts import HOLDS, NOTHING_AGAINST, Claim, Judgement, Verdict, unchecked
 from memkeeper.memory.document import Document
-from memkeeper.project.gaps import MISSING_OBJECTS, NoAnswer
+from memkeeper.project.gaps import Gap, NoAnswer
 
 
 def find_claims(document: Document, dropped_names: frozenset[str]) -> list[Claim]:
@@ -16,11 +16,16 @@ def find_claims(document: Document, dropped_names: frozenset[str]) -> list[Claim
     return [claim for kind in KINDS.values() for claim in kind.find(page)]
 
 
+def has_claims(document: Document) -> bool:
+    """Without the project's help, which alone can tell a package's name from any other word in code marks."""
+    return bool(document.markup.spans or find_claims(document, frozenset()))
+
+
 def judge_claims(claims: list[Claim], inquiry: Inquiry) -> Judgement:
-    """Raises NoAnswer where git cannot say."""
+    """Raises NoAnswer when git fails or time runs out. A gap that lasts leaves only its own claim unchecked."""
     if not inquiry.is_about_project:
         claims = [claim for claim in claims if claim.kind == "path"]
-    verdicts = _without_fragments(_judge_all(claims, inquiry))
+    verdicts = _without_fragments([verdict for claim in claims for verdict in _judge_one(claim, inquiry)])
     holding = [verdict for verdict in verdicts if verdict.state == HOLDS]
     excused = (with_excuse(verdict, inquiry) for verdict in verdicts if verdict.state != HOLDS)
     against = [verdict for verdict in excused if verdict]
@@ -50,22 +55,30 @@ def judge_link(start: int, target: str, inquiry: Inquiry) -> Verdict | None:
     return verdict
 
 
-def _judge_all(claims: list[Claim], inquiry: Inquiry) -> list[Verdict]:
+def _judge_one(claim: Claim, inquiry: Inquiry) -> list[Verdict]:
+    """Its verdict, if it has one, and another for each gap that the kind raised or noted on the way."""
+    project = inquiry.project
+    project.git.seconds_left()
+    noted_before = len(project.gaps)
     verdicts = []
-    for claim in claims:
-        inquiry.project.git.seconds_left()
-        try:
-            verdict = KINDS[claim.kind].judge(claim, inquiry)
-            if verdict and claim.kind == "path" and inquiry.is_about_project:
-                verdict = with_remark(verdict, inquiry)
-        except NoAnswer as error:
-            if error.gap != MISSING_OBJECTS:
-                raise
-            inquiry.project.gaps.append(error.gap)  # the other claims may need none of those
-            continue
+    try:
+        verdict = KINDS[claim.kind].judge(claim, inquiry)
+        if verdict and claim.kind == "path" and inquiry.is_about_project:
+            verdict = with_remark(verdict, inquiry)
         if verdict:
             verdicts.append(verdict)
-    return verdicts
+    except NoAnswer as error:
+        if not error.gap.lasts:
+            raise
+        project.gaps.append(error.gap)
+    gaps = dict.fromkeys(project.gaps[noted_before:])
+    del project.gaps[noted_before:]
+    return verdicts + [unchecked(claim, gap) for gap in gaps if _bears_on(gap, claim, inquiry)]
+
+
+def _bears_on(gap: Gap, claim: Claim, inquiry: Inquiry) -> bool:
+    """Nothing that lies beyond a limit can have outdated what was written on this side of it."""
+    return any(origin.time < gap.horizon for origin in inquiry.origins.of(claim))
 
 
 def _without_fragments(verdicts: list[Verdict]) -> list[Verdict]:
@@ -76,7 +89,7 @@ def _without_fragments(verdicts: list[Verdict]) -> list[Verdict]:
     kept = [verdict for verdict in verdicts if verdict.claim.kind != "path"]
     covered_to = 0
     for verdict in sorted(paths, key=lambda verdict: (verdict.claim.start, -verdict.claim.end)):
-        if verdict.claim.end > covered_to or verdict.claim.value:
+        if verdict.claim.end > covered_to or verdict.claim.value or verdict.gap:
             kept.append(verdict)
             covered_to = verdict.claim.end
     return kept

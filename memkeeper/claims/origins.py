@@ -101,6 +101,12 @@ class Origins:
         texts = [" ".join(without_remarks((data or b"").decode(errors="replace")).split()) for data in versions]
         return [(touch.commit, text) for touch, text in zip(stored, texts, strict=True)]
 
+    def is_recorded_in_log(self, claim: Claim) -> bool:
+        """Whether a hook saw it being written, at a commit that the log has."""
+        first, *others = self.of(claim)
+        commit = self._project.log.find(first.commit)
+        return commit is not None and not others and first.time != commit.time
+
     def precede(self, claim: Claim, touch: Touch) -> bool:
         """Whether the claim is proven to have been written before that change."""
         return any(self._precedes(origin, touch) for origin in self.of(claim))

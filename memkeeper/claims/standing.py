@@ -11,10 +11,12 @@ from memkeeper.memory.kept import Kept
 
 WRONG = "wrong"
 DOUBTED = "doubtful"
+UNCHECKED = "unchecked"
 FINE = "fine"
 _REWORKED = 0.4  # of the files that a memory rests on
 _REWORKED_UNDER_A_RULE = 0.75  # a rule or a preference outlives the code that gave rise to it
 _SEVERAL = 3
+_TOLD_UNDATED = ("value-differs", "rewritten")  # the code itself is the evidence
 
 
 class Lead(NamedTuple):
@@ -33,13 +35,28 @@ class Lead(NamedTuple):
         was_foretold = verdict.excuse == "said-elsewhere" and verdict.held_at_origin  # a plan that has come true
         return was_foretold or verdict.excuse == "account" or (verdict.state == DOUBTFUL and not verdict.excuse)
 
+    @property
+    def is_worth_telling(self) -> bool:
+        """On a Read. Wording does not silence what git proves, and doubt needs a commit that touches this line."""
+        verdict = self.verdict
+        if self.is_proven or (verdict.state == BROKEN and verdict.held_at_origin):
+            return True
+        return self.is_doubt and (verdict.evidence.commit is not None or verdict.evidence.change in _TOLD_UNDATED)
+
 
 class Standing(NamedTuple):
+    """How one memory stands."""
+
     file: str
     verdict: str
     leads: list[Lead]
     reworks: tuple[Rework, ...]
     weight: tuple[float, ...]  # to rank by
+    leads_to_tell: list[Lead]  # on a Read, strongest first
+
+    @property
+    def reworks_to_tell(self) -> list[Rework]:
+        return [rework for rework in self.reworks if rework.touches_what_is_said]
 
     def as_json(self) -> dict[str, object]:
         lines = [
@@ -66,12 +83,14 @@ def standing_of(document: Document, judgement: Judgement, kept: Kept | None, con
     share = 0 if config.dismisses("code-changed", document.name, "") else judgement.reworked_share
     weight = (proven, doubts + share * 2, weak)
     reworks = judgement.reworks if share else ()
+    to_tell = sorted((lead for lead in leads if lead.is_worth_telling), key=lambda lead: not lead.is_proven)
     if proven:
-        return Standing(document.name, WRONG, leads, reworks, weight)
+        return Standing(document.name, WRONG, leads, reworks, weight, to_tell)
     is_a_rule = bool(share) and document.value("type") in ("feedback", "user")
     if doubts or share >= (_REWORKED_UNDER_A_RULE if is_a_rule else _REWORKED) or weak >= _SEVERAL:
-        return Standing(document.name, DOUBTED, leads, reworks, weight)
-    return Standing(document.name, FINE, [], (), weight)
+        return Standing(document.name, DOUBTED, leads, reworks, weight, to_tell)
+    unchecked = [lead for lead in leads if lead.verdict.gap]
+    return Standing(document.name, UNCHECKED if unchecked else FINE, unchecked, (), weight, to_tell)
 
 
 def _leads(document: Document, judgement: Judgement, kept: Kept | None, config: Config) -> list[Lead]:
@@ -99,5 +118,5 @@ def _is_weak_sign(lead: Lead) -> bool:
 
 
 def worst_first(standings: list[Standing]) -> list[Standing]:
-    ranks = {WRONG: 0, DOUBTED: 1, FINE: 2}
+    ranks = {WRONG: 0, DOUBTED: 1, UNCHECKED: 2, FINE: 3}
     return sorted(standings, key=lambda one: (ranks[one.verdict], [-part for part in one.weight], one.file))

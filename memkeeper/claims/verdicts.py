@@ -1,16 +1,18 @@
-"""Claims and verdicts as data. Apart from the kinds, so that reading a cached verdict loads none of them."""
+"""Claims and verdicts as data."""
 
 import zlib
 from typing import Any, NamedTuple
 
-from memkeeper.claims.changes import CHANGES
+from memkeeper.claims.changes import CHANGES, RULE_OF_KIND
 from memkeeper.memory.kept import Kept
 from memkeeper.project.commit import Commit
+from memkeeper.project.gaps import Gap
 
 HOLDS = "holds"
 BROKEN = "broken"  # it was so once, and is not now
 DOUBTFUL = "doubtful"  # there is evidence against it, and a reader has to judge
 UNKNOWN = "unknown"  # nothing shows that it is so, or that it ever was
+UNCHECKED = "unchecked"  # the project could not be asked all that it takes to decide
 
 
 class Claim(NamedTuple):
@@ -47,6 +49,7 @@ class Verdict(NamedTuple):
     replacement: str = ""  # for the subject, which only `fix --unsafe` writes
     remark: tuple[int, int, str] | None = None  # the splice that adds, renews or removes the remark beside a path
     is_proven: bool = False  # git leaves no doubt where the path went
+    gap: Gap | None = None  # why it is unchecked
     files: tuple[str, ...] = ()  # the project's files that it rests on
     successors: tuple[str, ...] = ()  # what may have taken the subject's place
 
@@ -79,9 +82,14 @@ class Verdict(NamedTuple):
 
     @property
     def rule(self) -> str:
+        """The one that reports it. For an unchecked claim, the one that might have."""
+        if self.gap:
+            return RULE_OF_KIND.get(self.claim.kind, "")
         return CHANGES[self.evidence.change].rule
 
     def is_settled_by(self, kept: Kept) -> bool:
+        if self.gap:
+            return self.gap.lasts and kept.settles(self.key)
         if kept.settles(self.key):
             return True
         changed = self.evidence.commit.time if self.evidence.commit else 0
@@ -92,12 +100,18 @@ class Verdict(NamedTuple):
         change, commit, place, value = self.evidence
         evidence = (change, commit and tuple(commit), place, value)
         repair = self.replacement, self.remark, self.is_proven
-        return tuple(self.claim), self.state, evidence, self.held_at_origin, self.excuse, *repair
+        gap = self.gap and tuple(self.gap)
+        return tuple(self.claim), self.state, evidence, self.held_at_origin, self.excuse, *repair, gap
 
     @classmethod
     def unpack(cls, packed: tuple[Any, ...]) -> "Verdict":
-        claim, state, (change, commit, place, value), *rest = packed
-        return cls(Claim(*claim), state, Evidence(change, commit and Commit(*commit), place, value), *rest)
+        claim, state, (change, commit, place, value), *rest, gap = packed
+        evidence = Evidence(change, commit and Commit(*commit), place, value)
+        return cls(Claim(*claim), state, evidence, *rest)._replace(gap=gap and Gap(*gap))
+
+
+def unchecked(claim: Claim, gap: Gap) -> Verdict:
+    return Verdict(claim, UNCHECKED, Evidence("unchecked", value=gap.cause), gap=gap)
 
 
 class Rework(NamedTuple):
@@ -105,6 +119,7 @@ class Rework(NamedTuple):
 
     commit: Commit
     files: list[str]
+    touches_what_is_said: bool = False  # it changed lines that have the document's own names or words
 
 
 class Judgement(NamedTuple):
@@ -114,10 +129,14 @@ class Judgement(NamedTuple):
     reworks: tuple[Rework, ...] = ()  # newest first
     reworked_share: float = 0  # of the files that it rests on
 
+    @property
+    def gaps(self) -> list[Gap]:
+        return list(dict.fromkeys(verdict.gap for verdict in self.verdicts if verdict.gap))
+
     def pack(self) -> tuple[Any, ...]:
         if not self.verdicts and not self.reworks:
             return ()
-        reworks = [(tuple(rework.commit), rework.files) for rework in self.reworks]
+        reworks = [(tuple(commit), *rest) for commit, *rest in self.reworks]
         return [verdict.pack() for verdict in self.verdicts], reworks, self.reworked_share
 
     @classmethod
@@ -125,7 +144,7 @@ class Judgement(NamedTuple):
         if not packed:
             return NOTHING_AGAINST
         verdicts, reworks, share = packed
-        commits = tuple(Rework(Commit(*commit), files) for commit, files in reworks)
+        commits = tuple(Rework(Commit(*commit), *rest) for commit, *rest in reworks)
         return cls(tuple(map(Verdict.unpack, verdicts)), commits, share)
 
 

@@ -9,7 +9,6 @@ import click
 from memkeeper.cli.output import say, say_gaps, screen_width, styled
 from memkeeper.core.text import count, one_line, printable
 from memkeeper.lint.findings import Finding
-from memkeeper.lint.runner import short_name
 from memkeeper.lint.scope import LintScope
 
 NOTES_SHOWN = 5  # for each rule
@@ -24,8 +23,6 @@ def say_report(scope: LintScope, findings: list[Finding], every_note: bool = Fal
     for rule, number in hidden.items():
         say(f"... and {number:,} more: memkeeper lint --select {rule}")
     _say_tally(scope, findings)
-    if not scope.launch:
-        say("Its project is not known, so nothing was checked against one.")
     say_gaps(scope.gaps)
 
 
@@ -55,7 +52,9 @@ def _say_tally(scope: LintScope, findings: list[Finding]) -> None:
     else:
         tally = "Clean"
     memories = count(len(scope.snapshot.memories), "memory", "memories")
-    colour = "red" if problems else "green"
+    colour = "yellow" if scope.gaps else "green"
+    if problems:
+        colour = "red"
     say(f"{tally}: {memories} in {scope.snapshot.folder}", colour)
 
 
@@ -77,7 +76,7 @@ def _say_by_file(scope: LintScope, findings: list[Finding]) -> None:
     places = {file: place for place, file in enumerate(files)}
     in_order = sorted(findings, key=lambda finding: (places[finding.file], finding.line))
     for file, group in groupby(in_order, lambda finding: finding.file):
-        say(one_line(short_name(scope, file)), "cyan")
+        say(one_line(scope.short_name(file)), "cyan")
         for finding in group:
             _say_with_line(scope, finding)
         say()

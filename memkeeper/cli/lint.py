@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 
 import click
 
+from memkeeper.cli.changing import change
 from memkeeper.cli.explain import complete_rule
 from memkeeper.cli.failures import describe
 from memkeeper.cli.findings import say_report
@@ -17,12 +18,13 @@ from memkeeper.core.paths import same_file
 from memkeeper.lint import reports
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.rules import RULES, Rule
-from memkeeper.lint.runner import checked_config, chosen_rules, every_finding, run, short_name
+from memkeeper.lint.runner import checked_config, chosen_rules, every_finding, run
 from memkeeper.lint.scope import LintScope
 from memkeeper.memory.lookup import resolve
 from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import Snapshot
 from memkeeper.project.identity import known_memory_dirs
+from memkeeper.repair.dismiss import dismiss
 
 
 @click.command()
@@ -65,14 +67,14 @@ def lint(
         try:
             scope = _scope(Snapshot.read(folder), launch, days)
             with progress(scope, "Checking"):
-                findings = _in_files(scope, run(scope, rules), files, must_exist=not all_projects)
+                findings = _in_files(scope, run(scope, rules), rules, files, must_exist=not all_projects)
         except (MemkeeperError, OSError) as error:
             if not all_projects:
                 raise
             say(f"{folder}: {describe(error)}", "red", aside=True)
             status = 2
             continue
-        if any(finding.is_problem for finding in findings):
+        if scope.gaps or any(finding.is_problem for finding in findings):
             status = max(status, 1)
         if quiet:
             _say_one_line(scope, findings)
@@ -96,22 +98,33 @@ def _scope(snapshot: Snapshot, launch: str | None, days: int | None) -> LintScop
     return LintScope(snapshot, launch, config)
 
 
-def _in_files(scope: LintScope, findings: list[Finding], patterns: tuple[str, ...], must_exist: bool) -> list[Finding]:
-    if not patterns:
-        return findings
+def _in_files(
+    scope: LintScope, findings: list[Finding], rules: list[Rule], patterns: tuple[str, ...], must_exist: bool
+) -> list[Finding]:
+    """The findings in the files that were named, if any were. Only those files' and rules' gaps count from here on."""
     files = {*scope.snapshot.documents, *scope.snapshot.others, *scope.instruction_documents}
     files.update(finding.file for finding in findings)
+    if patterns:
+        files = _named(scope, files, patterns, must_exist)
+    ids = {"", *(rule.id for rule in rules)}
+    if "path-moved" in ids:  # an unchecked path may have moved as well as gone
+        ids.add("path-missing")
+    scope.is_asked_about = lambda file, rule: file in files and rule in ids
+    return [finding for finding in findings if finding.file in files]
+
+
+def _named(scope: LintScope, files: set[str], patterns: tuple[str, ...], must_exist: bool) -> set[str]:
     wanted: set[str] = set()
     for pattern in patterns:
         named = [file for file in files if _names(scope, pattern, file)]
         if not named and must_exist and not os.path.isfile(pattern):
             named = [resolve(scope.snapshot, pattern)]  # a slip is an error, and must not pass for a clean result
         wanted.update(named)
-    return [finding for finding in findings if finding.file in wanted]
+    return wanted
 
 
 def _names(scope: LintScope, pattern: str, file: str) -> bool:
-    name = short_name(scope, file)
+    name = scope.short_name(file)
     if pattern.removeprefix("./") in (name, name.removesuffix(".md")) or fnmatchcase(name, pattern):
         return True
     return same_file(pattern, os.path.join(scope.snapshot.folder, file))
@@ -120,12 +133,9 @@ def _names(scope: LintScope, pattern: str, file: str) -> bool:
 def _add_ignore(
     place: Place, rules: list[Rule], files: tuple[str, ...], days: int | None, is_selected: bool, dry_run: bool
 ) -> None:
-    from memkeeper.cli.changing import change  # a plain lint never loads the history
-    from memkeeper.repair.dismiss import dismiss
-
     def build(plan: Plan) -> None:
         scope = _scope(plan.snapshot, place.launch, days)
-        findings = _in_files(scope, every_finding(scope, rules), files, must_exist=True)
+        findings = _in_files(scope, every_finding(scope, rules), rules, files, must_exist=True)
         dismiss(plan, scope, findings, is_selected)
 
     change(place, "lint --add-ignore", build, dry_run)

@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from memkeeper.claims.standing import DOUBTED, FINE, WRONG, Standing
+from memkeeper.claims.standing import DOUBTED, FINE, UNCHECKED, WRONG, Lead, Standing
 from memkeeper.claims.wording import cited, explained
 from memkeeper.cli.output import progress, say, say_gaps, say_json
 from memkeeper.cli.place import Place, json_option, with_place
@@ -13,7 +13,7 @@ from memkeeper.lint.runner import checked_config
 from memkeeper.lint.scope import LintScope
 from memkeeper.memory.lookup import snapshot_of
 
-_COLOURS = {WRONG: "red", DOUBTED: "yellow", FINE: "green"}
+_COLOURS = {WRONG: "red", DOUBTED: "yellow", UNCHECKED: "yellow", FINE: "green"}
 
 
 @click.command()
@@ -24,7 +24,7 @@ _COLOURS = {WRONG: "red", DOUBTED: "yellow", FINE: "green"}
 def review(place: Place, files: tuple[str, ...], limit: int | None, as_json: bool) -> None:
     """Show the evidence against each memory, worst first.
 
-    Exits 1 if any is wrong. A FILE that is named is listed even when it is fine.
+    Exits 1 if any is wrong, or could not be checked. A FILE that is named is listed even when it is fine.
     """
     snapshot, names = snapshot_of(place.existing_folder(), files)
     scope = LintScope(snapshot, place.launch, checked_config(place.folder))
@@ -35,28 +35,31 @@ def review(place: Place, files: tuple[str, ...], limit: int | None, as_json: boo
         say_json({"folder": place.folder, **scope.completeness(), "memories": [one.as_json() for one in listed]})
     else:
         for one in listed:
-            _say_review(one)
+            _say_standing(one)
         _say_tally(place, standings, len(listed))
         say_gaps(scope.gaps)
-    sys.exit(int(any(one.verdict == WRONG for one in standings)))
+    sys.exit(int(bool(scope.gaps) or any(one.verdict == WRONG for one in standings)))
 
 
-def _say_review(found: Standing) -> None:
+def _say_standing(found: Standing) -> None:
     say(one_line(f"{found.file}: {found.verdict}"), _COLOURS[found.verdict])
     for lead in found.leads:
-        mark = "wrong" if lead.is_proven else "check"
-        say(
-            f"  :{lead.line:<4}{mark}  {one_line(lead.verdict.claim.subject, 150)}  {one_line(explained(lead.verdict))}"
-        )
+        _say_lead(lead)
     for rework in found.reworks:
         say(f"  since then  {cited(rework.commit)} changed {some(rework.files, 4)}")
     say()
 
 
+def _say_lead(lead: Lead) -> None:
+    mark = "wrong" if lead.is_proven else "check"
+    subject = one_line(lead.verdict.claim.subject, 150) or "This memory"
+    say(f"  :{lead.line:<4}{mark}  {subject}  {one_line(explained(lead.verdict))}")
+
+
 def _say_tally(place: Place, standings: list[Standing], shown: int) -> None:
     tally = {verdict: sum(one.verdict == verdict for one in standings) for verdict in _COLOURS}
-    parts = ", ".join(f"{number:,} {verdict}" for verdict, number in tally.items())
+    parts = ", ".join(f"{number:,} {verdict}" for verdict, number in tally.items() if number or verdict != UNCHECKED)
     say(f"{count(len(standings), 'memory', 'memories')} in {place.folder}: {parts}")
-    hidden = tally[WRONG] + tally[DOUBTED] - shown
+    hidden = len(standings) - tally[FINE] - shown
     if hidden > 0:
         say(f"{hidden:,} more to look at: leave out --limit.")

@@ -56,7 +56,7 @@ def _annotation(scope: LintScope, finding: Finding) -> str:
 
 
 def _gap_annotation(gap: Gap) -> str:
-    return f"::warning title=incomplete::{_escaped(str(gap))}"
+    return f"::error title=incomplete::{_escaped(str(gap))}"
 
 
 def _escaped(text: str) -> str:

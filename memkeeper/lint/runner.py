@@ -1,6 +1,7 @@
 """Run rules, and leave out the findings that the person has dismissed or settled."""
 
 from collections.abc import Collection, Iterable
+from difflib import get_close_matches
 
 from memkeeper.core.config import Config, load_config, names_rule
 from memkeeper.core.errors import MemkeeperError
@@ -64,24 +65,16 @@ def _is_settled(scope: LintScope, finding: Finding) -> bool:
 
 
 def _is_dismissed(scope: LintScope, finding: Finding) -> bool:
-    if not scope.config.ignore:
-        return False
-    names = [finding.file, short_name(scope, finding.file)]
-    return any(scope.config.dismisses(finding.rule, name, finding.subject) for name in names)
+    return bool(scope.config.ignore) and scope.dismisses(finding.rule, finding.file, finding.subject)
 
 
 def short_name(scope: LintScope, file: str) -> str:
-    """An instruction file can be named from the project's root."""
-    if not scope.project:
-        return file
-    return file.replace("\\", "/").removeprefix(scope.project.root.replace("\\", "/") + "/")
+    return scope.short_name(file)
 
 
 def rules_matching(pattern: str) -> list[Rule]:
     found = [rule for name, rule in RULES.items() if names_rule(pattern, name)]
     if not found:
-        from difflib import get_close_matches
-
         guess = "".join(f"Did you mean {name}? " for name in get_close_matches(pattern, RULES, 1))
         raise MemkeeperError(f'There is no rule "{pattern}".', f"{guess}`memkeeper explain` lists them.")
     return found

@@ -1,32 +1,32 @@
 """What one run of the lint looks at. Each part is worked out when a rule first asks for it."""
 
 import contextlib
+import glob
 import os
 import re
 import time
 from collections import defaultdict
+from collections.abc import Callable, Collection
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-from memkeeper.claims.judge import Judge
+from memkeeper.claims.judge import Judge, not_judged
 from memkeeper.claims.standing import Standing, standing_of, worst_first
-from memkeeper.claims.verdicts import NOTHING_AGAINST, Judgement, Verdict
+from memkeeper.claims.verdicts import Judgement, Verdict
 from memkeeper.claude.folders import checkout_root
 from memkeeper.claude.index_load import IndexLoad, load_index
 from memkeeper.claude.instructions import Instruction, instructions, nested_instructions
+from memkeeper.core import utf8
 from memkeeper.core.config import Config
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.paths import is_inside
+from memkeeper.core.paths import config_dir, is_inside
+from memkeeper.graph.model import Graph
+from memkeeper.memory.decisions import Decision, decisions_folder, read_decisions
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept, load_kept
 from memkeeper.memory.snapshot import INDEX, Snapshot, read_document
-from memkeeper.project.git import Gap, NoAnswer
+from memkeeper.project.gaps import NO_PROJECT, Gap, NoAnswer
 from memkeeper.project.project import Project
 from memkeeper.project.small_files import read_small_file
-
-if TYPE_CHECKING:
-    from memkeeper.graph.model import Graph
-    from memkeeper.memory.decisions import Decision
 
 FULL_SECONDS = 120  # for asking about the project
 _MAX_INDEX_VERSIONS = 200
@@ -42,6 +42,8 @@ class LintScope:
         self.now = time.time()
         self.project: Project | None = None
         self.judge: Judge | None = None
+        self.is_asked_about: Callable[[str, str], bool] = lambda file, rule: True  # a command may narrow this
+        self._unchecked: dict[str, list[Verdict]] = {}  # by name, for each document that has been judged
         if launch and self.launch:
             self.project = Project(checkout_root(launch), seconds)
             self.judge = Judge(snapshot.folder, self.launch, self.project)
@@ -52,18 +54,36 @@ class LintScope:
         scope.launch = self.launch
         scope.project = self.project
         scope.judge = self.judge
+        scope._unchecked = self._unchecked
         return scope
 
     @property
     def gaps(self) -> list[Gap]:
         """Why the check is not complete, if it is not."""
-        if not self.project:
-            return []
-        return list(dict.fromkeys(self.project.gaps))
+        gaps = list(self.project.gaps) if self.project else []
+        for name, verdicts in self._unchecked.items():
+            gaps += [verdict.gap for verdict in verdicts if verdict.gap and self._is_open(name, verdict)]
+        return list(dict.fromkeys(gaps))
+
+    def _is_open(self, name: str, verdict: Verdict) -> bool:
+        """Whether an unchecked claim was asked about, and is neither settled nor dismissed."""
+        if name in self.kept and verdict.is_settled_by(self.kept[name]):
+            return False
+        return self.is_asked_about(name, verdict.rule) and not self.dismisses(verdict.rule, name, verdict.claim.subject)
 
     def completeness(self) -> dict[str, object]:
         """For JSON."""
-        return {"complete": not self.gaps, "incomplete": [gap._asdict() for gap in self.gaps]}
+        incomplete = [{"cause": gap.cause, "remedy": gap.remedy} for gap in self.gaps]
+        return {"complete": not incomplete, "incomplete": incomplete}
+
+    def dismisses(self, rule: str, file: str, subject: str) -> bool:
+        return any(self.config.dismisses(rule, name, subject) for name in (file, self.short_name(file)))
+
+    def short_name(self, file: str) -> str:
+        """An instruction file can be named from the project's root."""
+        if not self.project:
+            return file
+        return file.replace("\\", "/").removeprefix(self.project.root.replace("\\", "/") + "/")
 
     @cached_property
     def project_files(self) -> list[str] | None:
@@ -123,14 +143,12 @@ class LintScope:
     @cached_property
     def texts_on_memory(self) -> list[str]:
         """The instruction files, and the project's skills, commands and subagents, that speak of memory."""
-        import glob
-
         texts = [item.text for item in self.instructions]
         if self.project:
             claude_folder = os.path.join(glob.escape(self.project.root), ".claude")
             for pattern in ("skills/*/SKILL.md", "commands/*.md", "agents/*.md"):
                 for path in glob.glob(os.path.join(claude_folder, pattern)):
-                    texts.append(read_small_file(path).decode(errors="replace"))
+                    texts.append(utf8.lossy(read_small_file(path)))
         return [text for text in texts if "memory" in text.lower()]
 
     @cached_property
@@ -169,7 +187,7 @@ class LintScope:
         ever_linked: set[str] = set()
         last_linked: set[str] = set()
         for data in versions:
-            text = (data or b"").decode(errors="replace")
+            text = utf8.lossy(data or b"")
             last_linked = set(re.findall(_LINKED_FILE, text))
             ever_linked |= last_linked
         return ever_linked - last_linked
@@ -186,19 +204,15 @@ class LintScope:
         return self.snapshot.documents.get(name) or self.instruction_documents.get(name)
 
     @cached_property
-    def decisions(self) -> "list[Decision]":
-        from memkeeper.memory.decisions import decisions_folder, read_decisions
-
+    def decisions(self) -> list[Decision]:
         if not self.project:
             return []
         return read_decisions(decisions_folder(self.project.root))
 
     @cached_property
-    def graph(self) -> "Graph | None":
+    def graph(self) -> Graph | None:
         if not self.snapshot.entities:
             return None
-        from memkeeper.graph.model import Graph
-
         return Graph(self.snapshot)
 
     @cached_property
@@ -210,21 +224,30 @@ class LintScope:
 
     @cached_property
     def judgements(self) -> dict[str, Judgement]:
-        if not self.judge or not self.project:
-            return {}
         # The user's own CLAUDE.md speaks of all projects.
         shared = {item.path for item in self.instructions if item.scope in ("user", "managed")}
-        shared |= {path for path in self.instruction_documents if not is_inside(path, self.project.root)}
-        return self.judge.judge_all(self.claimants, shared)
+        if self.project:
+            shared |= {path for path in self.instruction_documents if not is_inside(path, self.project.root)}
+        return self._judge_all(self.claimants, shared)
+
+    def _judge_all(self, documents: list[Document], shared: Collection[str] = ()) -> dict[str, Judgement]:
+        if self.judge:
+            judgements = self.judge.judge_all(documents, shared)
+        elif is_inside(self.snapshot.folder, os.path.join(config_dir(), "agent-memory")):  # it has no one project
+            judgements = {document.name: Judgement() for document in documents}
+        else:
+            judgements = {document.name: not_judged(document, NO_PROJECT) for document in documents}
+        for name, judgement in judgements.items():
+            self._unchecked[name] = [verdict for verdict in judgement.verdicts if verdict.gap]
+        return judgements
 
     @cached_property
     def verdicts_by_rule(self) -> dict[str, list[tuple[Document, Verdict]]]:
         found: dict[str, list[tuple[Document, Verdict]]] = defaultdict(list)
-        if not self.judgements:
-            return found
         for document in self.claimants:
             for verdict in self.judgements[document.name].verdicts:
-                found[verdict.rule].append((document, verdict))
+                if not verdict.gap:
+                    found[verdict.rule].append((document, verdict))
         return found
 
     def standings(self, names: list[str] | None = None) -> list[Standing]:
@@ -233,11 +256,7 @@ class LintScope:
             documents = [document for document in self.claimants if document.name in self.snapshot.documents]
         else:
             documents = [self.snapshot.documents[name] for name in names]
-        judgements = {}
-        if self.judge:
-            judgements = self.judge.judge_all(documents)
-        found = []
-        for document in documents:
-            judgement = judgements.get(document.name, NOTHING_AGAINST)
-            found.append(standing_of(document, judgement, self.kept.get(document.name), self.config))
-        return worst_first(found)
+        judgements = self._judge_all(documents)
+        return worst_first(
+            [standing_of(one, judgements[one.name], self.kept.get(one.name), self.config) for one in documents]
+        )

@@ -36,7 +36,8 @@ class Project:
 
     @cached_property
     def refs(self) -> Refs:
-        return Refs(self.git, decoded(self.git.run_once(*LIST_REFS)))
+        listing = self.git.run_once(*LIST_REFS) if self.git.is_repo else b""
+        return Refs(self.git, decoded(listing))
 
     @cached_property
     def subjects(self) -> Subjects:

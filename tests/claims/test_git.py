@@ -3,8 +3,6 @@
 import json
 import os
 import shutil
-import subprocess
-import sys
 
 import pytest
 
@@ -155,8 +153,12 @@ def test_no_answer_is_no_clean_result(world, fault):
     for _ in range(2):  # nor is it remembered as one
         result = lint(world)
         assert not result["complete"] and cause in result["incomplete"][0]["cause"]
-    assert not json.loads(world.run("review", "--json"))["complete"]
-    for printed in (world.run("lint"), world.run("lint", "--github"), world.hook("lint")["systemMessage"]):
+    assert not json.loads(world.run("review", "--json", status=1))["complete"]
+    for printed in (
+        world.run("lint", status=1),
+        world.run("lint", "--github", status=1),
+        world.hook("lint")["systemMessage"],
+    ):
         assert cause in printed and "Clean" not in printed
     assert "incomplete" in world.run("lint", "--quiet")
     assert remedy in world.run("doctor", status=1)
@@ -169,20 +171,13 @@ def test_a_git_in_the_project_is_never_run(world):
     assert not (world.root / "ran").exists()
 
 
-def test_what_a_partial_clone_can_tell_is_remembered_until_it_fetches_more(world):
+def test_a_partial_clone_cannot_tell_until_it_fetches_more(world):
     world.story({"src/q.py": QUOTA}, CALL, {"src/q.py": "other = 1\n"})
     world.git("config", "uploadpack.allowFilter", "true")
     whole = world.project.rename(world.root / "whole")
     git(world.root, "clone", "--filter=blob:none", whole.as_uri(), world.project)
     assert not lint(world)["complete"]
-    again = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "memkeeper", "lint", "--json"],
-        cwd=world.project,
-        capture_output=True,
-        text=True,
-    )
-    assert not json.loads(again.stdout)["complete"]
-    assert "memkeeper.claims.judging" not in again.stderr
+    assert not lint(world)["complete"]
     world.git("fetch", "--refetch", "--no-filter", "--no-auto-gc")
     assert lint(world)["incomplete"] == [] and world.rules() == ["symbol-missing"]
 

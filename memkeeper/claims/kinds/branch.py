@@ -51,6 +51,7 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
     else:
         commit = _merge_by_subject(name, inquiry)
     if not commit:
+        inquiry.needs_history_since(claim)
         return Verdict(claim, HOLDS) if exists else None
     held = inquiry.origins.is_later(claim, commit)
     # A name that was merged before this was written may be in use again, on another machine.

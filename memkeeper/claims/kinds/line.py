@@ -7,6 +7,7 @@ from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.paths.locating import present_file
 from memkeeper.claims.verdicts import DOUBTFUL, HOLDS, Claim, Evidence, Verdict
+from memkeeper.core import utf8
 from memkeeper.project.log import Touch
 
 _LINE = re.compile(r"(?::~?L?|#L|`?,? \(?(?:at |around |near )?(?:lines? ~?|L))(\d{1,6})(?:[-–]L?(\d{1,6}))?\b")
@@ -31,6 +32,7 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
     now = _lines(project.files.read(path)) if path else []
     if not any(now):
         return None
+    inquiry.needs_history_since(claim)
     changes = _changes_since(claim, path, inquiry)
     if changes:
         then = _lines(project.read_version(path, changes[0].before))
@@ -54,7 +56,7 @@ def _changes_since(claim: Claim, path: str, inquiry: Inquiry) -> list[Touch]:
 
 
 def _lines(data: bytes) -> list[str]:
-    return [line.strip() for line in data.decode(errors="replace").split("\n")]
+    return [line.strip() for line in utf8.lossy(data).split("\n")]
 
 
 def _new_place(then: list[str], now: list[str], old: int) -> int | None:

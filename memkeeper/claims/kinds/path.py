@@ -85,9 +85,9 @@ def _known(claim: Claim, path: str, inquiry: Inquiry) -> Verdict | None:
     project = inquiry.project
     if path in project.files.present.paths:
         return _present(claim, path, inquiry)
-    is_out_of_sight = project.files.is_in_absent_submodule(path) or project.files.is_behind_flat_link(path)
-    if is_out_of_sight or locating.is_near_document(path, inquiry):
+    if project.files.is_behind_flat_link(path) or locating.is_near_document(path, inquiry):
         return Verdict(claim, HOLDS)
+    project.files.require_in_sight(path)
     deeper = project.files.present.ending_with(path)
     former = project.log.deleted.ending_with(path)
     if path in former:

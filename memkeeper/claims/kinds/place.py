@@ -54,11 +54,12 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
     homes = [other for other in holders if source.is_declared(project.words.text(other), name)]
     if not homes:  # whether it is gone altogether is the symbol's claim
         return None
-    for touch in reversed(project.log.touches(path)[-50:]):
+    for touch in reversed(project.log.touches(path)):
         if source.is_declared(project.read_version(path, touch.before), name):
             evidence = Evidence("symbol-moved", touch.commit, homes[0], path)
             held = inquiry.origins.precede(claim, touch)
             return Verdict(claim, DOUBTFUL if is_still_used else BROKEN, evidence, held, successors=(homes[0],))
+    project.gaps.extend(project.log.gaps)
     if is_still_used:
         return None
     return Verdict(claim, DOUBTFUL, Evidence("symbol-moved", None, homes[0], path), successors=(homes[0],))

@@ -9,10 +9,11 @@ from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, UNKNOWN, Claim, Evidence, Verdict
 from memkeeper.project import source
+from memkeeper.project.gaps import NoAnswer, not_text
 from memkeeper.project.log import Touch
 from memkeeper.project.project import Project
 
-_MAX_LOSSES = 12
+_MAX_LOSSES = 200
 _MAX_NEWCOMERS = 200
 _MAX_CHANGED_FILES = 30
 _SETTINGS_LIBRARY = re.compile(
@@ -39,13 +40,14 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
         return Verdict(claim, HOLDS, files=project.words.homes(name))
     if name in inquiry.setting.file_stems or _is_defined_on_the_spot(claim, inquiry):
         return None
+    project.words.require_absent(name)
     losses = project.words.losses(name)
     remnant = project.words.first_user(name)
     if remnant:  # it may always have been the tests' own
         losses = [touch for touch in losses if not source.is_auxiliary(touch.path)]
     ended = _end_of_definition(name, losses, project)
-    if ended and project.files.is_in_absent_submodule(ended[0].path):
-        return None
+    if ended:
+        _require_legible(ended[0].path, project)
     if ended and remnant:
         return Verdict(claim, DOUBTFUL, Evidence("symbol-in-tests", ended[0].commit, remnant))
     if ended:
@@ -53,6 +55,14 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
     if remnant:
         return Verdict(claim, HOLDS)
     return _never_defined(claim, losses, inquiry)
+
+
+def _require_legible(path: str, project: Project) -> None:
+    """A file that has gone out of sight or changed its encoding seems to have lost every name."""
+    if path not in project.files.present.paths:
+        project.files.require_in_sight(path)
+    elif source.is_binary(project.words.text(path)):
+        raise NoAnswer(not_text(path))
 
 
 def _is_defined_on_the_spot(claim: Claim, inquiry: Inquiry) -> bool:
