@@ -12,7 +12,7 @@ from memkeeper.claims.verdicts import NOTHING_AGAINST, Claim, Judgement, uncheck
 from memkeeper.core import cache
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept, load_kept
-from memkeeper.project.gaps import OUT_OF_TIME, Gap, NoAnswer
+from memkeeper.project.gaps import MISSING_OBJECTS, OUT_OF_TIME, Gap, NoAnswer
 from memkeeper.project.project import Project
 from memkeeper.project.stamp import probes_hold
 
@@ -83,7 +83,7 @@ class Judge:
                 self.on_progress(done, len(due))
                 judgement = judge_claims(claims[document.name], self.inquiry(document, document.name not in shared))
                 judgements[document.name] = judgement
-                if all(gap.lasts for gap in judgement.gaps):
+                if all(map(_holds_with_the_stamp, judgement.gaps)):
                     self._remembered[document.name] = self._key(document), judgement.pack()
         finally:  # a run that is short of time leaves the next one less to do
             if self._stamp:
@@ -111,6 +111,11 @@ class Judge:
             if has_learnt:
                 cache.save(self.folder, "claims", {"dropped": dropped, "claims": known})
         return found
+
+
+def _holds_with_the_stamp(gap: Gap) -> bool:
+    """A few missing objects arrive loose, which the stamp does not see."""
+    return gap.lasts and gap != MISSING_OBJECTS
 
 
 def not_judged(document: Document, gap: Gap) -> Judgement:

@@ -2,8 +2,7 @@
 
 import zlib
 
-from memkeeper.claims.standing import FINE, WRONG, Lead, standing_of
-from memkeeper.claims.verdicts import UNKNOWN
+from memkeeper.claims.standing import WRONG, standing_of
 from memkeeper.claude.events import Event, Note, Reply, reply_with
 from memkeeper.claude.session_folders import SessionFolders, name_in
 from memkeeper.core.text import one_line
@@ -11,6 +10,7 @@ from memkeeper.moments import notes, told
 from memkeeper.moments.limits import NOTE_SECONDS
 from memkeeper.moments.memory_file import MemoryFile, open_memory
 from memkeeper.moments.steps import notes_in_time
+from memkeeper.project.gaps import Gap
 from memkeeper.project.git import GAPS_OF_THE_CLONE
 
 _REWORKS_SHOWN = 3
@@ -26,18 +26,19 @@ def note_on_read(event: Event, folders: SessionFolders, folder: str) -> Reply | 
 
 
 def _note(memory: MemoryFile) -> str:
-    found = standing_of(memory.document, memory.judgement(), memory.kept, memory.config)
-    if found.verdict == FINE:
-        return _gap_note(memory)
-    leads = _worth_showing(found.leads)
+    judgement = memory.judgement()
+    found = standing_of(memory.document, judgement, memory.kept, memory.config)
+    leads, reworks = found.leads_to_tell, found.reworks_to_tell
+    if not leads and not reworks:
+        return _gap_note(memory, judgement.gaps)
     keys = {lead.verdict.key for lead in leads}
-    keys |= {zlib.crc32(ascii(path).encode()) for rework in found.reworks for path in rework.files}
+    keys |= {zlib.crc32(ascii(path).encode()) for rework in reworks for path in rework.files}
     if not told.tell(memory.event, memory.path, keys):
         return ""
     state = "is out of date" if found.verdict == WRONG else "may be out of date"
     lines = [f"memkeeper: the memory {notes.quoted(memory.document.name)} {state}. Evidence from the project:"]
     lines += notes.bullets(notes.lead_notes(leads), memory.command("review"))
-    lines += [f"- {notes.rework_note(rework)}" for rework in found.reworks[:_REWORKS_SHOWN]]
+    lines += [f"- {notes.rework_note(rework)}" for rework in reworks[:_REWORKS_SHOWN]]
     if memory.is_skimmed:
         lines.append("Only its start was checked, for its size.")
     keep = memory.command("keep")
@@ -48,16 +49,9 @@ def _note(memory: MemoryFile) -> str:
     return "\n".join([*lines, notes.IS_DATA])
 
 
-def _worth_showing(leads: list[Lead]) -> list[Lead]:
-    """Strongest first. Beside real evidence, a name that is merely not found would invite a needless edit."""
-    if any(lead.is_proven or lead.is_doubt for lead in leads):
-        leads = [lead for lead in leads if lead.verdict.state != UNKNOWN]
-    return sorted(leads, key=lambda lead: (not lead.is_proven, not lead.is_doubt))
-
-
-def _gap_note(memory: MemoryFile) -> str:
+def _gap_note(memory: MemoryFile, gaps: list[Gap]) -> str:
     """Silence would pass for a clean result. The clone's own gaps last, so only the person is told of those."""
-    gaps = [gap for gap in memory.judge.project.gaps if gap not in GAPS_OF_THE_CLONE]
+    gaps = [gap for gap in gaps if gap not in GAPS_OF_THE_CLONE]
     if not gaps or not told.tell(memory.event, "gaps", {zlib.crc32(gaps[0].cause.encode())}):
         return ""
     return f"memkeeper could not check {notes.quoted(memory.document.name)}: {one_line(gaps[0].cause, 200)}."

@@ -267,7 +267,6 @@ SOUND = [
             {"package.json": package(), "web/package.json": package(dependencies={"moment": "2"})},
         ),
     ),
-    ("Format dates with `moment`.", both("package.json", package(dependencies={"moment": "2"}), "<<<<<<< HEAD")),
     ("Never use yarn here.", TO_PNPM),
     (
         "Install it with `npm install -g tool`.",

@@ -211,3 +211,10 @@ def test_a_partial_clone_cannot_tell_a_squash(world):
     whole = world.project.rename(world.root / "whole")
     git(world.root, "clone", "--filter=blob:none", whole.as_uri(), world.project)
     assert_unchecked(world, "lacks some old versions", "without `--filter`")
+
+
+def test_a_manifest_that_cannot_be_parsed_leaves_its_packages_unchecked(world):
+    manifest = json.dumps({"dependencies": {"moment": "2"}})
+    world.story({"package.json": manifest}, "Format dates with `moment`.", {"package.json": "<<<<<<< HEAD"})
+    assert "package.json cannot be parsed" in world.run("lint", status=1)
+    assert (world.review()["verdict"], world.problems()) == ("unchecked", [])

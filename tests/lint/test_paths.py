@@ -265,7 +265,7 @@ def test_no_commits_and_no_git_program(world):
     assert world.rules() == ["path-unverified"]
     world.commit({"src/lib/audit.ts": ""})
     world.commit({"src/lib/audit.ts": None})
-    result = json.loads(world.run("lint", "--json", env={"PATH": str(world.root)}))
+    result = json.loads(world.run("lint", "--json", env={"PATH": str(world.root)}, status=1))
     assert (result["complete"], result["incomplete"][0]["cause"]) == (False, "git is not on PATH")
 
 
