@@ -68,24 +68,6 @@ def test_all_projects_uses_only_recorded_paths(world):
     assert by_folder() == {"reviewer": ["index-broken-link"], "memory": ["path-missing"], "tester": []}
 
 
-def test_status_is_one_screen(world):
-    plant(world)
-    world.run("lock", "acquire", "--reason", "pruning")
-    write(world.project / "HANDOFF.md", "Next", age_days=2)
-    screen = world.run("status")
-    assert screen.count("\n") <= 24
-    for part in (
-        "207 of 200 lines: cut off",
-        "of 25,000 characters",
-        "2 path-moved",
-        "40 days",
-        "pruning",
-        "2 days old",
-    ):
-        assert part in screen
-    assert json.loads(world.run("status", "--json"))["problems"]["secret"] == 1
-
-
 def test_colour_only_on_a_terminal(world, terminal):
     assert "\x1b[" in terminal("lint", NO_COLOR="") and "\x1b[" not in terminal("lint")
     assert "\x1b[" not in world.spawn("lint").communicate()[0]

@@ -9,88 +9,53 @@ import click
 from memkeeper.claude.folders import memory_is_on
 from memkeeper.claude.index_load import MAX_LINES, MAX_UNITS
 from memkeeper.cli.lint import folder_to_check
-from memkeeper.cli.lock import lock_json, lock_line
+from memkeeper.cli.lock import lock_line
 from memkeeper.cli.output import say_json, styled
+from memkeeper.cli.overview import say_overview
 from memkeeper.cli.place import Place, json_option, with_place
+from memkeeper.cli.survey import Survey
 from memkeeper.core.text import count, duration, one_line, some
-from memkeeper.handoff.watch import find_handoff
-from memkeeper.history.apply import up_to_date
-from memkeeper.history.losses import lately_vanished
-from memkeeper.history.store import Store
-from memkeeper.history.watch import history_path
-from memkeeper.lint.findings import NOTE, PROBLEM, Finding
+from memkeeper.history.reads import Reads
 from memkeeper.lint.rules.index import NEAR
-from memkeeper.lint.runner import checked_config, run
-from memkeeper.lint.scope import LintScope
 from memkeeper.memory.snapshot import Snapshot
 
 _BAR = 24
-_OLDEST = 3
-_RULES_IN_A_ROW = 3
+_NAMED = 3  # in one row
 
 
 @click.command()
+@click.option("--all-projects", is_flag=True, help="A row for every memory folder on this machine.")
 @json_option
 @with_place
-def status(place: Place, as_json: bool) -> None:
+def status(place: Place, all_projects: bool, as_json: bool) -> None:
     """Show the state of this project's memory on one screen."""
-    vanished = _vanished(place.folder)
-    # The whole folder may be what has vanished.
-    snapshot = Snapshot.read(place.folder if vanished else folder_to_check(place))
-    scope = LintScope(snapshot, place.launch, checked_config(place.folder))
-    findings = run(scope)
-    load = scope.index_load
-    handoff = find_handoff(place.root)
-    problems = _count_by_rule(findings, PROBLEM)
-    notes = _count_by_rule(findings, NOTE)
-    oldest = sorted(snapshot.memories, key=lambda memory: memory.mtime)[:_OLDEST]
-    if as_json:
-        say_json(
-            {
-                "folder": place.folder,
-                "memories": len(snapshot.memories),
-                "retired": len(snapshot.retired),
-                "vanished": vanished,
-                "index": {"lines": load.lines, "characters": load.units, "cut_lines": load.cut_lines},
-                "problems": problems,
-                "notes": notes,
-                **scope.completeness(),
-                "oldest": [{"file": memory.name, "modified": memory.mtime} for memory in oldest],
-                "lock": lock_json(place.folder),
-                "handoff": handoff,
-            }
-        )
+    if all_projects:
+        say_overview(as_json)
         return
+    survey = Survey(place.folder, place.launch)
+    if not survey.vanished:  # otherwise the whole folder may be what has vanished
+        folder_to_check(place)
+    if as_json:
+        say_json(survey.as_json())
+    else:
+        _say_screen(place, survey)
+
+
+def _say_screen(place: Place, survey: Survey) -> None:
     _row("Folder", _folder_line(place))
-    _row("Holds", _holds_line(snapshot))
-    if vanished:
-        _row("Vanished", f"{some(vanished)}. To see what can be brought back: memkeeper restore", "red")
-    _bar("Index", load.lines, MAX_LINES, "lines")
-    _bar("", load.units, MAX_UNITS, "characters")
-    _tally("Problems", problems, "red")
-    _tally("Notes", notes, "yellow")
-    for gap in scope.gaps:
-        _row("", str(gap), "yellow")
-    label = "Oldest"
-    for memory in oldest:
-        age = duration(scope.now - memory.mtime)
-        _row(label, f"{memory.name} ({age})")
-        label = ""
+    _row("Holds", _holds_line(survey.snapshot))
+    if survey.vanished:
+        _row("Vanished", f"{some(survey.vanished)}. To see what can be brought back: memkeeper restore", "red")
+    _bar("Index", survey.scope.index_load.lines, MAX_LINES, "lines")
+    _bar("", survey.scope.index_load.units, MAX_UNITS, "characters")
+    _tally("Problems", survey.problems, "red")
+    _tally("Notes", survey.notes, "yellow")
+    _rows("", [str(gap) for gap in survey.scope.gaps], "yellow")
+    _rows("Oldest", [f"{memory.name} ({_age(memory.mtime)})" for memory in survey.oldest])
+    _row("This week", _saved_line(survey.saved_this_week))
+    _say_reads(survey.reads)
     _row("Lock", lock_line(place.folder))
-    _row("Handoff", _handoff_line(handoff))
-
-
-def _vanished(folder: str) -> list[str]:
-    if not os.path.isdir(history_path(folder)):
-        return []
-    if not os.access(history_path(folder), os.W_OK):  # as in the client's sandbox
-        return lately_vanished(Store(folder))
-    with up_to_date(folder) as store:
-        return lately_vanished(store)
-
-
-def _count_by_rule(findings: list[Finding], severity: str) -> Counter[str]:
-    return Counter(finding.rule for finding in findings if finding.severity == severity)
+    _row("Handoff", _handoff_line(survey.handoff))
 
 
 def _folder_line(place: Place) -> str:
@@ -105,15 +70,41 @@ def _holds_line(snapshot: Snapshot) -> str:
     return f"{memories}, {indexes}, {len(snapshot.retired):,} retired"
 
 
+def _saved_line(names: list[str]) -> str:
+    if not names:
+        return "nothing saved"
+    return f"saved {some(names, _NAMED)}"
+
+
+def _say_reads(reads: Reads) -> None:
+    if not reads.since:
+        _row("Read", "Claude has not been seen to read a memory yet")
+        return
+    latest = list(reads.times.items())[:_NAMED]
+    _rows("Read", [f"{name} ({_age(moment)} ago)" for name, moment in latest])
+    if reads.unread:
+        since = time.strftime("%Y-%m-%d", time.localtime(reads.since))
+        _row("Unread", f"{some(reads.unread, _NAMED)} (counting since {since})")
+
+
 def _handoff_line(handoff: str | None) -> str:
     if not handoff:
         return "none"
-    age = duration(time.time() - os.path.getmtime(handoff))
-    return f"{handoff} ({age} old)"
+    return f"{handoff} ({_age(os.path.getmtime(handoff))} old)"
+
+
+def _age(moment: float) -> str:
+    return duration(time.time() - moment)
 
 
 def _row(label: str, text: str, colour: str | None = None) -> None:
     click.echo(f"{label:<10}{styled(one_line(text), colour)}")
+
+
+def _rows(label: str, texts: list[str], colour: str | None = None) -> None:
+    for text in texts:
+        _row(label, text, colour)
+        label = ""
 
 
 def _bar(label: str, used: int, limit: int, noun: str) -> None:
@@ -133,7 +124,5 @@ def _tally(label: str, rules: Counter[str], colour: str) -> None:
         _row(label, "none")
         return
     items = [f"{number:,} {rule}" for rule, number in rules.items()]
-    for start in range(0, len(items), _RULES_IN_A_ROW):
-        in_this_row = items[start : start + _RULES_IN_A_ROW]
-        _row(label, ", ".join(in_this_row), colour)
-        label = ""
+    starts = range(0, len(items), _NAMED)
+    _rows(label, [", ".join(items[start : start + _NAMED]) for start in starts], colour)

@@ -6,6 +6,7 @@ from memkeeper.claims.standing import WRONG, standing_of
 from memkeeper.claude.events import Event, Note, Reply, reply_with
 from memkeeper.claude.session_folders import SessionFolders, name_in
 from memkeeper.core.text import one_line
+from memkeeper.history.reads import note_read
 from memkeeper.moments import notes, told
 from memkeeper.moments.limits import NOTE_SECONDS
 from memkeeper.moments.memory_file import MemoryFile, open_memory
@@ -19,7 +20,10 @@ _REWORKS_SHOWN = 3
 def note_on_read(event: Event, folders: SessionFolders, folder: str) -> Reply | None:
     def step(name: str) -> Note | None:
         memory = open_memory(event, folders, folder, name)
-        return Note(_note(memory)) if memory and "read" not in memory.config.silenced else None
+        if not memory:
+            return None
+        note_read(folder, name)
+        return None if "read" in memory.config.silenced else Note(_note(memory))
 
     if_late = f"a memory was not checked, as that took over {NOTE_SECONDS} seconds."
     return reply_with(event, notes_in_time(event, [step], name_in(folder, event.file), NOTE_SECONDS, if_late))
