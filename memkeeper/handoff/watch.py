@@ -40,6 +40,11 @@ def is_copied(root: str) -> bool:
     return bool(signatures(root) == state.read_record(seen_path(root)).get("files", {}))
 
 
+def uncopied_files(root: str) -> list[str]:
+    seen = state.read_record(seen_path(root)).get("files", {})
+    return [path for path, signature in signatures(root).items() if signature != seen.get(path)]
+
+
 def is_claimed_by(root: str, session: str) -> bool:
     return bool(state.read_record(seen_path(root)).get("claim", {}).get("session") == session)
 

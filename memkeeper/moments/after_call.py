@@ -12,7 +12,6 @@ from memkeeper.moments.git_signature import commits_since, git_signature
 
 # A file that one of these removes leaves no trace in git's own files.
 _REMOVING = {"rm", "mv", "rmdir", "unlink", "-delete", "remove-item", "move-item", "rename-item", "del", "ren", "move"}
-_CLOCK_TICK_SECONDS = 0.02  # by which a file's time may lag
 
 
 def after_call(event: Event) -> Reply | None:
@@ -37,12 +36,12 @@ def after_call(event: Event) -> Reply | None:
 
 def _has_memory_changed(call: Call, mark: marks.Mark) -> bool:
     """Another call's hook may have recorded the change already."""
-    if call.unrecorded_folders or (call.event.tool in FILE_TOOLS and call.named_folders):
+    if call.unrecorded_folders or call.named_folders:
         return True
     if any(map(has_news_for_holder, call.watched_folders)):
         return True
     latest_look = max(map(last_look, call.watched_folders)) / 1e9
-    return mark.is_known and latest_look > mark.began - _CLOCK_TICK_SECONDS
+    return mark.is_known and mark.is_before(latest_look)
 
 
 def _has_handoff_changed(call: Call, mark: marks.Mark) -> bool:

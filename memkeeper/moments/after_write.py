@@ -10,6 +10,7 @@ from memkeeper.core.text import count
 from memkeeper.handoff import keeping
 from memkeeper.handoff import watch as handoffs
 from memkeeper.history.watch import signatures
+from memkeeper.lint.other_files import credentials_in_other_files
 from memkeeper.lock import trespass
 from memkeeper.lock.admission import anothers_lock, count_written
 from memkeeper.moments import marks
@@ -87,7 +88,18 @@ def _add_named_file(write: _Write) -> None:
 
 
 def _credentials(write: _Write) -> Note | None:
-    return note_on_credentials(write.changes)
+    return note_on_credentials([*write.changes, *_hidden_files(write)])
+
+
+def _hidden_files(write: _Write) -> list[Change]:
+    """Those with a credential that changed during the call. The history leaves out a file such as `.env`."""
+    changes = []
+    for folder in write.call.named_folders if write.event.tool not in FILE_TOOLS else []:
+        for name, finds in credentials_in_other_files(folder, searched=signatures(folder)).items():
+            path = os.path.join(folder, name)
+            if finds and write.mark.is_before(os.path.getctime(path)):
+                changes.append(Change(folder, name, "", read_text(path)))
+    return changes
 
 
 def _handoffs(write: _Write) -> Note | None:

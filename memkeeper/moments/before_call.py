@@ -1,7 +1,7 @@
 """Before a tool call: the fast path. Nearly always memory is as it was recorded, and the call names none of it."""
 
 from memkeeper.claude.events import FILE_TOOLS, Event, Reply, is_denial
-from memkeeper.lock import has_lock, has_news_for_holder
+from memkeeper.lock import has_lock, has_news_for_holder, refused_saves
 from memkeeper.moments import marks
 from memkeeper.moments.call import Call
 
@@ -27,4 +27,5 @@ def _needs_guarding(call: Call) -> bool:
         return True
     if call.unrecorded_folders or call.uncopied_checkouts:
         return True
-    return any(map(has_news_for_holder, call.watched_folders))
+    session = call.event.session
+    return any(has_news_for_holder(folder) or refused_saves(folder, session) for folder in call.watched_folders)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from memkeeper.claude.events import FILE_TOOLS, SHELLS, Event
 from memkeeper.claude.folders import memory_is_on
-from memkeeper.claude.session_folders import SessionFolders
+from memkeeper.claude.session_folders import SessionFolders, name_in
 from memkeeper.core.paths import is_inside, lineage
 from memkeeper.core.shell import Command, simple_commands
 from memkeeper.handoff import watch as handoffs
@@ -57,6 +57,12 @@ class Call:
             return True
         removed = removed_paths(self.commands, self.event.cwd)
         return any(_could_be(path, above) for path in removed for above in lineage(folder))
+
+    def saves_in(self, folder: str) -> list[str]:
+        """The names of the files there that a file tool or a redirect writes. `folder` is a real path."""
+        targets = [absolute(target, self.event.cwd) for command in self.commands for target in command.writes]
+        paths = filter(None, [self.event.file, *targets])
+        return [name_in(folder, path) for path in paths if self.folders.memory_holding(path) == folder]
 
     @cached_property
     def memory_signature(self) -> Signatures:

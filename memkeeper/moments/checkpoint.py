@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import time
 
 from memkeeper.claims import recording as origins
 from memkeeper.claude.deadline import OutOfTime, within
@@ -20,8 +21,9 @@ from memkeeper.lock import has_lock, has_open_turn, trespass, turns
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import GRAPH, Snapshot
 from memkeeper.moments.call import Call
+from memkeeper.moments.credentials import note_on_credentials
 from memkeeper.moments.limits import CHECKPOINT_SECONDS, LEDGER_SECONDS, MAX_CHARACTERS
-from memkeeper.moments.recording import record
+from memkeeper.moments.recording import changes_since, record
 from memkeeper.moments.steps import notes_in_time, notes_of
 from memkeeper.project.identity import remember_project
 
@@ -60,6 +62,16 @@ def _record(call: Call) -> Note | None:
         return None
     files = f"{count(len(unread), 'file')} ({some(unread, 3)})"
     return Note(for_person=f"memkeeper: {_skipped(call, files)}")
+
+
+def _record_and_check(call: Call) -> Note:
+    """A program in the background may have written since the last call. At a start, `lint` does the checking."""
+    began = time.time()
+    unread = _record(call)
+    changes = []
+    for folder in call.unrecorded_folders:
+        changes += changes_since(folder, began, call.event.session, recorded_here_since=began)
+    return Note.joined([note for note in (unread, note_on_credentials(changes)) if note])
 
 
 def _notices(call: Call) -> Note | None:
@@ -114,4 +126,4 @@ def _record_origins(folder: str, launch: str) -> bool:
 
 
 _AT_THE_START = [_remember_project, _record, _notices]
-_AT_THE_END = [_tell_holder, _let_go, _record]
+_AT_THE_END = [_tell_holder, _let_go, _record_and_check]

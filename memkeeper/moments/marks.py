@@ -14,6 +14,7 @@ from memkeeper.moments.git_signature import git_signature
 _KEEP_SECONDS = 3600  # a call that the person refuses, or whose client is killed, has no hook after it
 _USUAL_SECONDS = 20  # of a call, where the client does not say
 _SLACK_SECONDS = 10  # between a call's end and its hook
+_CLOCK_TICK_SECONDS = 0.02  # by which a file's time may lag
 
 
 class Mark:
@@ -28,6 +29,9 @@ class Mark:
         self.checkout: str = fields.get("checkout", "")
         self.git: dict[str, int] = fields.get("git", {})
         self.handoffs: dict[str, list[int]] = fields.get("handoffs", {})
+
+    def is_before(self, file_time: float) -> bool:
+        return file_time > self.began - _CLOCK_TICK_SECONDS
 
 
 def leave(call: Call) -> None:

@@ -15,6 +15,7 @@ from memkeeper.moments import notes, told
 from memkeeper.moments.call import Call
 from memkeeper.moments.memory_file import MemoryFile, open_memory
 from memkeeper.moments.recording import Change
+from memkeeper.moments.stand_ins import find_stand_in
 from memkeeper.moments.steps import notes_of
 
 
@@ -37,6 +38,19 @@ def _date_new_text(save: Save) -> None:
     if memory.is_about_project:
         with contextlib.suppress(OSError, Refused):  # the checkpoint tries again
             record(memory.folder, memory.folders.launch, [memory.document], seconds=1, is_whole_folder=False)
+
+
+def _dropped_text(save: Save) -> Note | None:
+    found = find_stand_in(save.before, save.after)
+    if not found:
+        return None
+    line, gone = found
+    memory = save.memory
+    return Note(
+        f"memkeeper: that save dropped {gone:,} lines of {notes.quoted(memory.document.name)}, and line {line} only "
+        "stands in for them. Later sessions get nothing but what the file says. Write those lines out again, and take "
+        f"the stand-in out. `memkeeper diff` shows them, given the number of the change from: {memory.command('log')}"
+    )
 
 
 def _second_look(save: Save) -> Note | None:
@@ -80,4 +94,4 @@ def _twins(memory: MemoryFile) -> list[str]:
 
 
 # Each step gets the `Save`, and may return a `Note`: a paragraph for Claude, and a line for the person.
-STEPS = [_date_new_text, _second_look]
+STEPS = [_date_new_text, _dropped_text, _second_look]

@@ -1,15 +1,21 @@
 """At a session's start, and again after /clear or a compaction: what Claude and the person are told of memory."""
 
-from memkeeper.claude.events import Event, Reply, reply_with
+from memkeeper.claude.events import Event, Note, Reply, reply_with
 from memkeeper.claude.folders import memory_is_on
 from memkeeper.core.launcher import command, share_with_session
+from memkeeper.lock import refused
 from memkeeper.moments import told
 from memkeeper.moments.briefing import Start, problems_note
 from memkeeper.moments.limits import START_SECONDS
 from memkeeper.moments.steps import notes_in_time
 
+
+def _refused_saves_note(start: Start) -> Note:
+    return refused.take_note(start.event, [start.folders.memory, *start.folders.of_subagents], of_any_session=True)
+
+
 # Each step gets the `Start`, and may return a `Note`: a paragraph for Claude, and a line for the person.
-STEPS = [problems_note]
+STEPS = [_refused_saves_note, problems_note]
 
 
 def start(event: Event) -> Reply | None:

@@ -147,3 +147,39 @@ def test_a_turn_that_was_cut_short_is_reported_on_resume(session, sound):
 def test_a_save_in_another_projects_folder_leaves_its_origins_alone(world, session, stale):
     assert session.write(world.config / "projects/-blog/memory/a.md", "Log with `src/audit.ts`.\n") == ""
     assert not list(world.config.glob("memkeeper/folders/*/origins.json"))
+
+
+LESSONS = [f"- Lesson {number}: warm cache {number} before the sale opens.\n" for number in range(12)]
+
+
+@pytest.mark.parametrize(
+    "stand_in",
+    [
+        "... rest unchanged ...",
+        "[Lessons 1 to 11 as before]",
+        "<!-- existing content -->",
+        "- …",
+        "(... Rest wie bisher)",
+    ],
+)
+def test_a_rewrite_that_leaves_a_stand_in_is_told_and_can_be_seen(world, session, stand_in):
+    world.remember("lessons", "".join(LESSONS))
+    told = session.save("lessons", f"{LESSONS[0]}{stand_in}\n- Lesson 12: drain the queue first.")
+    assert "dropped 11 lines of `lessons.md`, and line 9 only stands in" in told
+    (change,) = json.loads(world.run("log", "lessons.md", "--json"))
+    assert LESSONS[5] in world.run("diff", change["id"])
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        LESSONS[0],
+        "".join(LESSONS) + "The old API is unchanged.",
+        "".join(LESSONS[1:]) + "The old API is unchanged.",
+        LESSONS[0] + "Warm the caches for search, carts, prices...",
+    ],
+    ids=["pruned", "added to", "one line changed", "an open list"],
+)
+def test_an_ordinary_rewrite_is_not(world, session, body):
+    world.remember("lessons", "".join(LESSONS))
+    assert session.save("lessons", body) == ""

@@ -88,6 +88,27 @@ def test_a_credential_from_a_shell_is_told_at_once_and_once(world, session, name
     assert session.shell(f"echo more >> $M/{name}") == ""
 
 
+@pytest.mark.parametrize("command", ["cp .env $M", "mkdir $M/.old; cp .env $M/.old/"])
+def test_a_credential_in_a_hidden_file_is_told_after_the_call_that_wrote_it(world, session, command):
+    write(world.project / ".env", f"GITHUB_TOKEN={TOKEN}\n")
+    assert ".env (GitHub token)" in session.shell(command)
+    assert session.shell("echo 'Deploy from main.' > $M/deploys.md") == ""
+
+
+@pytest.mark.parametrize("place", ["memory", "project"])
+def test_a_credential_written_between_calls_is_told_with_the_next_one(world, session, place):
+    session.shell("make")
+    write(getattr(world, place) / "HANDOFF.md", f"Sign in with {TOKEN}.")
+    assert "line 1 of HANDOFF.md" in session.begin("make")["hookSpecificOutput"]["additionalContext"]
+    assert session.ran("make") == session.shell("make") == ""
+
+
+def test_a_credential_written_after_the_last_call_is_shown_as_the_turn_ends(world, session):
+    session.shell("make")
+    write(world.memory / "ci.md", TOKEN)
+    assert "line 1 of ci.md" in world.hook("checkpoint", "Stop")["systemMessage"]
+
+
 def test_a_credential_is_told_though_another_sessions_hook_recorded_it_first(world, session):
     session.begin("./save.sh")
     write(world.memory / "ci.md", TOKEN)
