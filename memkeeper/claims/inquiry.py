@@ -7,9 +7,9 @@ from collections import defaultdict
 from functools import cached_property
 
 from memkeeper.claims import ledger
+from memkeeper.claims.mentions import Mention
 from memkeeper.claims.origins import Origins
 from memkeeper.claims.page import Page
-from memkeeper.claims.paths.text import Mention
 from memkeeper.claims.tense import Context
 from memkeeper.claims.verdicts import Claim
 from memkeeper.claude.folders import project_root

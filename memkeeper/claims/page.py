@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from memkeeper.claims.paths.text import Mention, path_mentions
+from memkeeper.claims.mentions import Mention, path_mentions
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.inline import covers
 from memkeeper.memory.document import Document

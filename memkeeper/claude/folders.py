@@ -2,7 +2,6 @@
 
 import os
 import sys
-import unicodedata
 
 from memkeeper.claude.settings import managed_files, own_files, read_settings, setting
 from memkeeper.core.paths import config_dir, lineage, same_file
@@ -18,7 +17,9 @@ _SWITCH = "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
 
 def slug(path: str) -> str:
     """The name of a path's folder under `projects`."""
-    if sys.platform == "darwin":  # its file systems may give an accent as a character of its own
+    if sys.platform == "darwin" and not path.isascii():  # there an accent may come as a character of its own
+        import unicodedata  # the hooks' fast paths come through here, and few of them need it
+
         path = unicodedata.normalize("NFC", path)
     units = memoryview(path.encode("utf-16", "surrogatepass")[2:]).cast("H")
     name = "".join(map(_slug_character, units))

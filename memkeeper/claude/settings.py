@@ -4,7 +4,7 @@ import json
 import os
 import sys
 
-from memkeeper.core.paths import config_dir as config_dir
+from memkeeper.core.paths import config_dir
 
 TYPE_CHECKING = False  # the guard cannot afford to import typing
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def managed_dir() -> str:
     return places.get(sys.platform, "/etc/claude-code")
 
 
-def settings_file(scope: str, project: str) -> str:
+def settings_path(scope: str, project: str) -> str:
     if scope == "user":
         return os.path.join(config_dir(), "settings.json")
     if scope == "local":
@@ -79,10 +79,10 @@ def managed_files() -> list[str]:
 def own_files(launch: str, root: str) -> list[str]:
     """The person's and the project's files, strongest first. From a subfolder, only the root's local file counts."""
     files = [
-        settings_file("local", root),
-        settings_file("local", launch),
-        settings_file("project", launch),
-        settings_file("user", launch),
+        settings_path("local", root),
+        settings_path("local", launch),
+        settings_path("project", launch),
+        settings_path("user", launch),
     ]
     return list(dict.fromkeys(files))
 

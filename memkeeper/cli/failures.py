@@ -3,7 +3,7 @@
 import errno
 
 from memkeeper.claude import sandbox
-from memkeeper.claude.settings import settings_file
+from memkeeper.claude.settings import settings_path
 from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.launcher import launch_dir
 
@@ -39,7 +39,7 @@ def _sandbox_hint() -> str:
     if sandbox.lets_us_out(launch):
         return f"{cause}\nThe settings let out only {_BY_ITSELF}."
     return (
-        f"{cause}\nTo allow it, the person can add this to {settings_file('user', launch)}:\n"
+        f"{cause}\nTo allow it, the person can add this to {settings_path('user', launch)}:\n"
         f"  {sandbox.SETTING}\n"
         f"That lets out {_BY_ITSELF}."
     )

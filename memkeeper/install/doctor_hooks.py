@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from memkeeper.claude import sandbox
 from memkeeper.claude.folders import checkout_root, memory_dir, project_root
-from memkeeper.claude.settings import load, managed_files, own_files
-from memkeeper.claude.settings import settings_file as settings_path
+from memkeeper.claude.settings import load, managed_files, own_files, settings_path
 from memkeeper.install import plugin
 from memkeeper.install.diagnosis import REINSTALL, Diagnosis
 from memkeeper.install.hook_entries import plugin_hooks

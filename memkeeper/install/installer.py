@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memkeeper.claude.folders import checkout_root, memory_dir, project_root
 from memkeeper.claude.projects import all_memory_dirs
-from memkeeper.claude.settings import settings_file as settings_path
+from memkeeper.claude.settings import settings_path
 from memkeeper.core import state
 from memkeeper.core.diffs import unified_diff
 from memkeeper.core.errors import MemkeeperError

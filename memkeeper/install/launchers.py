@@ -5,7 +5,7 @@ import shlex
 import shutil
 from collections.abc import Iterator
 
-from memkeeper.core import batch, state
+from memkeeper.core import cmd_script, state
 from memkeeper.core.launcher import PROGRAM, python_command
 
 _GONE = "memkeeper: its Python is gone. To repair it, run python3 install.py in a memkeeper checkout."
@@ -35,8 +35,8 @@ def _shell_scripts() -> dict[str, str]:
 
 def _batch_script() -> str:
     program, *arguments = python_command("memkeeper")
-    naming_python = batch.read_as_utf8(batch.assignment("MEMKEEPER_PYTHON", program))
-    return batch.script([*naming_python, f'"%MEMKEEPER_PYTHON%" {batch.command_line(arguments)} %*'])
+    naming_python = cmd_script.read_as_utf8(cmd_script.assignment("MEMKEEPER_PYTHON", program))
+    return cmd_script.script([*naming_python, f'"%MEMKEEPER_PYTHON%" {cmd_script.command_line(arguments)} %*'])
 
 
 def _shortcut() -> str:

@@ -42,7 +42,7 @@ def write_launchers(data: str) -> None:
     """Runs in the plugin's environment, and points the launchers at it."""
     *python, _, _ = python_command("memkeeper")
     start = shlex.join(part.replace(os.sep, "/") for part in python)
-    code = "from memkeeper.install.our_hooks import run_for_plugin; run_for_plugin('$1')"
+    code = "from memkeeper.install.plugin_hook import run_for_plugin; run_for_plugin('$1')"
     script = f'#!/bin/sh\nexec {start} -c "{code}"\n'
     state.write_atomically(os.path.join(data, LAUNCHER), os.fsencode(script), 0o755)
     # These serve Claude's shell and a team's committed hooks. Those of a working install stay its own.

@@ -3,7 +3,7 @@
 import os
 import shlex
 
-from memkeeper.core import batch, state
+from memkeeper.core import cmd_script, state
 from memkeeper.core.launcher import python_command
 from memkeeper.schedule.jobs import File
 
@@ -45,11 +45,11 @@ def _for_sh(command: list[str]) -> str:
 
 
 def _for_cmd(command: list[str]) -> str:
-    lines = [batch.READ_AS_UTF8]  # the task has a console of its own
+    lines = [cmd_script.READ_AS_UTF8]  # the task has a console of its own
     for name, value in _kept_variables().items():
-        lines.append(batch.assignment(name, value))
-    lines.append(f"{batch.command_line(command)} >{batch.quoted(log_path())} 2>&1")
-    return batch.script(lines)
+        lines.append(cmd_script.assignment(name, value))
+    lines.append(f"{cmd_script.command_line(command)} >{cmd_script.quoted(log_path())} 2>&1")
+    return cmd_script.script(lines)
 
 
 def _kept_variables() -> dict[str, str]:

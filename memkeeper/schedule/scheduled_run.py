@@ -12,7 +12,7 @@ from memkeeper.lock.transitions import Locked
 from memkeeper.repair.all_projects import Visit, maintain_all
 from memkeeper.repair.maintain import Outcome
 from memkeeper.schedule import scheduling
-from memkeeper.schedule.unattended import run_skill
+from memkeeper.schedule.skill_run import run_skill
 
 _LONGEST_FAILURE = 600
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from memkeeper.claims.paths.text import path_mentions, without_braces
+from memkeeper.claims.mentions import path_mentions, without_braces
 from memkeeper.project import manifests, ranges, targets
 
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from memkeeper.claims import tense
 from memkeeper.claims.inquiry import Inquiry
+from memkeeper.claims.mentions import PLACEHOLDER, SOURCE_ENDINGS, Mention, without_braces
 from memkeeper.claims.page import Page
 from memkeeper.claims.paths import editing, locating, outside, proof, without_git
-from memkeeper.claims.paths.text import PLACEHOLDER, SOURCE_ENDINGS, Mention, without_braces
 from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, UNKNOWN, Claim, Evidence, Verdict
 from memkeeper.project.moves import Move
 

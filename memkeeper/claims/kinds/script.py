@@ -6,8 +6,8 @@ from fnmatch import fnmatchcase
 
 from memkeeper.claims import tense
 from memkeeper.claims.inquiry import Inquiry
+from memkeeper.claims.mentions import Mention
 from memkeeper.claims.page import Page
-from memkeeper.claims.paths.text import Mention
 from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, UNKNOWN, Claim, Evidence, Verdict
 from memkeeper.project.declared import Withdrawal
 from memkeeper.project.targets import COMPUTED

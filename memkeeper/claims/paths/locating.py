@@ -5,7 +5,7 @@ import posixpath
 import re
 
 from memkeeper.claims.inquiry import Inquiry
-from memkeeper.claims.paths.text import Mention, wider_readings
+from memkeeper.claims.mentions import Mention, wider_readings
 from memkeeper.claims.verdicts import Claim
 from memkeeper.core.paths import is_inside
 

@@ -5,8 +5,8 @@ import re
 
 from memkeeper.claims import tense
 from memkeeper.claims.inquiry import Inquiry
+from memkeeper.claims.mentions import PLACEHOLDER, Mention, wider_readings
 from memkeeper.claims.paths.locating import is_machine_path, on_this_machine
-from memkeeper.claims.paths.text import PLACEHOLDER, Mention, wider_readings
 from memkeeper.claims.verdicts import BROKEN, HOLDS, UNKNOWN, Claim, Evidence, Verdict
 from memkeeper.core.paths import is_inside
 

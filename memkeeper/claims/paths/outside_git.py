@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from memkeeper.claims import fingerprints
 from memkeeper.claims.inquiry import Inquiry
+from memkeeper.claims.mentions import Mention, wider_readings
 from memkeeper.claims.paths import locating, outside
-from memkeeper.claims.paths.text import Mention, wider_readings
 from memkeeper.project.gaps import NoAnswer
 
 _MAX_CITED = 200  # for one document

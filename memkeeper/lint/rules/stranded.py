@@ -4,7 +4,7 @@ import os
 import shlex
 from collections.abc import Iterator
 
-from memkeeper.claims.paths.text import path_mentions
+from memkeeper.claims.mentions import path_mentions
 from memkeeper.claude.folders import memory_dir, project_root, projects_dir, slug
 from memkeeper.core.paths import same_file
 from memkeeper.lint.findings import Finding

@@ -1,18 +1,16 @@
-"""`fix`, `index` and `keep`."""
+"""`fix` and `index`."""
 
 import click
 
 from memkeeper.cli.changing import change, scope_of
 from memkeeper.cli.findings import say_findings
 from memkeeper.cli.output import say, say_gaps
-from memkeeper.cli.place import Place, dry_run_option, not_blank, with_place
+from memkeeper.cli.place import Place, dry_run_option, with_place
 from memkeeper.core.text import count
 from memkeeper.lint.runner import problems
-from memkeeper.memory.lookup import resolve_all
 from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import Snapshot
 from memkeeper.repair import fix as fixing
-from memkeeper.repair import keep as keeping
 from memkeeper.repair.index import fit_unless_in_conflict, repair_indexes
 
 
@@ -58,20 +56,3 @@ def index(place: Place, fit: bool, dry_run: bool) -> None:
     change(place, "index --fit" if fit else "index", build, dry_run)
     if not dry_run:
         _say_what_is_left(place, "index-")
-
-
-@click.command()
-@click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@click.option("--unsure", metavar="REASON", callback=not_blank, help='Put it on the "kept but unsure" list.')
-@dry_run_option
-@with_place
-def keep(place: Place, files: tuple[str, ...], unsure: str | None, dry_run: bool) -> None:
-    """Record that memories were re-checked, and still hold.
-
-    That settles what speaks against them, until their text or the evidence changes.
-    """
-
-    def build(plan: Plan) -> None:
-        keeping.keep(plan, scope_of(place, plan.snapshot), resolve_all(plan.snapshot, files), unsure)
-
-    change(place, f"keep {' '.join(files)}", build, dry_run)

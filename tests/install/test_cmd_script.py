@@ -2,7 +2,7 @@
 
 import pytest
 
-from memkeeper.core import batch
+from memkeeper.core import cmd_script
 
 
 @pytest.fixture(autouse=True)
@@ -22,16 +22,16 @@ def home(world, monkeypatch):
     ],
 )
 def test_an_argument_stays_text(argument, written):
-    assert batch.quoted(argument) == written
+    assert cmd_script.quoted(argument) == written
 
 
 def test_a_quoted_folder_in_path_does_not_end_the_value():
-    assert batch.assignment("PATH", r'C:\bin;"C:\R&D"') == r'set "PATH=C:\bin;C:\R&D"'
+    assert cmd_script.assignment("PATH", r'C:\bin;"C:\R&D"') == r'set "PATH=C:\bin;C:\R&D"'
 
 
 def test_the_code_page_changes_only_around_a_line_that_needs_it():
-    assert batch.read_as_utf8("set A=b") == ["set A=b"]
-    remember, switch, line, restore = batch.read_as_utf8("set A=é")
+    assert cmd_script.read_as_utf8("set A=b") == ["set A=b"]
+    remember, switch, line, restore = cmd_script.read_as_utf8("set A=é")
     assert "MEMKEEPER_CODE_PAGE=%%p" in remember
     assert "65001" in switch
     assert line == "set A=é"
