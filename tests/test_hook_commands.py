@@ -32,8 +32,11 @@ def test_every_hook_does_its_work_from_a_cold_start(world):
     assert refusal["hookSpecificOutput"]["permissionDecision"] == "deny"
     assert world.hook("checkpoint", "Stop") is None
     assert "routes.md" in world.run("log")
+    write(world.memory / "drain.md", "---\ntriggers: [prompt: deploy, run: kubectl]\n---\nDrain the queue first.\n")
+    assert "Drain the queue" in world.told("prompt", "UserPromptSubmit", prompt="Deploy it")
+    assert "Drain the queue" in str(world.guard("Bash", command="kubectl apply"))
     assert not (world.config / "memkeeper/last-hook-error.log").exists()
-    assert {*told, "lint", "handoff", "guard", "checkpoint"} == {hook.name for hook in HOOKS}
+    assert {*told, "prompt", "lint", "handoff", "guard", "checkpoint"} == {hook.name for hook in HOOKS}
 
 
 def test_a_warm_start_keeps_nothing_of_the_one_before(world):

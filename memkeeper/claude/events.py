@@ -104,6 +104,31 @@ def denial(for_claude: str, for_person: str) -> Reply:
     return {"systemMessage": for_person, "hookSpecificOutput": {"hookEventName": "PreToolUse", **decision}}
 
 
+def question(for_person: str) -> Reply:
+    """Put a tool call to the person. Where nobody can be asked, the client refuses it and gives Claude the reason."""
+    decision = {"permissionDecision": "ask", "permissionDecisionReason": for_person}
+    return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **decision}}
+
+
+def merged(*replies: Reply | None) -> Reply | None:
+    """One reply that says what each of these does. At most one of them may hold a decision."""
+    whole: Reply = {}
+    for reply in filter(None, replies):
+        _merge(whole, reply)
+    return whole or None
+
+
+def _merge(whole: Reply, part: Reply) -> None:
+    for key, value in part.items():
+        earlier = whole.get(key)
+        if isinstance(earlier, dict) and isinstance(value, dict):
+            _merge(earlier, value)
+        elif earlier and key in ("systemMessage", "additionalContext"):
+            whole[key] = f"{earlier}\n{value}"
+        else:
+            whole[key] = value
+
+
 def is_denial(reply: Reply | None) -> bool:
     decision = (reply or {}).get("hookSpecificOutput")
     return isinstance(decision, dict) and decision.get("permissionDecision") == "deny"

@@ -51,6 +51,11 @@ def instructions(launch: str) -> list[Instruction]:
     return list(_Loader(launch).at_start())
 
 
+def is_excluded(launch: str, path: str) -> bool:
+    """Whether `claudeMdExcludes` keeps a file from loading."""
+    return _Loader(launch).is_excluded(path)
+
+
 def nested_instructions(launch: str, paths: Iterable[str], at_start: list[Instruction]) -> list[Instruction]:
     """Those of the launch folder's subfolders. `paths` are the project's files, from the root of its checkout."""
     loader = _Loader(launch)

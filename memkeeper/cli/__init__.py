@@ -19,6 +19,7 @@ _SECTIONS = {
         "lint": "lint",
         "review": "review",
         "fix": "fix",
+        "triggers": "triggers",
         "search": "search",
         "undo": "history",
     },

@@ -51,7 +51,7 @@ def _deleted_folders() -> dict[str, str | None]:
 def _say_screen(surveys: list[Survey]) -> None:
     rows = [_row(survey) for survey in surveys]
     headings = list(rows[0])
-    say_table([headings, *(list(row.values()) for row in rows)], right=(1, 2, 3))
+    say_table([headings, *(list(row.values()) for row in rows)], right=(1, 2, 3, 4))
     for survey in surveys:
         for warning in _warnings(survey):
             say(one_line(f"{_name(survey)}: {warning}"), "yellow")
@@ -69,6 +69,7 @@ def _row(survey: Survey) -> dict[str, str]:
         "Memories": f"{len(survey.snapshot.memories):,}",
         "Index": "cut off" if load.fullness > 1 else f"{load.fullness:.0%}",
         "Problems": f"{survey.problems.total():,}" + ("" if is_fully_checked else "?"),
+        "Armed rules": f"{survey.rules.armed:,}" if survey.rules.enabled else "off",
         "Last read": f"{duration(survey.scope.now - last_read)} ago" if last_read else "-",
         "Saved this week": some(survey.saved_this_week, 1) or "-",
     }

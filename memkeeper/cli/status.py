@@ -48,6 +48,7 @@ def _say_screen(place: Place, survey: Survey) -> None:
         _row("Vanished", f"{some(survey.vanished)}. To see what can be brought back: memkeeper restore", "red")
     _bar("Index", survey.scope.index_load.lines, MAX_LINES, "lines")
     _bar("", survey.scope.index_load.units, MAX_UNITS, "characters")
+    _row("Rules", str(survey.rules))
     _tally("Problems", survey.problems, "red")
     _tally("Notes", survey.notes, "yellow")
     _rows("", [str(gap) for gap in survey.scope.gaps], "yellow")

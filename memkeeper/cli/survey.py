@@ -16,6 +16,7 @@ from memkeeper.lint.findings import NOTE, PROBLEM
 from memkeeper.lint.runner import checked_config, run
 from memkeeper.lint.scope import LintScope
 from memkeeper.memory.snapshot import Snapshot
+from memkeeper.triggers.counts import RuleCounts
 
 _OLDEST = 3
 _WEEK = 7 * DAY
@@ -32,6 +33,7 @@ class Survey:
         findings = run(self.scope)
         self.problems = Counter(finding.rule for finding in findings if finding.severity == PROBLEM)
         self.notes = Counter(finding.rule for finding in findings if finding.severity == NOTE)
+        self.rules = RuleCounts.of(self.scope.rules, self.scope.config)
         by_age = sorted(self.snapshot.memories, key=lambda memory: memory.mtime)
         self.oldest = by_age[:_OLDEST]
         self.saved_this_week = [memory.name for memory in reversed(by_age) if memory.mtime > self.scope.now - _WEEK]
@@ -47,6 +49,7 @@ class Survey:
             "retired": len(self.snapshot.retired),
             "vanished": self.vanished,
             "index": {"lines": load.lines, "characters": load.units, "cut_lines": load.cut_lines},
+            "rules": self.rules._asdict(),
             "problems": self.problems,
             "notes": self.notes,
             **self.scope.completeness(),

@@ -50,9 +50,12 @@ class Config(NamedTuple):
         return any(dismissal.matches(rule, file, subject) for dismissal in self.ignore)
 
 
+def config_files(folder: str) -> list[str]:
+    return [state_path("config.yaml"), os.path.join(folder, FOLDER_CONFIG)]
+
+
 def load_config(folder: str) -> Config:
-    paths = (state_path("config.yaml"), os.path.join(folder, FOLDER_CONFIG))
-    contents = {path: read_config_file(path) for path in paths if os.path.lexists(path)}
+    contents = {path: read_config_file(path) for path in config_files(folder) if os.path.lexists(path)}
     if not contents:
         return Config()
     # Importing pydantic takes longer than the rest of a hook, so what it has validated is remembered.

@@ -42,6 +42,7 @@ class _Hooks(_Strict):
     save: bool | None = None
     credentials: bool | None = None
     outdated: bool | None = None
+    triggers: bool | None = None
 
 
 def _as_dismissals(value: Any) -> Any:

@@ -48,6 +48,18 @@ def matcher(globs: Iterable[str], *, from_root: bool = False) -> Callable[[str],
     return GitIgnoreSpec(patterns).match_file
 
 
+def as_regexes(glob: str) -> list[tuple[str, bool]]:
+    """Each alternative as a regex to search a path with, and whether it includes or excludes. For a hook to keep."""
+    from pathspec import GitIgnoreSpec
+
+    lines = [_anchored(line) if line.lstrip("!").startswith("./") else line for line in alternatives(glob)]
+    try:
+        patterns: list[Any] = list(GitIgnoreSpec.from_lines(lines).patterns)
+    except (ValueError, re.error) as error:
+        raise BadGlob(f"{glob} is not a valid glob") from error
+    return [(pattern.regex.pattern, pattern.include) for pattern in patterns if pattern.regex]
+
+
 def _anchored(glob: str) -> str:
     if glob.startswith("!"):
         return "!" + _anchored(glob.removeprefix("!").lstrip("!"))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from memkeeper.claude import sandbox
 from memkeeper.claude.folders import checkout_root, memory_dir
+from memkeeper.core.config import config_or_defaults
 from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.paths import config_dir
 from memkeeper.core.state import state_path
@@ -17,9 +18,12 @@ from memkeeper.install.doctor_hooks import diagnose_hooks
 from memkeeper.install.doctor_sessions import diagnose_sessions
 from memkeeper.install.doctor_settings import diagnose_settings
 from memkeeper.lint.runner import checked_config
+from memkeeper.memory.snapshot import Snapshot
 from memkeeper.project.git import MISSING_OBJECTS, NO_GIT, OUT_OF_TIME, SHALLOW
 from memkeeper.project.health import standing_gaps
 from memkeeper.schedule import scheduling
+from memkeeper.triggers.counts import RuleCounts
+from memkeeper.triggers.rules import rules_of
 
 _ORDINARY_GAPS = (NO_GIT, SHALLOW, MISSING_OBJECTS, OUT_OF_TIME)  # people choose to work so
 
@@ -34,6 +38,7 @@ def diagnose(folder: str, launch: str) -> Iterator[Diagnosis]:
     yield from _git(launch)
     yield from _last_hook_error()
     yield from _config(folder)
+    yield from _rules(folder, launch)
 
 
 def _memory_folder(launch: str) -> Diagnosis:
@@ -79,3 +84,15 @@ def _config(folder: str) -> Iterator[Diagnosis]:
         checked_config(folder)
     except MemkeeperError as error:
         yield Diagnosis("fault", str(error), error.hint or "Correct the file.")
+
+
+def _rules(folder: str, launch: str) -> Iterator[Diagnosis]:
+    try:
+        rules = rules_of(Snapshot.read(folder), launch)
+    except (MemkeeperError, OSError):  # `lint` says why the folder cannot be read
+        return
+    counts = RuleCounts.of(rules, config_or_defaults(folder))
+    if counts.enabled and counts.unarmed:
+        yield Diagnosis("note", f"Rules: {counts}", "Run /memory-maintain in Claude Code to arm them.")
+    else:
+        yield Diagnosis("ok", f"Rules: {counts}")

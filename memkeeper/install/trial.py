@@ -19,6 +19,7 @@ _REMOVED = "src/gone.py"
 _FILES = {
     "memory/MEMORY.md": "- [Trial](trial.md) — a dead link\n",
     "memory/stale.md": f"The code is in `{_REMOVED}`.\n",
+    "memory/rule.md": "---\ntriggers:\n  - prompt: trial\n---\nA trial rule.\n",
     "HANDOFF.md": "A trial handoff.\n",
     "src/kept.py": "",
     _REMOVED: "",
@@ -27,6 +28,7 @@ _FILES = {
 _EXPECTED = {
     "lint": "index-broken-link",
     "handoff": "A trial handoff",
+    "prompt": "A trial rule",
     "guard": '"deny"',
     **dict.fromkeys(("read", "save", "outdated"), _REMOVED),
 }
@@ -68,7 +70,8 @@ def _build(project: Path, hook: Hook) -> bool:
         if hook.name == "lint"
         else ("path-missing", "stale.md", _REMOVED)
     )
-    return can_see and hook.name not in config.silenced and not config.dismisses(*finding)
+    switch = "triggers" if hook.name == "prompt" else hook.name
+    return can_see and switch not in config.silenced and not config.dismisses(*finding)
 
 
 def _has_worked(hook: Hook, done: subprocess.CompletedProcess[str], project: Path, must_speak: bool) -> bool:
@@ -91,6 +94,7 @@ def _run(handler: Json, hook: Hook, project: Path) -> subprocess.CompletedProces
         "cwd": str(project),
         "hook_event_name": hook.event,
         "source": "startup",
+        "prompt": "A trial.",
         "tool_name": _TOOLS.get(hook.name, ""),
         "tool_input": {"file_path": str(project / "memory" / "stale.md"), "command": f"rm {_REMOVED}"},
     }

@@ -32,6 +32,7 @@ def _every_tool_but(*tools: str) -> str:
 HOOKS = [
     Hook("lint", "SessionStart", "", 20),
     Hook("handoff", "SessionStart", "startup|clear", 10),
+    Hook("prompt", "UserPromptSubmit", "", 10),
     Hook("guard", "PreToolUse", "", 15),
     Hook("read", "PostToolUse", "Read", 10, _condition("Read", _USUAL_FOLDERS)),
     # With no condition: any file may be a handoff, or the target of a memory that is a link.

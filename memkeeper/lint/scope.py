@@ -27,6 +27,7 @@ from memkeeper.memory.snapshot import INDEX, Snapshot, read_document
 from memkeeper.project.gaps import NO_PROJECT, Gap, NoAnswer
 from memkeeper.project.project import Project
 from memkeeper.project.small_files import read_small_file
+from memkeeper.triggers.rules import Rule, rules_of
 
 FULL_SECONDS = 120  # for asking about the project
 _MAX_INDEX_VERSIONS = 200
@@ -208,6 +209,13 @@ class LintScope:
         if not self.project:
             return []
         return read_decisions(decisions_folder(self.project.root))
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        """None at all when triggers are switched off."""
+        if "triggers" in self.config.silenced:
+            return []
+        return rules_of(self.snapshot, self.launch)
 
     @cached_property
     def graph(self) -> Graph | None:

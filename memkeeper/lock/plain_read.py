@@ -39,7 +39,7 @@ def _only_reads(command: Command) -> bool:
     if command.writes:
         return False
     if program.startswith("python"):
-        return _runs_memkeeper(arguments)
+        return runs_memkeeper(command)
     if program == "uniq":  # it writes to its second file
         return sum(not argument.startswith("-") for argument in arguments) < 2
     if any(_is_writing_option(program, argument) for argument in arguments):
@@ -47,7 +47,10 @@ def _only_reads(command: Command) -> bool:
     return not program or program in _READERS.split()
 
 
-def _runs_memkeeper(arguments: list[str]) -> bool:
+def runs_memkeeper(command: Command) -> bool:
+    program, arguments = program_and_arguments(command)
+    if not program.startswith("python"):
+        return program == "memkeeper"
     operands = [argument for argument in arguments if not argument.startswith("-")]
     return "-m" in arguments and operands[:1] == ["memkeeper"]
 

@@ -4,7 +4,8 @@
 |----------------------------|------------------|---------------|------------------------|
 | The start                  | lint             |               | start                  |
 | The start                  | handoff          | start_handoff | handoff.greeting       |
-| Before a call              | guard            | before_call   | guarding               |
+| A prompt                   | prompt           | on_prompt     | reminding              |
+| Before a call              | guard            | before_call   | guarding, stopping     |
 | After a Read               | read             | after_read    | reading                |
 | After a call that can write| save, outdated   | after_call    | after_write, outdating |
 | The end of a turn          | checkpoint       | end_of_turn   | checkpoint             |

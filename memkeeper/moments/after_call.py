@@ -25,6 +25,10 @@ def after_call(event: Event) -> Reply | None:
         from memkeeper.moments.after_write import after_write
 
         notes += after_write(call, mark)
+    if _may_be_rule_file(event.file):
+        from memkeeper.moments.arming import note_on_rule_file
+
+        notes += filter(None, [note_on_rule_file(event, call.folders)])
     commits, has_staged = _done_in_git(call, mark)
     has_removed = _has_removing_word(call)
     if commits or has_staged or has_removed:
@@ -46,6 +50,10 @@ def _has_memory_changed(call: Call, mark: marks.Mark) -> bool:
 
 def _has_handoff_changed(call: Call, mark: marks.Mark) -> bool:
     return call.names_handoff or handoffs.signatures(call.folders.checkout) != mark.handoffs
+
+
+def _may_be_rule_file(path: str) -> bool:
+    return path.endswith(".md") and f"{os.sep}rules{os.sep}" in path
 
 
 def _done_in_git(call: Call, mark: marks.Mark) -> tuple[int, bool]:

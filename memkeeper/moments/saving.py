@@ -11,7 +11,7 @@ from memkeeper.core.errors import Refused
 from memkeeper.lint.similar import twin_of
 from memkeeper.memory.document import is_named_like_index
 from memkeeper.memory.snapshot import GRAPH, Snapshot
-from memkeeper.moments import notes, told
+from memkeeper.moments import arming, notes, told
 from memkeeper.moments.call import Call
 from memkeeper.moments.memory_file import MemoryFile, open_memory
 from memkeeper.moments.recording import Change
@@ -93,5 +93,12 @@ def _twins(memory: MemoryFile) -> list[str]:
     return [f"{notes.quoted(twin.name)} covers the same thing. Read it, and keep one memory that says what is true."]
 
 
+def _arm_rule(save: Save) -> Note | None:
+    memory = save.memory
+    if "triggers" in memory.config.silenced or not memory.is_about_project:
+        return None
+    return arming.note_on_memory(memory.event, memory.folders, memory.document, save.before)
+
+
 # Each step gets the `Save`, and may return a `Note`: a paragraph for Claude, and a line for the person.
-STEPS = [_date_new_text, _dropped_text, _second_look]
+STEPS = [_date_new_text, _dropped_text, _second_look, _arm_rule]

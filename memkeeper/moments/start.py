@@ -8,6 +8,7 @@ from memkeeper.moments import told
 from memkeeper.moments.briefing import Start, problems_note
 from memkeeper.moments.limits import START_SECONDS
 from memkeeper.moments.steps import notes_in_time
+from memkeeper.moments.unstated_rules import unstated_rules_note
 
 
 def _refused_saves_note(start: Start) -> Note:
@@ -15,7 +16,7 @@ def _refused_saves_note(start: Start) -> Note:
 
 
 # Each step gets the `Start`, and may return a `Note`: a paragraph for Claude, and a line for the person.
-STEPS = [_refused_saves_note, problems_note]
+STEPS = [_refused_saves_note, problems_note, unstated_rules_note]
 
 
 def start(event: Event) -> Reply | None:

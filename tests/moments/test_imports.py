@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from support.world import write
+
 
 def imported(world, code, payload=""):
     command = [sys.executable, "-I", "-X", "importtime", "-c", code]
@@ -26,6 +28,8 @@ def imported_by(world, hook, event, **fields):
 def test_an_ordinary_turn_stays_on_the_fast_paths(world, sound, after, tool, tool_input):
     world.hook("checkpoint")
     world.hook("checkpoint", "Stop")
+    write(world.project / ".claude/rules/git.md", "---\ntriggers: [run: git push, {edit: '*.py', adds: pdb}]\n---\n")
+    world.guard("Bash", command="ls")  # which reads the triggers
     for hook, event in [("guard", "PreToolUse"), (after, "PostToolUse"), ("checkpoint", "Stop")]:
         modules, _ = imported_by(world, hook, event, tool_name=tool, tool_input=tool_input)
         assert "memkeeper.moments.call" in modules

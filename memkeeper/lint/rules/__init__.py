@@ -17,6 +17,7 @@ from memkeeper.lint.rules import (
     project,
     rule_files,
     stranded,
+    triggers,
 )
 from memkeeper.lint.scope import LintScope
 
@@ -47,6 +48,9 @@ _PROBLEMS = [
     index.index_lists_retired,
     index_links.index_broken_link,
     index.index_orphan,
+    triggers.trigger_broken,
+    triggers.trigger_broad,
+    triggers.trigger_overridden,
     project.path_moved,
     project.path_missing,
     project.script_missing,
@@ -84,6 +88,7 @@ _NOTES = [
     absent.folder_never_loads,
     project.path_unverified,
     instructions.instructions_long,
+    triggers.trigger_glob_unmatched,
     rule_files.rule_glob_unmatched,
     rule_files.rule_always_loads,
     instructions.agents_md_shadowed,
