@@ -14,6 +14,7 @@ from memkeeper.core import utf8
 from memkeeper.project import ranges, targets
 
 # Sort and name, with the range of versions. The sorts: dependency, runtime, module, manager, npm, make and just.
+# An npm script has no range. In its place is the script's name, if it only runs the program of that name.
 Declarations = dict[tuple[str, str], str]
 _Found = Iterator[tuple[str, str, object]]
 
@@ -44,7 +45,7 @@ def is_lock_file(path: str) -> bool:
 def declarations(path: str, data: bytes) -> Declarations | None:
     """None for a manifest that cannot be parsed, as in the middle of a merge: it may declare anything."""
     name = posixpath.basename(path)
-    if name in _LOCK_FILES:
+    if is_lock_file(path):
         return {("manager", _LOCK_FILES[name]): ""}
     parser = _parser(path)
     assert parser
@@ -54,9 +55,10 @@ def declarations(path: str, data: bytes) -> Declarations | None:
     try:
         for sort, own_name, version in parser(name, utf8.lossy(data)):
             key = sort, own_name
-            found[key] = (
-                str(version) if sort == "npm" else ranges.either(found.get(key, ""), ranges.plain(str(version)))
-            )
+            if sort == "npm":
+                found[key] = str(version)
+            else:
+                found[key] = ranges.either(found.get(key, ""), ranges.plain(str(version)))
     except (ValueError, AttributeError, TypeError, RecursionError):
         return None
     return found
@@ -79,7 +81,7 @@ def _parser(path: str) -> Callable[[str, str], _Found] | None:
 
 
 def _package_json(_: str, text: str) -> _Found:
-    package = json.loads(text)
+    package = {key: value for key, value in json.loads(text).items() if value}  # npm takes null for an empty table
     for table in ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies"):
         for name, version in package.get(table, {}).items():
             yield "dependency", package_key(name), version
@@ -126,7 +128,8 @@ def _pyproject(_: str, text: str) -> _Found:
     groups += [whole.get("tool", {}).get("uv", {}).get("dev-dependencies", []), project.get("dependencies", [])]
     for group in groups:
         for line in group:
-            yield from _requirement(line)
+            if isinstance(line, str):  # a table includes another group
+                yield from _requirement(line)
     poetry = whole.get("tool", {}).get("poetry", {})
     for section in (*poetry.get("group", {}).values(), poetry):
         yield from _table(section.get("dev-dependencies", {}))
@@ -162,13 +165,16 @@ def _requirements(_: str, text: str) -> _Found:
         yield from _requirement(re.sub(r"^(?:-e|--editable)[ =]*", "", without_options))
 
 
-def _requirement(line: object) -> _Found:
+def _requirement(line: str) -> _Found:
     from packaging.requirements import InvalidRequirement, Requirement
 
     try:
-        requirement = Requirement(str(line))
-    except InvalidRequirement:  # a URL, a path, an option or an included group
-        if name := _name_in_location(str(line)):
+        requirement = Requirement(line)
+    except InvalidRequirement:
+        is_option_or_location = not line or line.startswith(("-", ".", "$")) or "/" in line or "\\" in line
+        if not is_option_or_location:
+            raise
+        if name := _name_in_location(line):
             yield "dependency", package_key(name), ""
         return
     floors_first = sorted(map(str, requirement.specifier), reverse=True)
@@ -207,7 +213,10 @@ def _go_mod(_: str, text: str) -> _Found:
     """A line is a directive and its words, and a block in brackets repeats its directive for each line."""
     block: list[str] = []
     for line in text.split("\n"):
-        match [*block, *line.partition("//")[0].replace('"', "").split()]:
+        words = re.findall(r'[()]|[^\s()"]+', line.partition("//")[0])
+        match [*block, *words]:
+            case [] | [_] | [_, "(", ")"]:
+                continue
             case [directive, "("]:
                 block = [directive]
             case [_, ")"]:
@@ -218,6 +227,8 @@ def _go_mod(_: str, text: str) -> _Found:
                 yield "runtime", "go", version
             case ["require", path, version]:
                 yield "dependency", package_key(re.sub(r"/v\d+$", "", path)), version
+            case [directive, *_] if directive == "require" or not directive.isalpha():
+                raise ValueError(line)
 
 
 def _version_file(name: str, text: str) -> _Found:

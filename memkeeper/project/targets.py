@@ -9,7 +9,8 @@ _MAKEFILE = re.compile(r"(?:GNU)?[Mm]akefile(?:\.(?!md$|txt$)[\w.-]+)?|.+\.(?:mk
 _ASSIGNMENT = re.compile(r"(?m)^ *(?:(?:export|override) +)*([\w.-]+)[ \t]*(?:[?+]|:{1,3})?=(.*)")
 _REFERENCE = re.compile(r"\$[({]([\w.-]+)[)}]")
 _EXPRESSION = re.compile(r"\$(?:\([^()]*\)|\{[^{}]*\})")
-_RULE = re.compile(r"(?m)^ *+([^\s:=][^:=\n]*+)::?(?![:=])(.*)")
+_RULE = re.compile(r"(?m)^ *+([^\s:=][^:=&\n]*+)&?::?(?![:=])(.*)")
+_CONDITION = re.compile(r" *(?:else +)?ifn?(?:eq|def)\b")
 _INCLUDE = re.compile(r"(?m)^ *(-?|s)include[ \t]+([^#\r\n]+)")
 _DEFINITION = re.compile(r"(?ms)^define .*?(?:^endef|\Z)")
 _RECIPE = re.compile(r"(?m)^(?:alias +(?=[\w-]+ *:=)|mod\?? +|@?(?=[\w-]++[^:\n]*+:(?!=)))([\w-]+)")
@@ -38,7 +39,7 @@ def make_targets(text: str) -> Iterator[str]:
     for name, value in _ASSIGNMENT.findall(text):  # which of several assignments counts can depend on a condition
         variables[name] = f"{variables.get(name, '')} {value.strip()}".strip()
     for line in text.split("\n"):
-        if line.startswith("\t") or _ASSIGNMENT.match(line):
+        if line.startswith("\t") or _ASSIGNMENT.match(line) or _CONDITION.match(line):
             continue
         if _may_bring_targets(line):
             yield COMPUTED

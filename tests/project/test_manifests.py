@@ -63,11 +63,40 @@ def test_a_requirement(line):
 
 
 @pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("requirements.txt", "arrow=1.3.0\n"),
+        ("requirements.txt", "<<<<<<< HEAD\n=======\narrow\n>>>>>>> main\n"),
+        ("pyproject.toml", '[project]\ndependencies = ["arrow 1.3"]\n'),
+        ("go.mod", "require (\n\texample.invalid/arrow\n)\n"),
+        ("go.mod", "<<<<<<< HEAD\ngo 1.22\n=======\n>>>>>>> main\n"),
+        ("pnpm-workspace.yaml", "catalog:\n\tarrow: 1\n"),
+    ],
+)
+def test_a_line_that_the_tool_would_refuse_is_not_passed_over(name, text):
+    assert manifests.declarations(name, text.encode()) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("requirements.txt", "-e .[dev]\n.\n--pre\n${EXTRA}\n\n  # none\narrow\n"),
+        ("pyproject.toml", '[dependency-groups]\ndev = [{include-group = "test"}, "arrow"]\n'),
+        ("package.json", '{"dependencies": {"arrow": "1"}, "devDependencies": null, "scripts": [], "engines": null}'),
+        ("go.mod", "require(\r\n\tarrow v1.0.0 // indirect\r\n)\r\nretract [v1.0.0, v1.0.5]\r\nrequire ()\r\n"),
+    ],
+)
+def test_what_the_tool_accepts_is_read(name, text):
+    assert list(manifests.declarations(name, text.encode())) == [("dependency", "arrow")]
+
+
+@pytest.mark.parametrize(
     ("text", "names"),
     [
         ("A = lint\nA += types\nALL := $(A) docs\n${ALL}: x\n\techo a: b\n", "lint types docs"),
         ("lint \\\r\n  types: x # docs: y\r\n", "lint types"),
         ("define HELP\nusage: make\nendef\nURL = http://a\n.PHONY: ship\n", "ship"),
+        ("ifeq ($(OS),a:b)\nlint docs &: x\nendif\n$(info Building: $(OS))\n", "lint docs"),
         ("$(OUT)/app test-%: x\n", "%/app test-%"),
         ("$(addprefix test-,$(wildcard *)): x\n", targets.COMPUTED),
         ("A = $(A) $(A) $(A) $(A) $(A) $(A) $(A) $(A) $(A)\n$(A): x\n", targets.COMPUTED),
