@@ -28,10 +28,11 @@ _ISSUED = [
     ("Groq key", "gsk_", _PLAIN),
     ("Hugging Face token", "hf_ api_org_", r"[A-Za-z0-9]{34,}"),
     ("AWS access key", "AKIA ASIA ABIA ACCA", r"[A-Z0-9]{16}(?![A-Za-z0-9])"),
+    ("Amazon Bedrock key", "ABSK bedrock-api-key-", _BASE64),
     ("Google API key", "AIza", r"[\w-]{35}"),
     ("Google client secret", "GOCSPX-", _DASHED),
     ("Slack token", "xoxa- xoxb- xoxe- xoxo- xoxp- xoxr- xoxs- xapp-", _DASHED),
-    ("Stripe key", "sk_live_ rk_live_", _PLAIN),
+    ("Stripe key", "sk_live_ rk_live_ sk_prod_ rk_prod_", _PLAIN),
     ("Stripe webhook secret", "whsec_", _BASE64),
     ("npm token", "npm_", r"[A-Za-z0-9]{36,}"),
     ("PyPI token", "pypi-AgE", _DASHED),
@@ -41,6 +42,10 @@ _ISSUED = [
     ("Linear key", "lin_api_", _PLAIN),
     ("Notion token", "ntn_", _PLAIN),
     ("Vault token", "hvs. hvb. hvr.", _DASHED),
+    ("Vault token", "s.", r"(?=[A-Za-z]*\d)[A-Za-z0-9]{24}(?![\w(])"),
+    ("Cloudflare origin key", "v1.0-", r"[0-9a-f]{24}-[0-9a-f]{146}"),
+    ("Harness token", "pat. sat.", r"[\w-]{22}\.[A-Za-z0-9]{24}\.[A-Za-z0-9]{20}"),
+    ("Octopus key", "API-", r"[A-Z0-9]{26,}"),
     ("JSON web token", "eyJ", r"[\w-]{10,500}+\.eyJ[\w-]{10,}\.[\w-]{20,}"),
     ("1Password secret key", "A3-", r"[A-Z0-9]{6}(?:-[A-Z0-9]{5,11}){4,5}"),
     ("private key", "AGE-SECRET-KEY-", _PLAIN),
@@ -49,7 +54,8 @@ _ISSUED = [
     ("access token", "PMAK- xkeysib- HRKU- glsa_ pscale_tkn_ pscale_pw_ pscale_oauth_ sq0atp- sq0csp-", _DOTTED),
     ("access token", "dckr_pat_ nvapi- figd_ sb_secret_ tskey- fo1_ sha256~ dt0c01. ya29. GR1348941", _DOTTED),
     ("access token", "duffel_live_ fio-u- tk-us- FLWSECK- ATCTT3 ATBB", _DASHED),
-    ("access token", "ops_eyJ sntrys_ glc_ eyJrIjoi fm2_ fm1r_ fm1a_ ABSK ATATT3 EAAA EAAC EAAM", _BASE64),
+    ("access token", "sm_aat_ sm_pat_ sm_sat_ ico- _gitlab_session=", r"(?=[A-Za-z]*\d)[A-Za-z0-9]{16,}"),
+    ("access token", "ops_eyJ sntrys_ glc_ eyJrIjoi fm2_ fm1r_ fm1a_ ATATT3 EAAA EAAC EAAM", _BASE64),
 ]
 _GAP = r"(?:[\s>]|\\n)*+"  # between the lines of a key, which may be quoted or in a JSON string
 # The kind, a mark, and a pattern. Where it has a group, that is the credential.
@@ -152,6 +158,11 @@ def redact(text: str) -> str:
         pieces += [text[position:start], HIDDEN, "\n" * text.count("\n", start, end)]
         position = end
     return "".join([*pieces, text[position:]])
+
+
+def searchable(text: str) -> str:
+    """A redirect in PowerShell 5 writes UTF-16. Read as UTF-8, that has a NUL after each character of a credential."""
+    return text.replace("\0", "")
 
 
 def _issued(text: str) -> Iterator[Found]:

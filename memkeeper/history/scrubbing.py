@@ -10,24 +10,25 @@ from collections.abc import Iterator
 import filelock
 
 from memkeeper.core import state, utf8
+from memkeeper.core.credentials import HIDDEN
 from memkeeper.history.records import blob_of
 from memkeeper.history.store import BLOBS
 from memkeeper.history.watch import history_path
 
-_REDACTED = b"[redacted]"
 _UNMISTAKABLE_LENGTH = 16
 _NOT_OUR_DATA = ("venv", "bin", "config.yaml")
 _MUTEX_SECONDS = 60
 
 
 class Credentials:
-    """Finds some credentials in any bytes, as they are written in text and in JSON."""
+    """Finds some credentials in any bytes, as they are written in UTF-8, in UTF-16 and in JSON."""
 
     def __init__(self, values: set[str]) -> None:
         # A private key is also found line by line, as it may be indented elsewhere or have other line ends.
         lines = {line for value in values for line in value.split() if len(line) >= _UNMISTAKABLE_LENGTH}
         spellings = {spelling for value in values | lines for spelling in (value, json.dumps(value)[1:-1])}
-        self._spellings = [utf8.encode(spelling) for spelling in sorted(spellings, key=len, reverse=True)]
+        encoded = [*map(utf8.encode, spellings), *(spelling.encode("utf-16-le", "replace") for spelling in spellings)]
+        self._spellings = sorted(encoded, key=len, reverse=True)
         self._pattern = re.compile(b"|".join(map(_pattern_of, self._spellings)))
 
     def are_in(self, data: bytes) -> bool:
@@ -37,7 +38,11 @@ class Credentials:
         return self.are_in(_read(path))
 
     def redact(self, data: bytes) -> bytes:
-        return self._pattern.sub(_REDACTED, data) if self._spellings else data
+        return self._pattern.sub(_marker, data) if self._spellings else data
+
+
+def _marker(credential: re.Match[bytes]) -> bytes:
+    return HIDDEN.encode("utf-16-le" if b"\0" in credential[0] else "utf-8")
 
 
 def _pattern_of(spelling: bytes) -> bytes:

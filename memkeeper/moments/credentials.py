@@ -72,7 +72,7 @@ def _text_after(event: Event, before: str) -> str:
 
 def _added(change: Change) -> tuple[int, str] | None:
     """The line and kind of the first new credential. One that was there already may be on its way out."""
-    before, after = change.before, change.after
+    before, after = credentials.searchable(change.before), credentials.searchable(change.after)
     found = list(credentials.find_unvouched(after))
     if not found:
         return None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memkeeper.claude.projects import all_memory_dirs
 from memkeeper.core import state, utf8
-from memkeeper.core.credentials import find_unvouched
+from memkeeper.core.credentials import find_unvouched, searchable
 from memkeeper.core.errors import MemkeeperError, Refused
 from memkeeper.core.text import some
 from memkeeper.handoff.copies import Copies
@@ -39,7 +39,7 @@ def purge(folder: str, root: str, written: str, dry_run: bool) -> Purged:
         texts = [store.text(version) for version in past.versions]
     if name == NAME:
         texts += [utf8.lossy(copy.read()) for copy in Copies(root).all]
-    leaked = Credentials({text[start:end] for text in texts for start, end, _ in find_unvouched(text)})
+    leaked = Credentials({text[start:end] for text in map(searchable, texts) for start, end, _ in find_unvouched(text)})
     retired = _retired_holders(folder, leaked)
     blobs = past.erasable(changing=retired)
     erased_paths = {store.path(BLOBS, blob) for blob in blobs}

@@ -41,6 +41,17 @@ def test_a_memory_that_shared_the_secret_keeps_its_past_without_it(world, leak):
     assert "Drain the queue. Use [redacted]." in (world.memory / "deploy.md").read_text()
 
 
+@pytest.mark.parametrize("purged", ["ci.md", "env.txt"])
+def test_it_follows_a_secret_into_and_out_of_utf_16(world, leak, purged):
+    for text in (f"Sign in with {TOKEN} at night.", "Ask the vault."):
+        write(world.memory / "env.txt", text.encode("utf-16"))
+        world.run("log")
+    world.run("purge", purged)
+    kept = [data.replace(b"\0", b"") for data, _ in contents(world.config / "memkeeper").values() if data]
+    assert not any(TOKEN.encode() in data for data in kept)
+    assert any(b"[redacted]" in data for data in kept)
+
+
 def test_a_memory_that_once_had_the_same_bytes_keeps_its_past(world):
     for text in ("Same.", "Another."):
         write(world.memory / "one.md", text + "1" * (text != "Same."))

@@ -109,6 +109,14 @@ def test_a_credential_written_after_the_last_call_is_shown_as_the_turn_ends(worl
     assert "line 1 of ci.md" in world.hook("checkpoint", "Stop")["systemMessage"]
 
 
+@pytest.mark.parametrize("name", ["ci.txt", "HANDOFF.md"])
+def test_a_credential_that_powershell_wrote_as_utf_16_is_told(world, session, name):
+    folder = world.project if name == "HANDOFF.md" else world.memory
+    session.begin("./save.ps1")
+    write(folder / name, f"CI\r\n{TOKEN}\r\n".encode("utf-16"))
+    assert f"line 2 of {name}" in session.ran("./save.ps1")
+
+
 def test_a_credential_is_told_though_another_sessions_hook_recorded_it_first(world, session):
     session.begin("./save.sh")
     write(world.memory / "ci.md", TOKEN)
