@@ -140,4 +140,13 @@ def test_every_kind_of_claim_is_described():
 def test_the_packages_are_described_in_the_order_of_the_contract():
     contracts = tomllib.loads(read("pyproject.toml"))["tool"]["importlinter"]["contracts"]
     (layers,) = [contract["layers"] for contract in contracts if contract["type"] == "layers"]
-    assert first_column("docs/architecture.md", "Packages") == layers
+    packages = dict.fromkeys(layer.partition(".")[0] for layer in layers)
+    assert first_column("docs/architecture.md", "Packages") == list(packages)
+
+
+def test_the_files_and_tables_that_the_architecture_names_exist():
+    page = " ".join(read("docs/architecture.md").split())
+    paths = set(re.findall(r"`((?:memkeeper|hooks|tests)/[^`]*)`", page)) - {"hooks/NAME.py"}
+    assert paths and [path for path in paths if not (CHECKOUT / path).exists()] == []
+    tables = re.findall(r"`([A-Z_]+)`,? in `(memkeeper/[^`]+)`", page)
+    assert tables and [name for name, path in tables if f"\n{name} = " not in read(path)] == []
