@@ -12,10 +12,8 @@ from memkeeper.core.errors import MemkeeperError, Refused
 
 def with_dismissals(path: str, text: str, dismissals: list[Dismissal]) -> str:
     items = [_item(dismissal) for dismissal in dismissals]
-    body = text.removeprefix("\ufeff")
-    byte_order_mark = text.removesuffix(body)
     newline = "\r\n" if "\r\n" in text else "\n"
-    edited = byte_order_mark + _inserted(body, items, newline)
+    edited = _inserted(text, items, newline)
     before = layered(Config(), path, text.encode())
     try:
         after = layered(Config(), path, edited.encode())

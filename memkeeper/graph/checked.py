@@ -3,6 +3,7 @@
 import re
 import zlib
 
+from memkeeper.core import utf8
 from memkeeper.graph import writing
 from memkeeper.graph.entity import Entity, Fact
 from memkeeper.graph.replies import Item
@@ -30,7 +31,7 @@ def mark_checked(plan: Plan, name: str, item: Item) -> None:
     content = plan.content(name)
     if not content or content.is_link:
         return
-    entity = Entity(Document(name, content.data.decode(), 0))
+    entity = Entity(Document(name, utf8.lossy(content.data), 0))
     mark = _checksum(entity)
     if any(item.turns_later(key) for key in facts_by_property(entity)):
         mark = _ALWAYS_FETCH

@@ -96,7 +96,7 @@ def _fields(text: str, start: int, end: int) -> list[Field]:
 
 
 def parse_yaml(source: str) -> tuple[dict[str, object], str]:
-    import yaml
+    import yaml  # slow to import, and a hook with a cached scan never needs it
 
     if len(source) > MAX_YAML:
         return {}, f"it is longer than {MAX_YAML:,} characters"

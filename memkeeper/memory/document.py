@@ -1,81 +1,40 @@
-"""One markdown file, and everything that the rules read from it."""
+"""One markdown file: its text, its lines and links, and what is scanned from it."""
 
 import posixpath
 import re
 import zlib
 from bisect import bisect_right
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from urllib.parse import unquote
 
-from memkeeper.markdown.blocks import BULLETS
-from memkeeper.markdown.frontmatter import Field, body_start
+from memkeeper.markdown.frontmatter import body_start
+from memkeeper.markdown.inline import Markup, markup
 from memkeeper.markdown.records import Link
 from memkeeper.markdown.remarks import Remarks
-
-if TYPE_CHECKING:
-    from memkeeper.markdown.inline import Markup
-    from memkeeper.memory.passages import Passage
+from memkeeper.memory.passages import Passage, passages
+from memkeeper.memory.scanning import ENTRY_OPENING, Scan, scan
 
 _BARE_HOST = r"www\.|localhost\b|[\w.-]+\.(?:com|org|net|io|dev|ai|app|internal|local)(?:[:/]|$)"
-# An indent and a bullet, then perhaps a check box, an emoji or the marks of emphasis.
-ENTRY_OPENING = (
-    rf"(?P<marker>[ \t\xa0>]*+(?P<bullet>(?!\*\*)[{BULLETS}|]|\d{{1,9}}[.)])?[ \t\xa0]*+)"
-    r"(?:\[[ xX]\] )?(?:[^\x00-\x7f\w]|[ *_]){0,12}"
-)
 _ENTRY_OPENING = re.compile(ENTRY_OPENING)
 _HOOK_FOLLOWS = re.compile(r"[*_]*(?:\s+[—–-]+\s|:\s)")  # which tells an entry without a bullet from prose
-
-
-class Scan(NamedTuple):
-    """Depends on the file's name and text alone, so it can be cached."""
-
-    values: dict[str, str] | None  # name, description and type; None without frontmatter
-    fields: list[Field]
-    yaml_error: str
-    links: list[Link]
-    secrets: list[tuple[int, int, str]]
-    is_index: bool
-    named_files: list[Link]  # in an index: file names that are not links
-    merge_marker: int | None  # its offset
-
-    def pack(self) -> tuple[Any, ...]:
-        """As plain tuples, which the cache can hold."""
-        fields = [tuple(field) for field in self.fields]
-        links = [tuple(link) for link in self.links]
-        named = [tuple(link) for link in self.named_files]
-        return self.values, fields, self.yaml_error, links, self.secrets, self.is_index, named, self.merge_marker
-
-    @classmethod
-    def unpack(cls, packed: tuple[Any, ...]) -> "Scan":
-        values, fields, error, links, secrets, is_index, named, marker = packed
-        fields = [*map(Field._make, fields)]
-        return cls(
-            values, fields, error, [*map(Link._make, links)], secrets, is_index, [*map(Link._make, named)], marker
-        )
 
 
 class Document:
     def __init__(self, name: str, text: str, mtime: float) -> None:
         self.name = name  # relative to the memory folder, with "/"; absolute for a file outside it
-        self.text = text  # exactly as on disk: BOM and line ends included
+        self.text = text  # with its line ends as they are on disk
         self.mtime = mtime
 
     @cached_property
     def scan(self) -> Scan:
-        from memkeeper.memory.scanning import scan  # not needed when the scan is cached
-
-        return scan(self.name, self.text, self.markup)
+        return scan(self.name, self.text, self.markup, is_named_like_index(self.name))
 
     @cached_property
-    def markup(self) -> "Markup":
-        from memkeeper.markdown.inline import markup
-
+    def markup(self) -> Markup:
         return markup(self.text, body_start(self.text))
 
     @cached_property
-    def passages(self) -> "list[Passage]":
-        from memkeeper.memory.passages import passages
-
+    def passages(self) -> list[Passage]:
         return passages(self.text)
 
     @cached_property
@@ -89,13 +48,11 @@ class Document:
             return self
         return Document(self.name, self.remarks.authors_text, self.mtime)
 
-    def passage_at(self, offset: int) -> "Passage":
+    def passage_at(self, offset: int) -> Passage:
         """Text that is in no passage, such as the rest of a comment's line, stands as a line by itself."""
         place = bisect_right(self.passages, offset, key=lambda passage: passage.start)
         if place and offset < self.passages[place - 1].end:
             return self.passages[place - 1]
-        from memkeeper.memory.passages import Passage
-
         return Passage(*self.line_span(offset), "", ())
 
     @cached_property
@@ -109,7 +66,7 @@ class Document:
         return self.identity[2]
 
     def skim(self, characters: int) -> None:
-        """Keep only the whole lines within that length. For a hook, which has little time and writes nothing."""
+        """Cut the text to the whole lines within that length. Hooks do this to save time, and never write it back."""
         if len(self.text) > characters:
             self.text = self.text[: self.text.rfind("\n", 0, characters) + 1]
 
@@ -152,7 +109,6 @@ class Document:
     def entry_marker(self, link: Link) -> str | None:
         """The indent and bullet of the list item, table row or line that the link opens. None if it opens none."""
         start, end = self.line_span(link.start)
-        start = start or body_start(self.text)
         opening = _ENTRY_OPENING.fullmatch(self.text, start, link.start)
         if not opening or link.is_definition:
             return None
@@ -170,8 +126,6 @@ class Document:
         if not target.endswith(".md") and re.match(_BARE_HOST, target):
             return ""
         if "%" in target or "\\" in target or ":" in target:
-            from urllib.parse import unquote
-
             target = re.sub(r"\\([!-/:-@\[-`{-~])|:\d+$", lambda match: match[1] or "", target)
             target = unquote(target, errors="surrogateescape").replace("\\", "/").replace("\0", "")
         return self.sibling(target) if target else ""

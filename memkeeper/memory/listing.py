@@ -17,7 +17,6 @@ _ANY_TYPE = ""
 def entry_span(index: Document, link: Link) -> tuple[int, int]:
     """An entry's line, with the lines it wraps onto and its sub-items, which make no sense without it."""
     start, end = index.line_span(link.start)
-    start = max(start, body_start(index.text))
     indent = _indent(index.text[start:end])
     while end < len(index.text):
         following = _next_filled_line(index, end)
@@ -70,7 +69,7 @@ def appending(document: Document, lines: list[str]) -> Splice:
     probe = markup(f"{text}\n\n[a](b)", body_start(text)).links
     if not probe or probe[-1].start < len(text):
         return body_start(text), body_start(text), block + newline
-    last_line = text.removesuffix(newline).rpartition(newline[-1])[2].lstrip("\ufeff")
+    last_line = text.removesuffix(newline).rpartition(newline[-1])[2]
     lead = ""
     if last_line and not text.endswith(newline[-1]):
         lead += newline

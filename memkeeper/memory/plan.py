@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from memkeeper.core import utf8
 from memkeeper.core.diffs import unified_diff
 from memkeeper.core.errors import Refused
 from memkeeper.core.paths import is_inside
@@ -106,8 +107,8 @@ class Plan:
         if not content or not is_live(name):
             return True
         try:
-            return Document(name, content.data.decode(), content.mtime_ns / 1e9)
-        except UnicodeDecodeError:
+            return Document(name, utf8.decode(content.data, name), content.mtime_ns / 1e9)
+        except utf8.NotUtf8:
             return True
 
     def content(self, name: str) -> Content | None:
@@ -120,7 +121,7 @@ class Plan:
         content = self.content(name)
         if not content:
             return ""
-        return content.data.decode(errors="replace")
+        return utf8.lossy(content.data)
 
     def _followed(self, name: str) -> str:
         """The file that a name leads to. An absolute path, if that is outside the folder."""
@@ -156,19 +157,19 @@ class Plan:
             self._unseen.add(name)
 
     def _as_snapshotted(self, name: str) -> Content | None:
-        """Edits were worked out from the snapshot's text, so that is what has to be there still."""
+        """The content that the edits were worked out from. Applying the plan checks that the file still has it."""
         content = self.content(name)
         document = self._snapshot.documents.get(name)
         if not document:
             return content
         if not content:
-            return Content(document.text.encode(), 0o644, 0)
+            return Content(utf8.encode(document.text), 0o644, 0)
         if content.is_link:
             return content
-        return content._replace(data=document.text.encode())
+        return content._replace(data=utf8.encode(document.text, like=content.data))
 
     def write(self, name: str, text: str) -> None:
-        """A memory keeps its mtime, which the client takes for its age."""
+        """Replace a file's text. A memory keeps its mtime, which the client takes for its age."""
         if not self.can_edit(name):
             raise Refused(f"{name} is a link that leads out of the memory folder, so nothing was changed.")
         document = self._snapshot.documents.get(name)
@@ -177,7 +178,7 @@ class Plan:
         self._unseen.add(name)
 
     def write_outside(self, path: str, text: str) -> None:
-        """For a caller that has been asked to change this very file."""
+        """Write a file outside the folder. Only for a file that the person has asked to change."""
         self._write(os.path.realpath(path), text, keep_mtime=False)
 
     def _write(self, name: str, text: str, keep_mtime: bool) -> None:
@@ -187,7 +188,7 @@ class Plan:
             mtime_ns = old.mtime_ns
         else:
             mtime_ns = time.time_ns()
-        self.put(name, Content(text.encode(errors="replace"), mode, mtime_ns))
+        self.put(name, Content(utf8.encode(text, like=old.data if old else b""), mode, mtime_ns))
 
     def _mode_for_new_files(self) -> int:
         if not os.path.isdir(self.folder):
@@ -206,7 +207,7 @@ class Plan:
         self.edits.append((document, splices))
 
     def rewrite(self, name: str, text: str) -> None:
-        """With a person's own words, which make the memory new."""
+        """Write text that a person has edited. Unlike a repair, this renews the memory's mtime."""
         self.write(name, text)
         followed = self._followed(name)
         content = self.content(followed)
@@ -268,4 +269,4 @@ def _moves(changes: dict[str, Change]) -> dict[str, str]:
 def _shown_text(content: Content | None) -> str | None:
     if not content:
         return None
-    return content.data.decode(errors="replace")
+    return utf8.lossy(content.data)

@@ -1,19 +1,53 @@
 """Read a document's text into a Scan."""
 
 import re
+from typing import Any, NamedTuple
 
 from memkeeper.core import credentials
+from memkeeper.markdown.blocks import BULLETS
 from memkeeper.markdown.frontmatter import Field, Frontmatter, body_start, frontmatter
 from memkeeper.markdown.inline import Markup, covers
 from memkeeper.markdown.records import Link
 from memkeeper.markdown.remarks import find_remarks
-from memkeeper.memory.document import ENTRY_OPENING, Scan, is_named_like_index
 
+# An indent and a bullet, then perhaps a check box, an emoji or the marks of emphasis.
+ENTRY_OPENING = (
+    rf"(?P<marker>[ \t\xa0>]*+(?P<bullet>(?!\*\*)[{BULLETS}|]|\d{{1,9}}[.)])?[ \t\xa0]*+)"
+    r"(?:\[[ xX]\] )?(?:[^\x00-\x7f\w]|[ *_]){0,12}"
+)
 _NAMED_FILE = re.compile(r"`([^`\n]{1,250}\.md)`|(?<![\w./(-])([\w./-]{1,250}\.md)\b")
-_MERGE_MARKER = r"(?m)^\ufeff?(?:<{7}|>{7})(?: [^<>\n]*)?\r?$"
+_MERGE_MARKER = r"(?m)^(?:<{7}|>{7})(?: [^<>\n]*)?\r?$"
 
 
-def scan(name: str, text: str, markup: Markup) -> Scan:
+class Scan(NamedTuple):
+    """What is read from a file. It depends only on the name and the text, so it can be cached."""
+
+    values: dict[str, str] | None  # name, description and type; None without frontmatter
+    fields: list[Field]
+    yaml_error: str
+    links: list[Link]
+    secrets: list[tuple[int, int, str]]
+    is_index: bool
+    named_files: list[Link]  # in an index: file names that are not links
+    merge_marker: int | None  # its offset
+
+    def pack(self) -> tuple[Any, ...]:
+        """As plain tuples, which the cache can hold."""
+        fields = [tuple(field) for field in self.fields]
+        links = [tuple(link) for link in self.links]
+        named = [tuple(link) for link in self.named_files]
+        return self.values, fields, self.yaml_error, links, self.secrets, self.is_index, named, self.merge_marker
+
+    @classmethod
+    def unpack(cls, packed: tuple[Any, ...]) -> "Scan":
+        values, fields, error, links, secrets, is_index, named, marker = packed
+        fields = [*map(Field._make, fields)]
+        return cls(
+            values, fields, error, [*map(Link._make, links)], secrets, is_index, [*map(Link._make, named)], marker
+        )
+
+
+def scan(name: str, text: str, markup: Markup, is_named_like_index: bool) -> Scan:
     header = frontmatter(text)
     values = None
     fields = []
@@ -23,7 +57,7 @@ def scan(name: str, text: str, markup: Markup) -> Scan:
         fields = _suspect_fields(header)
         yaml_error = header.error
     has_type = values is not None and "type" in values
-    is_index = name == "MEMORY.md" or _is_index(name, text[body_start(text) :], markup.links, has_type)
+    is_index = name == "MEMORY.md" or _is_index(text[body_start(text) :], markup.links, is_named_like_index, has_type)
     return Scan(
         values=values,
         fields=fields,
@@ -46,7 +80,7 @@ def _values(header: Frontmatter) -> dict[str, str]:
 
 
 def _suspect_fields(header: Frontmatter) -> list[Field]:
-    """Those that may need quotes. Valid YAML can still lose the end of a value to a comment."""
+    """The fields that may need quotes. Valid YAML can still lose the end of a value to a comment."""
     if header.error:
         return list(header.fields)
     return [field for field in header.fields if " #" in field.raw]
@@ -66,7 +100,7 @@ def _named_files(text: str, markup: Markup) -> list[Link]:
 
 
 def _merge_marker(text: str, markup: Markup) -> int | None:
-    """Inside a code block it is a sample."""
+    """The offset of git's first conflict marker. One inside a code block is only a sample."""
     if "<<<<<<<" not in text and ">>>>>>>" not in text:
         return None
     for match in re.finditer(_MERGE_MARKER, text):
@@ -75,9 +109,8 @@ def _merge_marker(text: str, markup: Markup) -> int | None:
     return None
 
 
-def _is_index(name: str, body: str, links: list[Link], has_type: bool) -> bool:
+def _is_index(body: str, links: list[Link], is_named_so: bool, has_type: bool) -> bool:
     """A second index is known by its name, or by being a list of links to files."""
-    is_named_so = is_named_like_index(name)
     if is_named_so and not has_type:
         return True
     pointers = sum(_may_list_a_memory(link, is_named_so, has_type) for link in links)

@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from memkeeper.core import cache
+from memkeeper.core import cache, utf8
 from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.paths import same_file
 from memkeeper.markdown.records import Link
@@ -213,15 +213,10 @@ def read_document(name: str, path: str) -> Document:
         raise MemkeeperError("a folder, not a file" if stat.S_ISDIR(status.st_mode) else "not a regular file")
     if status.st_size > MAX_FILE_BYTES:
         raise MemkeeperError(f"larger than {MAX_FILE_BYTES >> 20} MiB")
-    with open(path, "rb", buffering=0) as file:
-        data = file.read()
     try:
-        text = data.decode()
-    except UnicodeDecodeError as error:
-        raise MemkeeperError(f"not UTF-8 (byte {error.start + 1} is 0x{data[error.start]:02x})") from None
-    if "\0" in text:
-        raise MemkeeperError("not UTF-8 text (it holds NUL bytes)")
-    return Document(name, text, status.st_mtime)
+        return Document(name, utf8.read(path), status.st_mtime)
+    except utf8.NotUtf8 as error:
+        raise MemkeeperError(error.cause) from None
 
 
 def _walk(folder: str, faults: dict[str, str]) -> Iterator[tuple[str, str]]:

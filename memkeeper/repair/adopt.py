@@ -96,7 +96,8 @@ def _is_merged_by_line(plan: Plan, theirs: Snapshot, name: str) -> bool:
 def _with_links_renamed(theirs: Snapshot, name: str, content: Content, renames: dict[str, str]) -> Content:
     if name not in theirs.documents:
         return content
-    return content._replace(data=text_at(name, theirs, theirs.documents[name], renames).encode())
+    text = text_at(name, theirs, theirs.documents[name], renames)
+    return content._replace(data=utf8.encode(text, like=content.data))
 
 
 def _merge_report(plan: Plan, name: str, theirs: Content) -> None:

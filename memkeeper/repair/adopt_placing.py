@@ -75,9 +75,10 @@ class Placer:
         return self._reconciled(name, adopted.home)
 
     def _renamed_here(self, adopted: Adopted) -> Placement | None:
-        for home, document in self.plan.snapshot.documents.items():
+        for home in self.plan.snapshot.documents:
             is_free = home not in self.claimed and home not in self.contents
-            if is_free and blob_of(document.text.encode()) == adopted.ours:
+            content = self.plan.content(home) if is_free else None
+            if content and blob_of(content.data) == adopted.ours:
                 return self._updated(home)
         return None
 

@@ -2,10 +2,10 @@
 
 import os
 
+from memkeeper.core import utf8
 from memkeeper.core.config import FOLDER_CONFIG, Dismissal, read_config_file
 from memkeeper.core.config_editing import with_dismissals
 from memkeeper.core.credentials import redact
-from memkeeper.core.errors import MemkeeperError
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.runner import short_name
 from memkeeper.lint.scope import LintScope
@@ -20,10 +20,7 @@ def dismiss(plan: Plan, scope: LintScope, findings: list[Finding], is_selected: 
     dismissals = list(dict.fromkeys(_dismissal(scope, finding, path) for finding in findings))
     if not dismissals:
         return
-    try:
-        text = read_config_file(path).decode() if os.path.lexists(path) else ""
-    except UnicodeDecodeError:
-        raise MemkeeperError(f"{path} is not UTF-8.", "Save it as UTF-8.") from None
+    text = utf8.decode(read_config_file(path), path) if os.path.lexists(path) else ""
     plan.write_outside(path, with_dismissals(path, text, dismissals))
     plan.steps += [f"Ignoring {one.rule} in {one.file} {one.subject}" for one in dismissals]
 

@@ -4,7 +4,9 @@ import os
 from collections import defaultdict
 from collections.abc import Collection
 
+from memkeeper.core import utf8
 from memkeeper.core.paths import is_inside
+from memkeeper.graph.index import GRAPH_INDEX, repair_graph_index
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.rules import RULES
 from memkeeper.lint.runner import every_finding
@@ -68,12 +70,10 @@ def list_orphans(plan: Plan, scope: LintScope) -> None:
 
 
 def mend_graph_index(plan: Plan, scope: LintScope, dead: Collection[str] | None) -> None:
-    """Of the entries whose entity is gone, those in `dead` are taken out. None stands for all."""
+    """Repair the graph's index. `dead` names the missing entities whose entries may go, and None means all."""
     snapshot = plan.snapshot
     if not every_finding(scope.of(snapshot), [RULES["graph-index"]]):
         return
-    from memkeeper.graph.index import GRAPH_INDEX, repair_graph_index
-
     indexes = [snapshot.documents[name] for name in (INDEX, GRAPH_INDEX) if name in snapshot.documents]
     if not any(map(snapshot.is_in_conflict, indexes)):
         repair_graph_index(plan, dead)
@@ -82,8 +82,10 @@ def mend_graph_index(plan: Plan, scope: LintScope, dead: Collection[str] | None)
 def _is_editable_instruction(scope: LintScope, path: str) -> bool:
     if not scope.project or path not in scope.instruction_documents:
         return False
-    with open(path, "rb") as file:  # bytes that are not UTF-8 were replaced on reading, and would be lost
-        is_exact = file.read() == scope.instruction_documents[path].text.encode()
+    try:
+        is_exact = utf8.read(path) == scope.instruction_documents[path].text
+    except utf8.NotUtf8:  # the bad bytes were replaced on reading, and would be lost
+        return False
     return is_exact and is_inside(os.path.realpath(path), scope.project.root)
 
 

@@ -1,12 +1,15 @@
 """The upkeep that needs no judgement, as one change that can be undone."""
 
 import time
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from memkeeper.core import state
 from memkeeper.core.config import Config
 from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.text import DAY
+from memkeeper.graph.model import Graph
+from memkeeper.graph.sync import News, fetch_news, sync
+from memkeeper.graph.wikidata import Wikidata
 from memkeeper.history.apply import plan_and_apply, up_to_date
 from memkeeper.history.losses import deleted_memories
 from memkeeper.history.retention import expire
@@ -23,9 +26,6 @@ from memkeeper.repair import report
 from memkeeper.repair.fix import fix
 from memkeeper.repair.index import fit_unless_in_conflict, repair_indexes
 from memkeeper.repair.prune import Proposal, proposals
-
-if TYPE_CHECKING:
-    from memkeeper.graph.sync import News
 
 _SYNC_RECORD = "graph-sync.json"
 _SYNC_EVERY = 6.5 * DAY  # a weekly timer must never fall just short
@@ -67,15 +67,11 @@ def maintain(folder: str, launch: str | None, dry_run: bool = False) -> Outcome:
     return Outcome(plan, record.id if record else None, *left[-1], " ".join([warning, *gaps]).strip())
 
 
-def _graph_news(snapshot: Snapshot, config: Config) -> "tuple[News | None, str]":
-    """Asked for before the lock is taken, so that a slow network holds up nobody."""
+def _graph_news(snapshot: Snapshot, config: Config) -> tuple[News | None, str]:
+    """What has changed on Wikidata, and a warning. It is fetched before the lock is taken, as that can be slow."""
     last = state.read_record(state.folder_state(snapshot.folder, _SYNC_RECORD)).get("time", 0)
     if not snapshot.entities or 0 <= time.time() - last < _SYNC_EVERY:
         return None, ""
-    from memkeeper.graph.model import Graph
-    from memkeeper.graph.sync import fetch_news
-    from memkeeper.graph.wikidata import Wikidata
-
     try:
         return fetch_news(Wikidata(config), Graph(snapshot), accept=False), ""
     except MemkeeperError as error:
@@ -90,14 +86,12 @@ def _deleted_memories(scope: LintScope) -> set[str]:
         return deleted_memories(store)
 
 
-def _repair(plan: Plan, scope: LintScope, news: "News | None", deleted: set[str]) -> None:
+def _repair(plan: Plan, scope: LintScope, news: News | None, deleted: set[str]) -> None:
     fix(plan, scope)
     repair_indexes(plan, scope, deleted)
     if scope.of(plan.snapshot).index_load.fullness > 1 and plan.can_edit(INDEX):
         fit_unless_in_conflict(plan)
     if news:
-        from memkeeper.graph.sync import sync
-
         sync(plan, news, accept=False)
 
 

@@ -48,7 +48,7 @@ def _with_body(survivor: Document, body: str) -> str:
     if brings_frontmatter:
         return given
     header = survivor.text[: body_start(survivor.text)]
-    if header.removeprefix("\ufeff"):
+    if header:
         header += survivor.newline
     return header + given
 

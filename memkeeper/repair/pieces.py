@@ -70,7 +70,7 @@ def _starts(index: Document) -> Iterator[tuple[int, str]]:
 def pieces_of(snapshot: Snapshot, index: Document) -> list[Piece]:
     text = index.text
     kinds = dict(_starts(index))
-    has_title = len(re.findall(r"(?m)^\ufeff?# ", text)) == 1
+    has_title = len(re.findall(r"(?m)^# ", text)) == 1
     found: list[Piece] = []
     above: tuple[Piece, ...] = ()
     for start, end in pairwise([*sorted(kinds), len(text)]):

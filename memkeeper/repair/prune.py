@@ -7,7 +7,8 @@ from typing import NamedTuple
 from memkeeper.claims.origins import written_by_its_dates
 from memkeeper.claims.standing import FINE, Standing
 from memkeeper.claims.wording import cited, explained
-from memkeeper.core.errors import MemkeeperError, Refused
+from memkeeper.core import utf8
+from memkeeper.core.errors import Refused
 from memkeeper.core.text import DAY
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.scope import LintScope
@@ -90,10 +91,7 @@ def _retirement(scope: LintScope, name: str, findings: list[Finding]) -> Proposa
 def rewrite(plan: Plan, before: Document, edited: bytes) -> None:
     """Put in what came back from the person's editor."""
     current = plan.snapshot.documents.get(before.name)
-    try:
-        text = edited.decode()
-    except UnicodeDecodeError:
-        raise MemkeeperError("The editor did not save it as UTF-8, so nothing was changed.") from None
+    text = utf8.decode(edited, f"What the editor saved for {before.name}")
     if not current or current.text != before.text:
         raise Refused(
             f"{before.name} changed while you were editing it, so nothing was changed.", f"Yours was:\n{text}"

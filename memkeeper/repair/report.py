@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
+from memkeeper.core import utf8
 from memkeeper.core.credentials import redact
 from memkeeper.core.errors import Refused
 from memkeeper.memory.plan import Plan
@@ -67,9 +68,9 @@ def _todays_text(plan: Plan) -> str:
     if not content or content.is_link:
         return f"# Memory report, {plan.today}\n"
     try:
-        return content.data.decode()
-    except UnicodeDecodeError:
-        raise Refused(f"{name} is not UTF-8, so nothing was changed.", "Save it as UTF-8.") from None
+        return utf8.decode(content.data, name)
+    except utf8.NotUtf8 as error:
+        raise Refused(str(error), error.hint) from None
 
 
 def latest(plan: Plan) -> tuple[str, str]:

@@ -117,7 +117,7 @@ def _entry_place(text: str, marker: Marker) -> int | None:
     if marker["heading"]:
         patterns.append(rf"{re.escape(marker['heading'])}[ \t]*\r?\n(?:\r?\n(?!#))?")
     for pattern in patterns:
-        found = re.search(rf"(?m)^\ufeff?{pattern}", text)
+        found = re.search(rf"(?m)^{pattern}", text)
         if found:
             return found.end()
     return None

@@ -129,7 +129,7 @@ def test_the_first_offer_is_to_edit_the_line_and_the_edit_can_be_undone(world, t
         ("path.touch()", [], 0, "It was left as it is."),
         ("path.write_text('\\n')", [], 0, "It was left as it is."),
         ("path.write_text('Half'); sys.exit(1)", [], 0, "Editing failed. It was left as it is"),
-        ("path.write_bytes(b'caf\\xe9')", [], 2, "did not save it as UTF-8"),
+        ("path.write_bytes(b'caf\\xe9')", [], 2, "is not UTF-8"),
         ("path.write_text('New.')", ["--dry-run"], 0, "+New."),
     ],
     ids=["closed", "saved unchanged", "emptied", "failed", "another encoding", "dry run"],
