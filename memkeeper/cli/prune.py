@@ -13,10 +13,12 @@ from memkeeper.lint.runner import run
 from memkeeper.lint.scope import LintScope
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import INDEX, Snapshot, read_document
+from memkeeper.project.project import Project
 from memkeeper.repair.keep import keep
 from memkeeper.repair.merge import merge
 from memkeeper.repair.prune import Proposal, proposals, rewrite
 from memkeeper.repair.retire import retire
+from memkeeper.repair.supersede import supersede
 
 _PREVIEW_LINES = 8
 
@@ -61,7 +63,7 @@ def _walk(place: Place, scope: LintScope, found: list[Proposal], dry_run: bool) 
         if answer == "quit":
             return
         if answer != "skip":
-            _act(place, proposal, answer, dry_run)
+            _act(place, scope.project, proposal, answer, dry_run)
             # An answer may settle later proposals, or move the lines that they show.
             scope = scope_of(place, Snapshot.read(place.folder))
             standing = proposals(scope, run(scope))
@@ -105,14 +107,16 @@ def _ask(choices: list[str]) -> str:
             return matching[0]
 
 
-def _act(place: Place, proposal: Proposal, answer: str, dry_run: bool) -> None:
+def _act(place: Place, project: Project | None, proposal: Proposal, answer: str, dry_run: bool) -> None:
     names, evidence, summary = [proposal.file], "; ".join(proposal.evidence), f"{answer} {proposal.file}"
     if answer == "edit":
         _edit(place, proposal.file, dry_run)
     elif answer == "merge":
-        change(place, str(proposal), lambda plan: merge(plan, proposal.into, names, None), dry_run)
+        change(place, str(proposal), lambda plan: merge(plan, proposal.into, names, None, project), dry_run)
+    elif answer == "retire" and proposal.into:
+        change(place, summary, lambda plan: supersede(plan, names, evidence, proposal.into, project), dry_run)
     elif answer == "retire":
-        change(place, summary, lambda plan: retire(plan, names, evidence, proposal.into), dry_run)
+        change(place, summary, lambda plan: retire(plan, names, evidence), dry_run)
     elif answer in ("keep", "unsure"):
         why = click.prompt("Why unsure", default=one_line(evidence)) if answer == "unsure" else None
         change(place, summary, lambda plan: keep(plan, scope_of(place, plan.snapshot), names, why), dry_run)

@@ -23,6 +23,11 @@ def fold(name: str) -> str:
     return "-".join(composed.translate(_SEPARATORS).split())
 
 
+def is_named_by_type(name: str) -> bool:
+    """As the client names memories: feedback_tests.md."""
+    return fold(name.rpartition("/")[2]).startswith(_TYPE_PREFIXES)
+
+
 def _bare(folded: str) -> str:
     """Without the type that it may start with."""
     if folded.startswith(_TYPE_PREFIXES):
@@ -63,7 +68,7 @@ class Names:
     def _without_prefix(self, written: str) -> list[str]:
         """[[feedback_tests]] can mean tests.md, but never project_tests.md."""
         found = self._folded.get(_bare(fold(written)), [])
-        return [name for name in found if not fold(name.rpartition("/")[2]).startswith(_TYPE_PREFIXES)]
+        return [name for name in found if not is_named_by_type(name)]
 
     def resolve(self, link: str) -> str:
         """The file that a [[link]] or [[link#heading]] means, or nothing."""

@@ -150,11 +150,11 @@ class Snapshot:
     def targets(self, document: Document) -> list[str]:
         """For each of the document's links, the name it points at. Empty for a URL or an unresolved [[link]]."""
         if document.name not in self._targets:
-            self._targets[document.name] = [
-                self.names.resolve(link.target) if link.wiki else self.local_name(document.target(link))
-                for link in document.scan.links
-            ]
+            self._targets[document.name] = [self.target(document, link) for link in document.scan.links]
         return self._targets[document.name]
+
+    def target(self, document: Document, link: Link) -> str:
+        return self.names.resolve(link.target) if link.wiki else self.local_name(document.target(link))
 
     def pointers(self, document: Document) -> list[tuple[Link, str]]:
         """The document's links, and in an index the bare file names too, in order, each with its target."""

@@ -8,14 +8,15 @@ from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.records import Link
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import plain
-from memkeeper.memory.listing import list_memories, stands_alone
+from memkeeper.memory.listing import stands_alone
 from memkeeper.memory.plan import Plan, Splice
 from memkeeper.memory.snapshot import Snapshot
+from memkeeper.project.project import Project
 from memkeeper.repair.links import repointed, text_at
-from memkeeper.repair.retire import retire
+from memkeeper.repair.supersede import supersede
 
 
-def merge(plan: Plan, keep: str, others: list[str], body: str | None) -> None:
+def merge(plan: Plan, keep: str, others: list[str], body: str | None, project: Project | None) -> None:
     before = plan.snapshot
     _check(before, keep, others)
     survivor = before.documents[keep]
@@ -29,8 +30,7 @@ def merge(plan: Plan, keep: str, others: list[str], body: str | None) -> None:
         if document.name not in leaving:
             plan.edit(document, _mended_links(before, after, document, keep, leaving))
     plan.steps.append(f"Merged {', '.join(others)} into {keep}")
-    retire(plan, others, "Merged", keep)
-    list_memories(plan, {keep})
+    supersede(plan, others, "Merged", keep, project)
 
 
 def _check(snapshot: Snapshot, keep: str, others: list[str]) -> None:
@@ -43,7 +43,7 @@ def _check(snapshot: Snapshot, keep: str, others: list[str]) -> None:
 
 
 def _with_body(survivor: Document, body: str) -> str:
-    given = _with_newline(body.removeprefix("\ufeff").strip("\r\n") + "\n", survivor.newline)
+    given = _with_newline(body.strip("\r\n") + "\n", survivor.newline)
     brings_frontmatter = body_start(given) > 0
     if brings_frontmatter:
         return given

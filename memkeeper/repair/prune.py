@@ -14,8 +14,9 @@ from memkeeper.lint.findings import Finding
 from memkeeper.lint.scope import LintScope
 from memkeeper.memory.document import Document
 from memkeeper.memory.plan import Plan
+from memkeeper.memory.superseded import named_successor
 
-_FINISHED = ("all-done", "deadline-passed", "repeats-instructions")
+_FINISHED = ("all-done", "deadline-passed", "repeats-instructions", "superseded")
 _SHORT = 600  # characters: a longer memory has more to it than one passed date
 _NAMED_AS_A_COPY = r"(?i)[-_ ](?:copy|new|dup\w*|v?\d{1,2}|\(\d+\))$"
 _REWORKS_SHOWN = 3
@@ -24,12 +25,12 @@ _REWORKS_SHOWN = 3
 class Proposal(NamedTuple):
     action: str  # edit, merge or retire
     file: str
-    into: str
+    into: str  # the memory that takes its place
     evidence: list[str]
     lines: list[int]  # those to look at
 
     def __str__(self) -> str:
-        if self.into:
+        if self.action == "merge":
             return f"merge {self.file} into {self.into}"
         return f"{self.action} {self.file}"
 
@@ -85,7 +86,8 @@ def _retirement(scope: LintScope, name: str, findings: list[Finding]) -> Proposa
     is_all_over = any(finding.rule != "deadline-passed" for finding in findings)
     action = "retire" if is_all_over or len(scope.snapshot.documents[name].body) <= _SHORT else "edit"
     evidence = list(dict.fromkeys(finding.fault for finding in findings))
-    return Proposal(action, name, "", evidence, sorted({finding.line for finding in findings}))
+    successor = named_successor(scope.snapshot, scope.snapshot.documents[name])
+    return Proposal(action, name, successor, evidence, sorted({finding.line for finding in findings}))
 
 
 def rewrite(plan: Plan, before: Document, edited: bytes) -> None:

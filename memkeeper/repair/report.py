@@ -21,6 +21,7 @@ _MARKER_KEYS = {
     "file": ("memory", "stored"),
     "entry": ("memory", "file", "text", "above", "below", "heading"),
     "link": ("memory", "file", "was", "now", "context"),
+    "repointed": ("memory", "file", "was", "now", "context"),
 }
 
 # A hidden line that `restore` reads. It is in the report, so it outlasts the history and travels with the folder.

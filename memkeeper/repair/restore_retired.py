@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections import defaultdict
+from collections.abc import Callable
 
 from memkeeper.core.errors import Refused
 from memkeeper.core.text import some
@@ -75,28 +77,45 @@ def restore_retired(plan: Plan, stored: str, home: str = "") -> str:
 
 
 def _reconnect(plan: Plan, name: str, stored: str, markers: list[Marker]) -> None:
+    """Reverse the edits of its retirement, the last first."""
     retirements = [place for place, marker in enumerate(markers) if marker.get("stored") == stored]
     retired_at = max(retirements, default=len(markers))
     present = plan.snapshot.documents
-    links_by_file: dict[str, list[Marker]] = {}
-    entries = []
+    due: defaultdict[str, list[Marker]] = defaultdict(list)
     for place, marker in enumerate(markers):
         points_at_it = marker["memory"] == name and place > retired_at
         is_its_own = marker.get("file") == name  # its links to memories that have come back meanwhile
-        if not (points_at_it or is_its_own) or marker["memory"] not in present or marker.get("file") not in present:
-            continue
-        if marker["kind"] == "entry":
-            entries.append(marker)
-        else:
-            links_by_file.setdefault(marker["file"], []).append(marker)
-    for file, links in links_by_file.items():
-        if plan.can_edit(file):
-            plan.edit(present[file], _links_back(present[file], links))
-    for entry in entries:
+        if (points_at_it or is_its_own) and marker["memory"] in present and marker.get("file") in present:
+            due[marker["kind"]].append(marker)
+    _edit_each_file(plan, due["link"], _links_back)
+    for entry in due["entry"]:
         _put_entry_back(plan, entry)
+    _edit_each_file(plan, due["repointed"], _pointed_back)
     if not retirements:
         _relink_by_name(plan, name)
     list_memories(plan, {name})
+
+
+def _edit_each_file(plan: Plan, markers: list[Marker], edits: Callable[[Document, list[Marker]], list[Splice]]) -> None:
+    documents = plan.snapshot.documents
+    by_file = defaultdict(list)
+    for marker in markers:
+        by_file[marker["file"]].append(marker)
+    for file in filter(plan.can_edit, by_file):
+        plan.edit(documents[file], edits(documents[file], by_file[file]))
+
+
+def _pointed_back(document: Document, markers: list[Marker]) -> list[Splice]:
+    """Only where the words before it are unchanged, as the author may have links of their own to the successor."""
+    splices = []
+    position = 0
+    for marker in markers:
+        found = document.text.find(marker["context"] + marker["now"], position)
+        if found >= 0:
+            start = found + len(marker["context"])
+            splices.append((start, start + len(marker["now"]), marker["was"]))
+            position = found + 1
+    return splices
 
 
 def _put_entry_back(plan: Plan, marker: Marker) -> None:

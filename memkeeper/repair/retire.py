@@ -11,18 +11,16 @@ from memkeeper.repair import report
 from memkeeper.repair.unlink import unlink
 
 
-def retire(plan: Plan, names: list[str], reason: str, replaced_by: str = "") -> None:
+def retire(plan: Plan, names: list[str], reason: str) -> None:
     snapshot = plan.snapshot
     leaving = set(names)
-    _check(plan, leaving, replaced_by)
+    _check(plan, leaving)
     markers: dict[str, list[str]] = {name: [] for name in names}
     for document in snapshot.documents.values():
         if document.name not in leaving:
             for target, marker in unlink(plan, snapshot, document, leaving, {}):
                 markers[target].append(marker)
     why = f"{plain(reason).rstrip('.')}."
-    if replaced_by:
-        why += f" Replaced by {plain(replaced_by)}."
     lines = []
     for name in names:
         stored = _put_away(plan, name)
@@ -43,14 +41,12 @@ def _put_away(plan: Plan, name: str) -> str:
     return stored
 
 
-def _check(plan: Plan, leaving: set[str], replaced_by: str) -> None:
+def _check(plan: Plan, leaving: set[str]) -> None:
     if INDEX in leaving:
         raise Refused(f"{INDEX} cannot be retired: the client would rebuild it, and list every retired memory.")
     if INDEX in plan.snapshot.faults:
         why = plan.snapshot.faults[INDEX]
         raise Refused(f"{INDEX} cannot be read, so its entries could not be taken out: {why}.")
-    if replaced_by in leaving:
-        raise Refused(f"{replaced_by} cannot replace itself.")
     for name in plan.snapshot.documents.keys() - leaving:
         path = os.path.join(plan.folder, name)
         if os.path.islink(path) and os.path.relpath(os.path.realpath(path), plan.folder) in leaving:

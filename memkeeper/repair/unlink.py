@@ -27,7 +27,7 @@ def unlink(
 
     `spellings` resolves [[links]] to files that have left already.
     """
-    rewrite = _Rewrite(document)
+    rewrite = Rewrite(document)
     for link, target in snapshot.pointers(document):
         if link.wiki and not target:
             target = spellings.get(fold(link.target.partition("#")[0]), "")
@@ -50,7 +50,7 @@ def _kept_in_sight(plan: Plan, index: Document, entry: str) -> list[str]:
     return [f"  - Under its entry in {plain(index.name)}: {quoted(line)}" for line in further]
 
 
-class _Rewrite:
+class Rewrite:
     """One pass through a document. No step looks at all the text before it, so the time stays linear."""
 
     def __init__(self, document: Document) -> None:
@@ -73,9 +73,11 @@ class _Rewrite:
         }
 
     def turn_into_text(self, link: Link) -> dict[str, str]:
-        was = self.document.text[link.start : link.end]
         words = f"{link.label}: {link.target}" if link.is_definition else link.label or link.target
-        now = words.strip() + MARK
+        return self.replace_link(link, words.strip() + MARK)
+
+    def replace_link(self, link: Link, now: str) -> dict[str, str]:
+        was = self.document.text[link.start : link.end]
         context = self._replace(link.start, link.end, now)
         return {"file": self.document.name, "was": was, "now": now, "context": context}
 

@@ -29,9 +29,9 @@ def linked(world):
 
 def test_retire_unlinks_and_restore_brings_everything_back(world, linked):
     before, original = live(world), contents(world.memory, times=True)["deploy.md"]
-    world.run("retire", "Deploy Rules", "--reason", "We use\n[CI] now", "--superseded-by", "other")
+    world.run("retire", "Deploy Rules", "--reason", "We use\n[CI] now")
     assert contents(retired(world), times=True)["deploy.md"] == original
-    assert "- deploy.md: We use \\[CI\\] now. Replaced by other.md.\n" in (retired(world) / "REPORT.md").read_text()
+    assert "- deploy.md: We use \\[CI\\] now.\n" in (retired(world) / "REPORT.md").read_text()
     assert "First read the rules (retired) twice.\n\n- [Other]" in world.index.read_text()
     other = (world.memory / "other.md").read_text()
     assert "See deploy-rules (retired), this (retired) and the rule (retired), `[[deploy]]`." in other

@@ -17,6 +17,7 @@ from memkeeper.lint.rules import (
     project,
     rule_files,
     stranded,
+    superseded,
     triggers,
 )
 from memkeeper.lint.scope import LintScope
@@ -74,6 +75,7 @@ _PROBLEMS = [
 _NOTES = [
     index.index_near_budget,
     content.deadline_passed,
+    superseded.superseded,
     content.all_done,
     content.duplicate,
     content.repeats_instructions,
