@@ -8,12 +8,14 @@ from typing import Any
 
 from memkeeper.claims.inquiry import Inquiry, Setting
 from memkeeper.claims.judging import find_claims, has_claims, judge_claims
+from memkeeper.claims.shared_folder import in_shared_folder
 from memkeeper.claims.verdicts import NOTHING_AGAINST, Claim, Judgement, unchecked
 from memkeeper.core import cache
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept, load_kept
 from memkeeper.project.gaps import MISSING_OBJECTS, OUT_OF_TIME, Gap, NoAnswer
 from memkeeper.project.project import Project
+from memkeeper.project.sharing import other_projects
 from memkeeper.project.stamp import probes_hold
 
 _Key = tuple[Any, ...]  # all that a judgement depends on, apart from the project
@@ -40,6 +42,11 @@ class Judge:
         kept = self.kept.get(document.name)
         return kept if kept and kept.checksum == document.checksum else None
 
+    @cached_property
+    def other_projects(self) -> list[str]:
+        """The roots of those that keep their memory in this folder too."""
+        return other_projects(self.folder, self.launch)
+
     def inquiry(self, document: Document, is_about_project: bool = True) -> Inquiry:
         return Inquiry(document, self._setting, is_about_project, self.kept_as_it_is(document))
 
@@ -53,7 +60,13 @@ class Judge:
             self._work_out([one for one in documents if one.name not in judgements], shared, judgements)
         except NoAnswer as error:
             judgements |= {one.name: not_judged(one, error.gap) for one in documents if one.name not in judgements}
-        return judgements
+        return {name: self._allowing_for_others(name, judgement) for name, judgement in judgements.items()}
+
+    def _allowing_for_others(self, name: str, judgement: Judgement) -> Judgement:
+        is_instruction_file = os.path.isabs(name)
+        if is_instruction_file or not judgement.verdicts or not self.other_projects:
+            return judgement
+        return in_shared_folder(judgement, self.other_projects)
 
     def _key(self, document: Document) -> _Key:
         kept = self.kept_as_it_is(document)

@@ -12,6 +12,7 @@ EXCUSES = {
     "account": "it may only tell of past work",
     "example": "it is only an example",
     "unlanded": "the default branch still has it",
+    "shared-folder": "another project shares this memory folder, and it may be true there",
     "another-project": "it may be another project's or branch's",
 }
 _SUBJECT_LENGTH = 72

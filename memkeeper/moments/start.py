@@ -1,7 +1,9 @@
 """At a session's start, and again after /clear or a compaction: what Claude and the person are told of memory."""
 
+from collections.abc import Callable
+
 from memkeeper.claude.events import Event, Note, Reply, reply_with
-from memkeeper.claude.folders import memory_is_on
+from memkeeper.claude.folders import memory_is_on, project_root
 from memkeeper.core.launcher import command, share_with_session
 from memkeeper.lock import refused
 from memkeeper.moments import told
@@ -9,6 +11,11 @@ from memkeeper.moments.briefing import Start, problems_note
 from memkeeper.moments.limits import START_SECONDS
 from memkeeper.moments.steps import notes_in_time
 from memkeeper.moments.unstated_rules import unstated_rules_note
+from memkeeper.project.sharing import note_user
+
+
+def _note_project(start: Start) -> None:
+    note_user(start.folders.memory, project_root(start.folders.launch))
 
 
 def _refused_saves_note(start: Start) -> Note:
@@ -16,7 +23,7 @@ def _refused_saves_note(start: Start) -> Note:
 
 
 # Each step gets the `Start`, and may return a `Note`: a paragraph for Claude, and a line for the person.
-STEPS = [_refused_saves_note, problems_note, unstated_rules_note]
+STEPS: list[Callable[[Start], Note | None]] = [_note_project, _refused_saves_note, problems_note, unstated_rules_note]
 
 
 def start(event: Event) -> Reply | None:

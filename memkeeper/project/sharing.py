@@ -1,5 +1,6 @@
 """The other projects that keep their memory in the same folder: `my-app` and `my/app` have the same slug."""
 
+import contextlib
 import os
 from collections.abc import Iterator
 
@@ -15,12 +16,13 @@ _MAX_PROJECTS = 50
 def note_user(folder: str, root: str) -> None:
     """Record that a session of this project has used the folder."""
     roots = _recorded_users(folder)
-    if root not in roots:
-        state.write_record(state.folder_state(folder, _RECORD), {"roots": [*roots, root][-_MAX_PROJECTS:]})
+    if root not in roots and os.path.isdir(folder):
+        with contextlib.suppress(OSError):  # the client's own records tell the same
+            state.write_record(state.folder_state(folder, _RECORD), {"roots": [*roots, root][-_MAX_PROJECTS:]})
 
 
 def _recorded_users(folder: str) -> list[str]:
-    return list(state.read_record(state.folder_state(folder, _RECORD)).get("roots", []))
+    return list(state.read_or_empty(state.folder_state(folder, _RECORD)).get("roots", []))
 
 
 def other_projects(folder: str, launch: str) -> list[str]:

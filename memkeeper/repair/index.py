@@ -56,7 +56,9 @@ def _mended(
             yield finding.fix.start, finding.fix.end, finding.fix.replacement
             continue
         is_whole_entry = stands_alone(snapshot, index, link, {target})
-        has_moved = finding.fix is not None and finding.verdict is not None  # it wants its new name
+        has_moved = (
+            finding.verdict is not None and finding.verdict.evidence.change == "renamed"
+        )  # it wants its new name
         if has_moved or (
             deleted is not None and not (is_whole_entry and _is_proven(index, link, target, finding, deleted))
         ):

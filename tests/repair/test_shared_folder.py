@@ -35,8 +35,8 @@ def test_nothing_is_changed_on_one_projects_evidence(world, other, seen_by):
     if seen_by == "the client":
         start_session_in(world, other)
     else:
-        world.hook("checkpoint")
-        world.hook("checkpoint", session="two", cwd=str(other))
+        world.hook("lint")
+        world.hook("lint", session="two", cwd=str(other))
     before = contents(world.memory)
     for command in (["maintain"], ["maintain", "--all-projects"], ["fix", "--unsafe"], ["index"]):
         world.run(*command)
@@ -59,8 +59,16 @@ def test_a_path_that_neither_project_has_is_a_problem_for_a_reader(world, other)
 @pytest.mark.parametrize("why", ["it never had a session", "it is gone"])
 def test_a_namesake_that_does_not_use_the_folder_stops_nothing(world, other, why):
     if why == "it is gone":
-        world.hook("checkpoint", cwd=str(other))
+        world.hook("lint", cwd=str(other))
         other.rename(other.with_name("moved"))
     world.run("maintain")
     assert "(renamed to `src/trail.ts`" in (world.memory / "m.md").read_text()
     assert "folder-shared" not in world.rules()
+
+
+def test_the_projects_own_instructions_are_still_repaired(world):
+    world.story({**BEFORE, "CLAUDE.md": "Rows are in `src/audit.ts`.\n"}, "Fine.")
+    start_session_in(world, shutil.copytree(world.project, world.home / "My-Projects" / "shop"))
+    world.commit(AFTER, age_days=10)
+    world.run("fix", "--instructions")
+    assert "`src/audit.ts` (renamed to `src/trail.ts`" in (world.project / "CLAUDE.md").read_text()

@@ -16,6 +16,7 @@ from memkeeper.lint.rules import (
     links,
     project,
     rule_files,
+    sharing,
     stranded,
     superseded,
     triggers,
@@ -41,6 +42,7 @@ class Rule(NamedTuple):
 _PROBLEMS = [
     files.secret,
     stranded.folder_stranded,
+    sharing.folder_shared,
     index.index_over_budget,
     files.unreadable,
     files.conflict_markers,

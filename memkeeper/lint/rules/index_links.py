@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
+from memkeeper.claims.shared_folder import is_in_any
 from memkeeper.claims.verdicts import Verdict
 from memkeeper.claims.wording import said_of_subject
 from memkeeper.core.paths import is_inside
@@ -56,7 +57,7 @@ def _is_in_project(scope: LintScope, target: str) -> bool:
     if not project:
         return "/" in target
     path = re.sub(_CLIMB, "", target)
-    if os.path.lexists(os.path.join(project.root, path)):
+    if is_in_any(path, [project.root]) or is_in_any(path, _other_projects(scope)):
         return True
     if "/" not in target:
         return False
@@ -64,6 +65,10 @@ def _is_in_project(scope: LintScope, target: str) -> bool:
     if path in present.paths or (path != target and "/" in path and present.ending_with(path)):
         return True
     return _comes_and_goes(project, path)
+
+
+def _other_projects(scope: LintScope) -> list[str]:
+    return scope.judge.other_projects if scope.judge else []
 
 
 def _is_private(scope: LintScope, target: str) -> bool:
@@ -87,7 +92,9 @@ def _finding(scope: LintScope, index: Document, link: Link, target: str) -> Find
         return _in_folder(scope, index, link, target)
     fault = f"{link.target} {said_of_subject(verdict.evidence)}"
     finding = at(index, link.start, link.target, fault, "run `memkeeper index` to take the entry out")
-    if verdict.evidence.change == "renamed":
+    if verdict.evidence.change == "renamed" and _other_projects(scope):
+        finding = finding._replace(advice="update it")
+    elif verdict.evidence.change == "renamed":
         root = scope.project.root
         folder = os.path.realpath(scope.snapshot.folder)
         base = folder if target.startswith("../") and is_inside(folder, root) else root
