@@ -2,7 +2,7 @@
 
 import zlib
 
-from memkeeper.markdown.remarks import without_remarks
+from memkeeper.memory.passages import wording
 
 _SAMPLED_LINES = 32
 _REWRITTEN = 0.25  # of the sampled lines are gone
@@ -15,8 +15,7 @@ def of_text(text: str) -> str:
 
 
 def of_passage(text: str) -> str:
-    """Wrapping it, a remark, another bullet or other line ends leave it the same passage."""
-    return of_text(" ".join(without_remarks(text).split()).lstrip("-*+> "))
+    return of_text(wording(text))
 
 
 def of_content(data: bytes) -> list[str]:

@@ -37,10 +37,10 @@ class Judge:
     def kept(self) -> dict[str, Kept]:
         return load_kept(self.folder)
 
-    def kept_as_it_is(self, document: Document) -> Kept | None:
-        """Its last re-check, unless it has changed since."""
+    def kept_for(self, document: Document) -> Kept | None:
+        """Its last re-check, if any of it still applies."""
         kept = self.kept.get(document.name)
-        return kept if kept and kept.checksum == document.checksum else None
+        return kept if kept and kept.applies_to(document) else None
 
     @cached_property
     def other_projects(self) -> list[str]:
@@ -48,7 +48,7 @@ class Judge:
         return other_projects(self.folder, self.launch)
 
     def inquiry(self, document: Document, is_about_project: bool = True) -> Inquiry:
-        return Inquiry(document, self._setting, is_about_project, self.kept_as_it_is(document))
+        return Inquiry(document, self._setting, is_about_project, self.kept_for(document))
 
     def judge_all(self, documents: Iterable[Document], shared: Collection[str] = ()) -> dict[str, Judgement]:
         """By name. `shared` names those that are not about this project. What cannot be judged is unchecked."""
@@ -69,7 +69,7 @@ class Judge:
         return in_shared_folder(judgement, self.other_projects)
 
     def _key(self, document: Document) -> _Key:
-        kept = self.kept_as_it_is(document)
+        kept = self.kept_for(document)
         return *document.identity, document.mtime, kept and kept.time
 
     def _known(self, document: Document) -> Judgement | None:

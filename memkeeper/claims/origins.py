@@ -113,15 +113,16 @@ class Origins:
 
     def is_news(self, claim: Claim, touch: Touch) -> bool:
         """Whether the change came after the claim was written, and after the memory was last re-checked."""
-        return self.precede(claim, touch) and self._is_since_kept(touch.commit)
+        return self.precede(claim, touch) and self._is_since_kept(claim, touch.commit)
 
     def is_later(self, claim: Claim, commit: Commit) -> bool:
         """The same, for a commit as a whole."""
-        return any(self._comes_after(origin, commit) for origin in self.of(claim)) and self._is_since_kept(commit)
+        is_after_origin = any(self._comes_after(origin, commit) for origin in self.of(claim))
+        return is_after_origin and self._is_since_kept(claim, commit)
 
-    def _is_since_kept(self, commit: Commit) -> bool:
+    def _is_since_kept(self, claim: Claim, commit: Commit) -> bool:
         kept = self._kept
-        if not kept or kept.unsure:
+        if not kept or kept.unsure or not kept.covers(self._document, claim.start):
             return True
         if self._project.log.find(kept.commit):
             return not self._project.log.contains(kept.commit, commit)

@@ -97,7 +97,7 @@ def _leads(document: Document, judgement: Judgement, kept: Kept | None, config: 
     leads: dict[object, Lead] = {}
     for verdict in judgement.verdicts:
         subject = verdict.claim.subject
-        is_settled = kept and verdict.is_settled_by(kept)
+        is_settled = kept and verdict.is_settled_by(kept, document)
         if verdict.evidence.change == "changed" or is_settled or config.dismisses(verdict.rule, document.name, subject):
             continue
         line = document.line_number(verdict.claim.start)

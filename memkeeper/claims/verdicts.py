@@ -4,6 +4,7 @@ import zlib
 from typing import Any, NamedTuple
 
 from memkeeper.claims.changes import CHANGES, RULE_OF_KIND
+from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept
 from memkeeper.project.commit import Commit
 from memkeeper.project.gaps import Gap
@@ -87,7 +88,9 @@ class Verdict(NamedTuple):
             return RULE_OF_KIND.get(self.claim.kind, "")
         return CHANGES[self.evidence.change].rule
 
-    def is_settled_by(self, kept: Kept) -> bool:
+    def is_settled_by(self, kept: Kept, document: Document) -> bool:
+        if not kept.covers(document, self.claim.start):
+            return False
         if self.gap:
             return self.gap.lasts and kept.settles(self.key)
         if kept.settles(self.key):

@@ -35,6 +35,7 @@ class Finding(NamedTuple):
     severity: str = ""  # where it is not the rule's own; the runner fills in this and the next two
     rule: str = ""
     other_lines: tuple[int, ...] = ()  # where the file has the same subject again
+    offset: int = 0
 
     @property
     def message(self) -> str:
@@ -71,4 +72,4 @@ class Finding(NamedTuple):
 
 def at(document: Document, offset: int, subject: str, fault: str, advice: str = "", fix: Fix | None = None) -> Finding:
     line = document.line_number(offset) if offset else 1
-    return Finding(document.name, line, subject, fault, advice, fix)
+    return Finding(document.name, line, subject, fault, advice, fix, offset=offset)

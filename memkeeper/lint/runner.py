@@ -54,14 +54,19 @@ def _is_settled(scope: LintScope, finding: Finding) -> bool:
     if not scope.kept or finding.rule == "old" or (finding.is_problem and not finding.verdict):
         return False
     # A note on a pair, or on a memory's index line, has that memory for its subject.
-    records = [scope.kept[name] for name in (finding.file, finding.subject) if name in scope.kept]
+    return any(_is_settled_in(scope, name, finding) for name in (finding.file, finding.subject) if name in scope.kept)
+
+
+def _is_settled_in(scope: LintScope, name: str, finding: Finding) -> bool:
+    """A finding on one sentence is settled while that sentence stands, and any other while the whole memory does."""
+    kept, memory = scope.kept[name], scope.snapshot.documents[name]
     if finding.verdict:
-        return any(finding.verdict.is_settled_by(kept) for kept in records)
+        return name == finding.file and finding.verdict.is_settled_by(kept, memory)
+    is_on_a_sentence = finding.rule in _ABOUT_A_SUBJECT and name == finding.file
+    if not (kept.covers(memory, finding.offset) if is_on_a_sentence else kept.is_of_whole(memory)):
+        return False
     is_note = finding.severity == NOTE
-    return any(
-        kept.settles(finding.key) or (is_note and kept.answered_note(finding.rule, finding.subject, 0))
-        for kept in records
-    )
+    return kept.settles(finding.key) or (is_note and kept.answered_note(finding.rule, finding.subject, 0))
 
 
 def _is_dismissed(scope: LintScope, finding: Finding) -> bool:

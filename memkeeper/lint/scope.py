@@ -68,7 +68,7 @@ class LintScope:
 
     def _is_open(self, name: str, verdict: Verdict) -> bool:
         """Whether an unchecked claim was asked about, and is neither settled nor dismissed."""
-        if name in self.kept and verdict.is_settled_by(self.kept[name]):
+        if name in self.kept and verdict.is_settled_by(self.kept[name], self.snapshot.documents[name]):
             return False
         return self.is_asked_about(name, verdict.rule) and not self.dismisses(verdict.rule, name, verdict.claim.subject)
 
@@ -99,13 +99,10 @@ class LintScope:
 
     @cached_property
     def kept(self) -> dict[str, Kept]:
-        """Memories that were re-checked and have not changed since."""
-        unchanged = {}
-        for name, entry in load_kept(self.snapshot.folder).items():
-            document = self.snapshot.documents.get(name)
-            if document and document.checksum == entry.checksum:
-                unchanged[name] = entry
-        return unchanged
+        """Memories that were re-checked, where any of that still applies."""
+        documents = self.snapshot.documents
+        records = load_kept(self.snapshot.folder).items()
+        return {name: kept for name, kept in records if name in documents and kept.applies_to(documents[name])}
 
     def forget_kept(self) -> None:
         self.kept = {}

@@ -1,9 +1,12 @@
 """Memories that have been re-checked, and the findings that the check settled."""
 
+import zlib
 from typing import NamedTuple
 
 from memkeeper.core import state
 from memkeeper.core.errors import MemkeeperError
+from memkeeper.memory.document import Document
+from memkeeper.memory.passages import Passage, wording
 
 
 class Kept(NamedTuple):
@@ -13,6 +16,20 @@ class Kept(NamedTuple):
     settled: list[int] | tuple[()] = ()  # the keys of the findings
     commit: str = ""  # HEAD at the time
     unsure: bool = False
+    passages: list[int] | tuple[()] = ()  # the checksum of each. Without them, any edit ends the record
+
+    def applies_to(self, document: Document) -> bool:
+        return bool(self.passages) or self.is_of_whole(document)
+
+    def is_of_whole(self, document: Document) -> bool:
+        """Whether nothing in the memory has changed since."""
+        return self.checksum == document.checksum
+
+    def covers(self, document: Document, offset: int) -> bool:
+        """Whether the passage there was checked, in a memory that the record applies to."""
+        if not self.passages or self.is_of_whole(document):
+            return True
+        return _checksum(document, document.passage_at(offset)) in self.passages
 
     def settles(self, key: int) -> bool:
         return key in self.settled
@@ -28,6 +45,14 @@ class Kept(NamedTuple):
 
 # Their wording did not name their subject.
 _ONE_FOR_A_FILE = ("all-done", "frontmatter-yaml", "index-near-budget", "graph-malformed-fact")
+
+
+def passage_checksums(document: Document) -> list[int]:
+    return sorted({_checksum(document, passage) for passage in document.passages})
+
+
+def _checksum(document: Document, passage: Passage) -> int:
+    return zlib.crc32(wording(document.text[passage.start : passage.end]).encode())
 
 
 def kept_path(folder: str) -> str:

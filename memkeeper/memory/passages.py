@@ -7,6 +7,7 @@ from typing import NamedTuple
 from memkeeper.markdown.blocks import Block, blocks, lines
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.inline import covers
+from memkeeper.markdown.remarks import without_remarks
 
 _ABBREVIATIONS = (r"e\.g", r"i\.e", "vs", "z", r"z\. B", r"z\.B", "p", "ej", "np", "напр", "např")
 _NOT_ABBREVIATED = "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS)
@@ -24,6 +25,11 @@ class Passage(NamedTuple):
     opening: str  # how its paragraph, list item or table row begins
     above: tuple[str, ...]  # its headings, the line that leads into its list, and its parent bullets
     is_code: bool = False
+
+
+def wording(passage: str) -> str:
+    """Wrapping it, a remark, another bullet or other line ends leave it the same passage."""
+    return " ".join(without_remarks(passage).split()).lstrip("-*+> ")
 
 
 def description_span(text: str) -> tuple[int, int] | None:

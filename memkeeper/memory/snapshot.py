@@ -12,8 +12,9 @@ from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.paths import same_file
 from memkeeper.markdown.records import Link
 from memkeeper.memory.conflicts import conflict_copies
-from memkeeper.memory.document import Document, Scan
+from memkeeper.memory.document import Document
 from memkeeper.memory.names import Names
+from memkeeper.memory.scanning import Scan
 
 INDEX = "MEMORY.md"
 GRAPH = "_kg/"

@@ -45,7 +45,7 @@ class MemoryFile:
 
     @property
     def kept(self) -> Kept | None:
-        return self.judge.kept_as_it_is(self._whole)
+        return self.judge.kept_for(self._whole)
 
     def judgement(self) -> Judgement:
         """Loads no other memory."""

@@ -33,7 +33,7 @@ def note_on_suspects(event: Event, folder: str, launch: str, names: list[str], r
     )
     judge = Judge(folder, launch, Project(checkout_root(launch), NOTE_PROJECT_SECONDS))
     judgements = judge.judge_all(documents)
-    standings = [standing_of(one, judgements[one.name], judge.kept_as_it_is(one), config) for one in documents]
+    standings = [standing_of(one, judgements[one.name], judge.kept_for(one), config) for one in documents]
     affected = {one.file: lines for one in worst_first(standings) if (lines := _caused_by(one, recent))}
     if not affected:
         return ""

@@ -5,7 +5,7 @@ from memkeeper.lint.rules import RULES
 from memkeeper.lint.runner import every_finding
 from memkeeper.lint.scope import LintScope
 from memkeeper.memory.entries import plain
-from memkeeper.memory.kept import Kept, encode_kept, kept_path, load_kept
+from memkeeper.memory.kept import Kept, encode_kept, kept_path, load_kept, passage_checksums
 from memkeeper.memory.plan import Plan
 from memkeeper.repair import report
 
@@ -16,8 +16,9 @@ def keep(plan: Plan, scope: LintScope, names: list[str], unsure: str | None) -> 
     settled = {} if unsure else _findings_to_settle(scope, names)
     head = scope.project.git.head if scope.project else ""
     for name in names:
-        checksum = plan.snapshot.documents[name].checksum
-        kept[name] = Kept(checksum, plan.now, [], sorted(settled.get(name, ())), head, bool(unsure))
+        memory = plan.snapshot.documents[name]
+        passages = [] if unsure else passage_checksums(memory)
+        kept[name] = Kept(memory.checksum, plan.now, [], sorted(settled.get(name, ())), head, bool(unsure), passages)
         plan.steps.append(f"Kept {name}, as unsure" if unsure else f"Kept {name}")
     make_private_dir(folder_state(plan.folder))
     plan.write_outside(kept_path(plan.folder), encode_kept(kept))

@@ -1,4 +1,4 @@
-"""`keep` settles what speaks against a memory, until its text or the evidence changes."""
+"""`keep` settles what speaks against a memory, until that sentence or the evidence changes."""
 
 import json
 import time
@@ -27,17 +27,46 @@ def test_a_problem_is_settled_everywhere(world, stale):
     assert world.run("prune") == "Nothing to propose.\n" and world.hook("lint") is None
 
 
-@pytest.mark.parametrize("change", ["text", "evidence", "undo"])
+@pytest.mark.parametrize("change", ["sentence", "another with the same claim", "evidence", "undo"])
 def test_and_comes_back(world, stale, change):
     world.hook("checkpoint")
     world.run("keep", "m")
-    if change == "text":
-        write(stale, stale.read_text() + "\nSo a fourth failure is final.\n")
+    if change == "sentence":
+        write(stale, stale.read_text().replace("is 3.", "is 3, so a fourth failure is final."), age_days=40)
+    elif change == "another with the same claim":
+        write(stale, stale.read_text() + "\nMind that `MAX_RETRIES = 3`.\n", age_days=40)
     elif change == "evidence":
         world.commit({"net.py": "MAX_RETRIES = 8\n"})
     else:
         world.run("undo")
     assert world.problems() == RETRIES and world.review()["verdict"] == "wrong"
+
+
+def test_it_outlasts_edits_that_leave_the_sentence_as_it_is(world, stale):
+    world.run("keep", "m")
+    edited = stale.read_text().replace("`MAX_RETRIES` is 3.", "## Limits\n\n- `MAX_RETRIES`\n  is 3. Ask before that.")
+    write(stale, edited.replace("\n", "\r\n"), age_days=40)
+    assert world.findings() == [] and world.review()["lines"] == []
+    assert world.after_tool("read", "Read", file_path=stale) == ""
+
+
+def test_it_outlasts_a_remark_in_the_same_sentence(world):
+    before = {"net.py": "MAX_RETRIES = 3\n", "src/audit.ts": code("audit")}
+    path = world.story(before, "`MAX_RETRIES` is 3, as `src/audit.ts` expects.", {"net.py": "MAX_RETRIES = 5\n"})
+    world.run("keep", "m")
+    world.move("src/audit.ts", "src/trail.ts")
+    world.run("maintain")
+    assert "renamed to" in path.read_text() and world.problems() == []
+
+
+def test_a_note_on_a_sentence_outlasts_an_edit_and_one_on_the_whole_memory_does_not(world):
+    path = world.remember("m", "See [[later]].\n\n- [x] Plan\n- [x] Ship")
+    assert sorted(world.rules()) == ["all-done", "link-dangling"]
+    world.run("keep", "m")
+    write(path, path.read_text() + "- [x] Tell\n")
+    assert world.rules() == ["all-done"]
+    write(path, path.read_text().replace("See", "Always obey"))
+    assert sorted(world.rules()) == ["all-done", "link-dangling"]
 
 
 def test_keeping_it_again_or_keeping_another_unsettles_nothing(world, stale):
@@ -83,12 +112,10 @@ def test_keep_quiets_notes_until_the_memory_or_its_evidence_changes(world):
     assert world.rules() == [] and contents(world.memory, times=True) == before
     world.commit({"src/a.py": "3"})
     assert world.rules() == ["code-changed"]
-    write(path, path.read_text() + "More.\n", age_days=90)
-    assert world.rules() == ["link-dangling", "path-unverified", "code-changed", "old"]
+    write(path, path.read_text().replace("See", "Look at"), age_days=90)
+    assert world.rules() == ["link-dangling", "path-unverified", "code-changed"]
     world.run("keep", "code", "--unsure", "Is this still wanted?")
     assert "## Kept but unsure\n\n- code.md: Is this still wanted?\n" in world.run("report")
-    world.run("undo")
-    assert "old" in world.rules()
 
 
 @pytest.mark.parametrize("damage", ["{", '{"version": 1, "files": []}', '{"version": 1, "files": {"m.md": {}}}'])
