@@ -30,7 +30,7 @@ class Judge:
         self.on_progress: Callable[[int, int], object] = lambda done, total: None
         self._setting = Setting(folder, launch, project)
         self._cache_name = f"judgements-{zlib.crc32(os.fsencode(launch)):08x}"  # each worktree has its own
-        self._stamp: tuple[object, ...] = ()
+        self.stamp: tuple[object, ...] = ()  # of the project, as it was before anything was judged
         self._remembered: dict[str, tuple[_Key, _Packed]] = {}
 
     @cached_property
@@ -77,11 +77,11 @@ class Judge:
         return Judgement.unpack(packed) if key == self._key(document) else None
 
     def _recall(self) -> None:
-        if self._stamp:
+        if self.stamp:
             return
-        self._stamp = self.project.stamp()
+        self.stamp = self.project.stamp()
         cached = cache.load(self.folder, self._cache_name)
-        if cached.get("stamp") == self._stamp and probes_hold(cached["probes"]):
+        if cached.get("stamp") == self.stamp and probes_hold(cached["probes"]):
             self._remembered = cached["judgements"]
             self.project.probes.update(cached["probes"])  # they are saved again with those judgements
 
@@ -99,8 +99,8 @@ class Judge:
                 if all(map(_holds_with_the_stamp, judgement.gaps)):
                     self._remembered[document.name] = self._key(document), judgement.pack()
         finally:  # a run that is short of time leaves the next one less to do
-            if self._stamp:
-                content = {"stamp": self._stamp, "probes": self.project.probes, "judgements": self._remembered}
+            if self.stamp:
+                content = {"stamp": self.stamp, "probes": self.project.probes, "judgements": self._remembered}
                 cache.save(self.folder, self._cache_name, content)
 
     def _claims(self, documents: list[Document], shared: Collection[str]) -> dict[str, list[Claim]]:

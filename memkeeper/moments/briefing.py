@@ -22,6 +22,7 @@ from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import INDEX, Snapshot
 from memkeeper.moments import briefing_text, told
 from memkeeper.moments.limits import MAX_CHARACTERS, START_PROJECT_SECONDS
+from memkeeper.moments.prepared_notes import choices_in
 from memkeeper.project.git import GAPS_OF_THE_CLONE, OUT_OF_TIME
 
 _TOPIC = "start"
@@ -36,6 +37,7 @@ class Start:
     def __init__(self, event: Event) -> None:
         self.event = event
         self.folders = SessionFolders(event)
+        self.choices = choices_in(self.folders.memory)  # before they are read
         self.warnings: list[str] = []  # of what reading it had to leave out
         self.skimmed: list[Document] = []
 

@@ -1,7 +1,6 @@
 """What the notes on a Read and on a save share: one memory, ready to be judged."""
 
 import os
-from functools import cached_property
 
 from memkeeper.claims.judge import Judge
 from memkeeper.claims.verdicts import Judgement
@@ -19,20 +18,18 @@ from memkeeper.project.project import Project
 
 
 class MemoryFile:
-    def __init__(self, event: Event, folders: SessionFolders, folder: str, document: Document) -> None:
+    def __init__(
+        self, event: Event, folders: SessionFolders, folder: str, document: Document, judge: Judge | None = None
+    ) -> None:
         self.event = event
         self.folders = folders
         self.folder = folder
         self.path = os.path.join(folder, document.name)
         self._whole = document
-        self.document = Document(document.name, document.text, document.mtime)
-        self.document.skim(NOTE_CHARACTERS)
         self.is_skimmed = len(document.text) > NOTE_CHARACTERS
+        self.document = _start_of(document) if self.is_skimmed else document
         self.config = config_or_defaults(folder)
-
-    @cached_property
-    def judge(self) -> Judge:
-        return Judge(self.folder, self.folders.launch, Project(self.folders.checkout, NOTE_PROJECT_SECONDS))
+        self.judge = judge or Judge(folder, folders.launch, Project(folders.checkout, NOTE_PROJECT_SECONDS))
 
     def command(self, name: str) -> str:
         """The command line that runs one of our commands on this memory."""
@@ -51,6 +48,12 @@ class MemoryFile:
         """Loads no other memory."""
         shared = [] if self.is_about_project else [self.document.name]
         return self.judge.judge_all([self.document], shared)[self.document.name]
+
+
+def _start_of(document: Document) -> Document:
+    start = Document(document.name, document.text, document.mtime)
+    start.skim(NOTE_CHARACTERS)
+    return start
 
 
 def is_checked(name: str) -> bool:

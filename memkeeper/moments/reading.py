@@ -3,42 +3,33 @@
 import zlib
 
 from memkeeper.claims.standing import WRONG, standing_of
-from memkeeper.claude.events import Event, Note, Reply, reply_with
-from memkeeper.claude.session_folders import SessionFolders, name_in
+from memkeeper.claims.verdicts import Judgement
+from memkeeper.claude.events import Event
+from memkeeper.claude.session_folders import SessionFolders
 from memkeeper.core.text import one_line
-from memkeeper.history.reads import note_read
-from memkeeper.moments import notes, told
-from memkeeper.moments.limits import NOTE_SECONDS
+from memkeeper.moments import notes
 from memkeeper.moments.memory_file import MemoryFile, open_memory
-from memkeeper.moments.steps import notes_in_time
+from memkeeper.moments.prepared_notes import ReadNote
 from memkeeper.project.gaps import Gap
 from memkeeper.project.git import GAPS_OF_THE_CLONE
 
 _REWORKS_SHOWN = 3
 
 
-def note_on_read(event: Event, folders: SessionFolders, folder: str) -> Reply | None:
-    def step(name: str) -> Note | None:
-        memory = open_memory(event, folders, folder, name)
-        if not memory:
-            return None
-        note_read(folder, name)
-        return None if "read" in memory.config.silenced else Note(_note(memory))
-
-    if_late = f"a memory was not checked, as that took over {NOTE_SECONDS} seconds."
-    return reply_with(event, notes_in_time(event, [step], name_in(folder, event.file), NOTE_SECONDS, if_late))
+def judge_and_word(event: Event, folders: SessionFolders, folder: str, name: str) -> ReadNote:
+    memory = open_memory(event, folders, folder, name)
+    if not memory or "read" in memory.config.silenced:
+        return ReadNote()
+    return note_on(memory, memory.judgement())
 
 
-def _note(memory: MemoryFile) -> str:
-    judgement = memory.judgement()
+def note_on(memory: MemoryFile, judgement: Judgement) -> ReadNote:
     found = standing_of(memory.document, judgement, memory.kept, memory.config)
     leads, reworks = found.leads_to_tell, found.reworks_to_tell
     if not leads and not reworks:
         return _gap_note(memory, judgement.gaps)
     keys = {lead.verdict.key for lead in leads}
     keys |= {zlib.crc32(ascii(path).encode()) for rework in reworks for path in rework.files}
-    if not told.tell(memory.event, memory.path, keys):
-        return ""
     state = "is out of date" if found.verdict == WRONG else "may be out of date"
     lines = [f"memkeeper: the memory {notes.quoted(memory.document.name)} {state}. Evidence from the project:"]
     lines += notes.bullets(notes.lead_notes(leads), memory.command("review"))
@@ -50,12 +41,13 @@ def _note(memory: MemoryFile) -> str:
         "Check what it says against the code before you act on it. Then correct what is wrong in the memory with Edit, "
         f"as part of this task, and leave the rest. If it all still holds: {keep}"
     )
-    return "\n".join([*lines, notes.IS_DATA])
+    return ReadNote("\n".join([*lines, notes.IS_DATA]), memory.path, frozenset(keys))
 
 
-def _gap_note(memory: MemoryFile, gaps: list[Gap]) -> str:
+def _gap_note(memory: MemoryFile, gaps: list[Gap]) -> ReadNote:
     """Silence would pass for a clean result. The clone's own gaps last, so only the person is told of those."""
     gaps = [gap for gap in gaps if gap not in GAPS_OF_THE_CLONE]
-    if not gaps or not told.tell(memory.event, "gaps", {zlib.crc32(gaps[0].cause.encode())}):
-        return ""
-    return f"memkeeper could not check {notes.quoted(memory.document.name)}: {one_line(gaps[0].cause, 200)}."
+    if not gaps:
+        return ReadNote()
+    text = f"memkeeper could not check {notes.quoted(memory.document.name)}: {one_line(gaps[0].cause, 200)}."
+    return ReadNote(text, "gaps", frozenset([zlib.crc32(gaps[0].cause.encode())]))

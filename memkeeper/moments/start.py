@@ -9,6 +9,7 @@ from memkeeper.lock import refused
 from memkeeper.moments import told
 from memkeeper.moments.briefing import Start, problems_note
 from memkeeper.moments.limits import START_SECONDS
+from memkeeper.moments.preparing import prepare_read_notes
 from memkeeper.moments.steps import notes_in_time
 from memkeeper.moments.unstated_rules import unstated_rules_note
 from memkeeper.project.sharing import note_user
@@ -23,7 +24,13 @@ def _refused_saves_note(start: Start) -> Note:
 
 
 # Each step gets the `Start`, and may return a `Note`: a paragraph for Claude, and a line for the person.
-STEPS: list[Callable[[Start], Note | None]] = [_note_project, _refused_saves_note, problems_note, unstated_rules_note]
+STEPS: list[Callable[[Start], Note | None]] = [
+    _note_project,
+    _refused_saves_note,
+    problems_note,
+    unstated_rules_note,
+    prepare_read_notes,
+]
 
 
 def start(event: Event) -> Reply | None:

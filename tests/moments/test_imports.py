@@ -36,3 +36,11 @@ def test_an_ordinary_turn_stays_on_the_fast_paths(world, sound, after, tool, too
         libraries = {module for module in modules if not module.startswith("memkeeper")}
         assert libraries <= {"gc", "contextlib", "unicodedata"}
         assert "memkeeper.moments.steps" not in modules
+
+
+def test_a_note_that_the_start_prepared_needs_no_judge(world, session, stale):
+    session.start()
+    modules, said = imported_by(world, "read", "PostToolUse", tool_name="Read", tool_input={"file_path": str(stale)})
+    assert "is now src/trail.ts" in said
+    assert "memkeeper.claims" not in modules
+    assert len([module for module in modules if module.startswith("memkeeper")]) <= 48
