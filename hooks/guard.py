@@ -1,7 +1,7 @@
 """PreToolUse: refuse what must not be written to memory, and record what a call could overwrite."""
 
-from memkeeper.hook import run
 from memkeeper.moments.before_call import before_call
+from memkeeper.moments.running import run
 
 
 def main() -> None:

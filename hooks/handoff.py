@@ -1,6 +1,6 @@
 """SessionStart: give a new session its handoff."""
 
-from memkeeper.hook import run
+from memkeeper.moments.running import run
 from memkeeper.moments.start_handoff import start_handoff
 
 

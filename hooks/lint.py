@@ -1,6 +1,6 @@
 """SessionStart: report the memory folder's problems, or say nothing."""
 
-from memkeeper.hook import run
+from memkeeper.moments.running import run
 from memkeeper.moments.start import start
 
 

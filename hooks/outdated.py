@@ -1,7 +1,7 @@
 """After any other call that can write, or one that failed: as `save`, and name the memories that it outdates."""
 
-from memkeeper.hook import run
 from memkeeper.moments.after_call import after_call
+from memkeeper.moments.running import run
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """UserPromptSubmit: give Claude the saved rules that a prompt calls for."""
 
-from memkeeper.hook import run
 from memkeeper.moments.on_prompt import on_prompt
+from memkeeper.moments.running import run
 
 
 def main() -> None:

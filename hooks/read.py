@@ -1,7 +1,7 @@
 """PostToolUse on Read: tell Claude what is out of date in the memory that it has just read."""
 
-from memkeeper.hook import run
 from memkeeper.moments.after_read import after_read
+from memkeeper.moments.running import run
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """PostToolUse on a file tool: record what it changed in memory or a handoff, and check the new text."""
 
-from memkeeper.hook import run
 from memkeeper.moments.after_call import after_call
+from memkeeper.moments.running import run
 
 
 def main() -> None:

@@ -11,7 +11,6 @@ from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.paths import config_dir
 from memkeeper.core.state import state_path
 from memkeeper.core.text import DAY, duration
-from memkeeper.hook_faults import ERROR_LOG
 from memkeeper.install import plugin, skills
 from memkeeper.install.diagnosis import REINSTALL, Diagnosis
 from memkeeper.install.doctor_hooks import diagnose_hooks
@@ -19,6 +18,7 @@ from memkeeper.install.doctor_sessions import diagnose_sessions
 from memkeeper.install.doctor_settings import diagnose_settings
 from memkeeper.lint.runner import checked_config
 from memkeeper.memory.snapshot import Snapshot
+from memkeeper.moments.faults import ERROR_LOG
 from memkeeper.project.git import MISSING_OBJECTS, NO_GIT, OUT_OF_TIME, SHALLOW
 from memkeeper.project.health import standing_gaps
 from memkeeper.schedule import scheduling

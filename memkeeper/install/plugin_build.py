@@ -11,12 +11,12 @@ import sys
 from pathlib import Path
 from typing import BinaryIO
 
-from memkeeper import hook
 from memkeeper.claude.events import Event, Note, Reply, reply_with
 from memkeeper.core import state
 from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.launcher import share_with_session
 from memkeeper.install import environment, plugin
+from memkeeper.moments import running
 
 _CHECKOUT = Path(__file__).resolve().parents[2]
 _LOCK = "build.lock"
@@ -142,7 +142,7 @@ def main() -> None:
     if job == "build":
         build(data, checksum)
     else:
-        hook.run(lambda event: prepare(event, data, checksum))
+        running.run(lambda event: prepare(event, data, checksum))
 
 
 if __name__ == "__main__":

@@ -4,8 +4,8 @@ import os
 
 from memkeeper.claude.folders import session_settings
 from memkeeper.claude.settings import only_managed_hooks_run, read_managed
-from memkeeper.hook import run
 from memkeeper.install.our_hooks import handlers, hook_name
+from memkeeper.moments.running import run
 
 
 def run_for_plugin(name: str) -> None:

@@ -1,10 +1,10 @@
 """Before a tool call: the fast path. Nearly always memory is as it was recorded, and the call names none of it."""
 
 from memkeeper.claude.events import FILE_TOOLS, Event, Reply, is_denial, merged, reply_with
-from memkeeper.hook import report_fault
 from memkeeper.lock import has_lock, has_news_for_holder, refused_saves
 from memkeeper.moments import marks
 from memkeeper.moments.call import Call
+from memkeeper.moments.running import report_fault
 from memkeeper.triggers.armed import candidates_for
 
 

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from memkeeper.claude.deadline import OutOfTime, within
 from memkeeper.claude.events import Event, Note
-from memkeeper.hook import report_fault
+from memkeeper.moments.running import report_fault
 
 Subject = TypeVar("Subject")
 

@@ -30,6 +30,7 @@ def ordinary_turn(world):
     command = 'cd src && npm test -- -t "cart" > out.log 2>&1'
     source = str(world.project / "src/app.ts")
     return {
+        "a prompt": (installed_hook(world, "prompt"), payload(world, "UserPromptSubmit", prompt="Mend the cart.")),
         "before a Read": call(world, "guard", "PreToolUse", "Read", file_path=source),
         "before a Write": call(world, "guard", "PreToolUse", "Write", file_path=source, content="x"),
         "after a Write": call(world, "save", "PostToolUse", "Write", file_path=source, content="x"),
@@ -100,6 +101,8 @@ def against_install(world, program, rounds):
     start = installed_hook(world, "lint"), payload(world, "SessionStart", source="startup")
     heading("Against the other install")
     for label, (command, stdin) in {"start": start, **ordinary_turn(world), **calls_on_memory(world)}.items():
+        if label == "a prompt":  # the other install may have no such hook
+            continue
         pair = {side: ([*prefix, *command], stdin) for side, prefix in prefixes.items()}
         timings(world, pair, 3)
         times = timings(world, pair, rounds)

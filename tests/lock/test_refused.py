@@ -44,6 +44,13 @@ def test_the_session_hears_once_when_the_lock_is_free(world):
     assert next_call(world) == "" and "fonts.md" not in world.told("lint", session="two")
 
 
+def test_a_prompt_brings_it_too(world):
+    refuse(world)
+    assert world.hook("prompt", "UserPromptSubmit", prompt="Go on") is None
+    release(world)
+    assert "- fonts.md" in world.told("prompt", "UserPromptSubmit", prompt="Go on")
+
+
 def test_or_else_the_next_start_does(world):
     refuse(world)
     assert "fonts.md" not in world.told("lint", session="two")

@@ -33,6 +33,6 @@ def run(answer: "Callable[[Event], Reply | None]") -> None:
 
 
 def report_fault(event: Event, error: Exception) -> Note:
-    from memkeeper.hook_faults import report  # a hook that works does not pay for `traceback`
+    from memkeeper.moments.faults import report  # a hook that works does not pay for `traceback`
 
     return report(event, error)
