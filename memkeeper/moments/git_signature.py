@@ -10,7 +10,7 @@ def git_signature(checkout: str) -> dict[str, int]:
     """The index goes by its size, since `git status` rewrites it with nothing changed."""
     own, shared = _git_folders(checkout)
     branch = _read(os.path.join(own, "HEAD")).decode(errors="replace").removeprefix("ref: ").strip()
-    branch_files = [os.path.join(shared, branch), os.path.join(shared, "reftable", "tables.list")]
+    branch_files = [os.path.join(shared, branch), os.path.join(own, "reftable", "tables.list")]
     return {
         "reflog": _size(os.path.join(own, "logs", "HEAD")),
         "index": _size(os.path.join(own, "index")),

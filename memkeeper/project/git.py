@@ -98,12 +98,17 @@ class Git:
     def common_path(self, name: str) -> str:
         return os.path.join(self.root, self._position[1], name)
 
+    @property
+    def has_reftable(self) -> bool:
+        """Whether the refs and their logs are in git's binary tables, and not in files of their own."""
+        return os.path.isdir(self.common_path("reftable"))
+
     @cached_property
     def is_in_mid_operation(self) -> bool:
         """In a merge, rebase or bisect, the files on disk are nobody's last word."""
         if any(os.path.exists(self.own_path(name)) for name in _UNFINISHED):
             return True
-        if not os.path.isdir(self.common_path("reftable")):
+        if not self.has_reftable:
             return False
         return b"commit" in self.run("cat-file", "--batch-check=%(objecttype)", stdin=_UNFINISHED_REFS)
 

@@ -1,13 +1,12 @@
 """What has just been committed or deleted in a checkout, found with few and cheap questions."""
 
 import os
-import posixpath
 import re
 import time
 from typing import NamedTuple
 
 from memkeeper.core import utf8
-from memkeeper.project import source
+from memkeeper.project import manifests, source
 from memkeeper.project.changes import RawChange, changes_between, uncommitted_deletions
 from memkeeper.project.git import Git
 from memkeeper.project.objects import Objects
@@ -15,7 +14,8 @@ from memkeeper.project.objects import Objects
 _MAX_READ = 300  # files
 _ONE_COMMAND_SECONDS = 5
 _LOOKS_LIKE_A_NAME = rb"[a-z\d][A-Z]|\w_\w|^[A-Z]{4}"
-_DECLARES_PACKAGES = r"(?i)package\.json$|\.toml$|go\.mod$|requirements|makefile$|justfile$|pipfile$|-version|nvmrc$"
+_MAX_STEPS = 100  # of the reflog
+_MAKES_A_COMMIT = ("commit", "merge", "revert", "cherry-pick", "am")
 _MAKES_NO_COMMIT = ("checkout:", "reset:", "clone:")
 _MANAGERS = {b"npm", b"yarn", b"pnpm", b"bun", b"poetry", b"pipenv", b"pdm", b"uv"}
 
@@ -40,6 +40,8 @@ def recent_changes(git: Git, commits: int, seconds: float, with_deletions: bool)
     """Up to that many commits, if HEAD has moved in the last `seconds`."""
     made: list[str] = []
     changes: list[RawChange] = []
+    if commits and git.has_reftable:  # which a hook cannot read, so it knows only that some ref has changed
+        commits = _count_commits(git, seconds)
     if commits and _has_just_moved(git, seconds):
         made, changes = _last_commits(git, commits)
     deletions = uncommitted_deletions(git) if with_deletions and git.verified_head() else []
@@ -53,11 +55,16 @@ def recent_changes(git: Git, commits: int, seconds: float, with_deletions: bool)
     )
 
 
+def _count_commits(git: Git, seconds: float) -> int:
+    recent = [step for step in _last_steps(git) if step.time > time.time() - seconds]
+    return sum(step.action.startswith(_MAKES_A_COMMIT) for step in recent)
+
+
 def _has_just_moved(git: Git, seconds: float) -> bool:
-    """By the reflog's file, as a commit's own date can be anything. Without a reflog, it may have."""
-    for reflog in map(git.own_path, ("logs/HEAD", "reftable/tables.list")):
-        if os.path.exists(reflog):
-            return os.stat(reflog).st_mtime > time.time() - seconds
+    """By the reflog's file, as a commit's own date can be anything. Without one, it may have."""
+    reflog = git.own_path("logs/HEAD")
+    if os.path.exists(reflog):
+        return os.stat(reflog).st_mtime > time.time() - seconds
     return bool(git.verified_head())
 
 
@@ -69,8 +76,8 @@ def _last_commits(git: Git, count: int) -> tuple[list[str], list[RawChange]]:
     if action.startswith("merge") and "Fast-forward" in action:
         return _commits_between(git, came_from, head), changes_between(git, came_from, head)
     line = git.run("rev-list", "--first-parent", "--parents", f"--max-count={count}", head, "--")
-    rows = [row.split() for row in line.decode().splitlines()]
-    if len(rows[-1]) < 2:  # the first commit of all changes nothing
+    rows = [row.split() for row in line.decode().splitlines() if " " in row]  # the first commit of all changes nothing
+    if not rows:
         return [], []
     base = rows[-1][1]
     made = [row[0] for row in rows]
@@ -91,7 +98,7 @@ def _last_move(git: Git) -> tuple[str, str]:
 
 def _last_steps(git: Git) -> list[_Step]:
     """Newest first."""
-    options = ("--walk-reflogs", "--max-count=3", "--date=unix", "--format=%H %gd %gs")
+    options = ("--walk-reflogs", f"--max-count={_MAX_STEPS}", "--date=unix", "--format=%H %gd %gs")
     reflog = utf8.lossy(git.run("log", *options, "HEAD", "--"))
     entries = re.findall(r"(?m)^(\w+) \S+@\{(\d+)\} (.*)", reflog)
     return [_Step(commit, int(when), action) for commit, when, action in entries]
@@ -111,8 +118,8 @@ def _lost_words(git: Git, changes: list[RawChange]) -> set[bytes]:
     lost: set[bytes] = set()
     objects = Objects(git)
     for path, before, after in changes[:_MAX_READ]:
-        is_manifest = re.search(_DECLARES_PACKAGES, path)
-        if not after and "lock" in posixpath.basename(path):
+        is_manifest = manifests.is_manifest(path) and not manifests.is_lock_file(path)
+        if not after and manifests.is_lock_file(path):
             lost |= _MANAGERS
         if not is_manifest and not source.is_code(path):
             continue

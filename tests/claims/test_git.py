@@ -171,14 +171,21 @@ def test_a_git_in_the_project_is_never_run(world):
     assert not (world.root / "ran").exists()
 
 
-def test_a_partial_clone_cannot_tell_until_it_fetches_more(world):
+@pytest.mark.parametrize("remedy", ["clone it again", "--refetch"])
+def test_a_partial_clone_cannot_tell_until_it_fetches_more(world, remedy):
     world.story({"src/q.py": QUOTA}, CALL, {"src/q.py": "other = 1\n"})
     world.git("config", "uploadpack.allowFilter", "true")
     whole = world.project.rename(world.root / "whole")
     git(world.root, "clone", "--filter=blob:none", whole.as_uri(), world.project)
     assert not lint(world)["complete"]
-    assert not lint(world)["complete"]
-    world.git("fetch", "--refetch", "--no-filter", "--no-auto-gc")
+    assert remedy in lint(world)["incomplete"][0]["remedy"]
+    if remedy == "clone it again":
+        world.project.rename(world.root / "partial")
+        git(world.root, "clone", whole.as_uri(), world.project)
+    elif "refetch" in world.git("fetch", "--git-completion-helper"):
+        world.git("fetch", "--refetch", "--no-filter", "--no-auto-gc")
+    else:
+        pytest.skip("--refetch needs git 2.36 or later")
     assert lint(world)["incomplete"] == [] and world.rules() == ["symbol-missing"]
 
 

@@ -64,7 +64,7 @@ def repository(world, request):
         )
         if done.returncode:
             pytest.skip("reftable needs git 2.45 or later")
-    world.commit({"a.ts": code("a")})
+    world.commit({"a.ts": code("a")}, age_days=3)
     return lambda: Git(str(world.project))
 
 
@@ -75,6 +75,18 @@ def test_a_commit_is_told_from_a_checkout(world, repository):
     world.git("switch", "--detach", "HEAD~")
     world.git("switch", "main")
     assert recent_changes(repository(), 1, 60, with_deletions=False).commits == []
+
+
+@pytest.mark.parametrize("repository", ["reftable"], indirect=True)
+def test_with_a_reftable_git_counts_the_commits(world, repository):
+    """The hook sees only that some ref has changed, and passes 1."""
+    world.commit({"b.ts": code("b"), "c.ts": code("c")}, age_days=2)
+    world.commit({"c.ts": None}, age_days=1)
+    world.git("tag", "v1")
+    assert recent_changes(repository(), 1, 600, with_deletions=False).commits == []
+    world.commit({"a.ts": None})
+    world.commit({"b.ts": None})
+    assert recent_changes(repository(), 1, 600, with_deletions=False).removed == ["a.ts", "b.ts"]
 
 
 def test_an_old_commit_is_not_recent(world, repository):

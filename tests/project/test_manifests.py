@@ -6,6 +6,8 @@ import pytest
 
 from memkeeper.claims.mentions import path_mentions, without_braces
 from memkeeper.project import manifests, ranges, targets
+from memkeeper.project.git import Git
+from memkeeper.project.recent import recent_changes
 
 
 def package(file="package.json", **tables):
@@ -170,6 +172,12 @@ def test_only_the_last_change_is_a_problem(world, text, first, harmless, last):
     assert world.problems() == []
     world.commit(last)
     assert len(world.problems()) == 1
+
+
+def test_a_commit_to_any_kind_of_manifest_leads_to_the_memories(world):
+    world.commit(catalog("^18.2.0") | {"tools/checks.mk": "lint:\n"}, age_days=1)
+    world.commit(catalog("^19.0.0") | {"tools/checks.mk": "style:\n"})
+    assert {b"react", b"lint"} <= recent_changes(Git(str(world.project)), 1, 600, with_deletions=False).lost_words
 
 
 def test_a_target_that_make_may_work_out_is_only_a_doubt(world):
