@@ -149,4 +149,4 @@ def test_the_files_and_tables_that_the_architecture_names_exist():
     paths = set(re.findall(r"`((?:memkeeper|hooks|tests)/[^`]*)`", page)) - {"hooks/NAME.py"}
     assert paths and [path for path in paths if not (CHECKOUT / path).exists()] == []
     tables = re.findall(r"`([A-Z_]+)`,? in `(memkeeper/[^`]+)`", page)
-    assert tables and [name for name, path in tables if f"\n{name} = " not in read(path)] == []
+    assert tables and [name for name, path in tables if not re.search(rf"(?m)^{name}\b", read(path))] == []

@@ -4,6 +4,7 @@ import os
 import sys
 
 from memkeeper.claude.settings import managed_files, own_files, read_settings, setting
+from memkeeper.core.dot_git import git_folders, pointed_to
 from memkeeper.core.paths import config_dir, lineage, same_file
 
 TYPE_CHECKING = False  # the guard cannot afford to import typing
@@ -62,22 +63,14 @@ def checkout_root(start: str) -> str:
 def project_root(start: str) -> str:
     """The folder that names the project: for a linked worktree, its main checkout."""
     root = checkout_root(start)
-    try:
-        private = _pointer(root, ".git", "gitdir:")
-        common = _pointer(private, "commondir")
-        if _pointer(private, "gitdir") != os.path.join(root, ".git"):  # moved, and not repaired
-            return root
-    except (OSError, ValueError):
+    own, shared = git_folders(root)
+    if own == shared:
         return root
-    if os.path.basename(common) == ".git":
-        return os.path.dirname(common)
-    return common  # a bare repository
-
-
-def _pointer(folder: str, name: str, prefix: str = "") -> str:
-    with open(os.path.join(folder, name), "rb") as file:
-        target = os.fsdecode(file.read(8192)).removeprefix(prefix).strip()
-    return os.path.realpath(os.path.join(folder, target))
+    if pointed_to(own, "gitdir") != os.path.join(root, ".git"):  # moved, and not repaired
+        return root
+    if os.path.basename(shared) == ".git":
+        return os.path.dirname(shared)
+    return shared  # a bare repository
 
 
 def session_settings(launch: str) -> "list[Settings]":

@@ -1,5 +1,6 @@
 """Every memory folder on this machine, with its project where the client has recorded one."""
 
+import contextlib
 import glob
 import json
 import os
@@ -39,14 +40,17 @@ def recorded_launch_dirs() -> list[str]:
 
 
 def _values(path: str, key: str, max_lines: int | None) -> Iterator[str]:
-    """One key's values in a JSON-lines file, which the client may be writing to."""
-    if not os.access(path, os.R_OK):
-        return
-    with open(path, "rb") as file:
+    values = (record.get(key) for record in records_in(path, max_lines))
+    return (value for value in values if isinstance(value, str))
+
+
+def records_in(path: str, max_lines: int | None) -> Iterator[dict[str, object]]:
+    """Those of a JSON-lines file. The client may be writing the file, or removing it."""
+    with contextlib.suppress(OSError), open(path, "rb") as file:
         for line in islice(file, max_lines):
             try:
-                value = json.loads(line)[key]
-            except (ValueError, KeyError, TypeError):
+                record = json.loads(line)
+            except ValueError:
                 continue
-            if isinstance(value, str):
-                yield value
+            if isinstance(record, dict):
+                yield record

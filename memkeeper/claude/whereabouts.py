@@ -6,11 +6,11 @@ import time
 
 from memkeeper.claude.events import Event
 from memkeeper.claude.folders import checkout_root
-from memkeeper.core import state
+from memkeeper.core import dot_git, state
 from memkeeper.core.paths import with_tilde
 
 _KEEP_SECONDS = 30 * 86400  # a client that is killed sends no SessionEnd
-_BRANCH_MARK = "ref: refs/heads/"
+_BRANCH_MARK = "refs/heads/"
 
 
 def _record_path(session: str) -> str:
@@ -49,20 +49,9 @@ def whereabouts(session: str) -> str:
 
 
 def _branch(folder: str) -> str:
-    """Read from HEAD, since the guard cannot afford to start git. Empty when there is none to name."""
-    root = checkout_root(folder)
-    git_dir = os.path.join(root, ".git")
-    try:
-        if os.path.isfile(git_dir):  # a linked worktree or a submodule
-            git_dir = os.path.join(root, _first_line(git_dir).removeprefix("gitdir: "))
-        head = _first_line(os.path.join(git_dir, "HEAD"))
-    except (OSError, ValueError):
-        return ""
+    """Empty when there is none to name."""
+    own, _ = dot_git.git_folders(checkout_root(folder))
+    head = dot_git.head(own)
     if not head.startswith(_BRANCH_MARK) or head.endswith("/.invalid"):  # detached, or kept in a reftable
         return ""
     return head.removeprefix(_BRANCH_MARK)
-
-
-def _first_line(path: str) -> str:
-    with open(path, "rb") as file:
-        return os.fsdecode(file.readline(4096)).strip()

@@ -19,7 +19,7 @@ from memkeeper.install.doctor_settings import diagnose_settings
 from memkeeper.lint.runner import checked_config
 from memkeeper.memory.snapshot import Snapshot
 from memkeeper.moments.faults import ERROR_LOG
-from memkeeper.project.git import MISSING_OBJECTS, NO_GIT, OUT_OF_TIME, SHALLOW
+from memkeeper.project.gaps import MISSING_OBJECTS, NO_GIT, OUT_OF_TIME, SHALLOW
 from memkeeper.project.health import standing_gaps
 from memkeeper.schedule import scheduling
 from memkeeper.triggers.counts import RuleCounts

@@ -4,16 +4,15 @@ This catches what no reading of the settings can, such as a mistake in a key tha
 """
 
 import contextlib
-import json
 import os
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from memkeeper.claude import attendance
 from memkeeper.claude.folders import session_settings_files, transcripts_dir
+from memkeeper.claude.projects import records_in
 from memkeeper.core.state import state_path
 from memkeeper.core.text import count
 from memkeeper.install import installer, plugin
@@ -73,21 +72,12 @@ def _recent_sessions(launch: str) -> Iterator[_Session]:
     transcripts = Path(transcripts_dir(launch)).glob("????????-????-????-????-????????????.jsonl")
     newest_first = sorted(transcripts, key=lambda path: _last_change([str(path)]), reverse=True)
     for transcript in newest_first[:_RECENT]:
-        records = _opening_records(transcript)
+        records = list(records_in(str(transcript), _OPENING_LINES))
         if any(record.get("entrypoint") in _WITHOUT_SETTINGS for record in records):
             continue
         times = list(_times(records))
         if times:
             yield _Session(min(times), transcript.stem)
-
-
-def _opening_records(transcript: Path) -> list[dict[str, object]]:
-    """The client may be writing the file, or removing it."""
-    records = []
-    with contextlib.suppress(OSError, ValueError), open(transcript, "rb") as file:
-        for line in islice(file, _OPENING_LINES):
-            records.append(json.loads(line))
-    return [record for record in records if isinstance(record, dict)]
 
 
 def _times(records: list[dict[str, object]]) -> Iterator[float]:

@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 from memkeeper.core.config import config_or_defaults
 from memkeeper.core.state import folder_state, path_key, state_path
@@ -24,28 +25,42 @@ _FILES = {
     "src/kept.py": "",
     _REMOVED: "",
 }
-# What each hook has to say. The checkpoint says nothing, and leaves a history.
-_EXPECTED = {
-    "lint": "index-broken-link",
-    "handoff": "A trial handoff",
-    "prompt": "A trial rule",
-    "guard": '"deny"',
-    **dict.fromkeys(("read", "save", "outdated"), _REMOVED),
+
+
+class _Trial(NamedTuple):
+    says: str  # a part of the right answer
+    tool: str = ""  # whose call the hook is told of
+    switch: str = ""  # the key under `hooks` by which the person's config may silence it
+    finding: tuple[str, str, str] | None = None  # the rule, file and subject, which that config may dismiss
+    needs_git: bool = False
+
+
+_DEAD_LINK = ("index-broken-link", "MEMORY.md", "trial.md")
+_STALE_PATH = ("path-missing", "stale.md", _REMOVED)
+_TRIALS = {
+    "lint": _Trial("index-broken-link", finding=_DEAD_LINK),
+    "handoff": _Trial("A trial handoff"),
+    "prompt": _Trial("A trial rule", switch="triggers"),
+    "guard": _Trial('"deny"', "Write"),
+    "read": _Trial(_REMOVED, "Read", "read", _STALE_PATH, needs_git=True),
+    "save": _Trial(_REMOVED, "Write", "save", _STALE_PATH, needs_git=True),
+    "outdated": _Trial(_REMOVED, "Bash", "outdated", _STALE_PATH, needs_git=True),
+    "checkpoint": _Trial(""),  # it says nothing, and leaves a history
 }
-_TOOLS = {"guard": "Write", "read": "Read", "save": "Write", "outdated": "Bash"}
 
 
 def try_hook(handler: Json) -> str:
     """What is wrong with it, or nothing."""
     hook = next(hook for hook in HOOKS if hook.name == hook_name(handler))
+    trial = _TRIALS[hook.name]
     if os.name == "nt" and "args" not in handler and not shutil.which("sh"):
         return "it needs Git Bash, and no sh is on PATH"
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         project = Path(scratch).resolve()
         try:
-            must_speak = _build(project, hook)
+            can_see = _build(project, trial)
             done = _run(handler, hook, project)
-            worked = _has_worked(hook, done, project, must_speak)
+            worked = _has_worked(trial, done, project, can_see)
         except (OSError, subprocess.SubprocessError) as error:
             return str(error)
         finally:
@@ -56,30 +71,27 @@ def try_hook(handler: Json) -> str:
     return said.split("\n")[-1]
 
 
-def _build(project: Path, hook: Hook) -> bool:
-    """Returns whether the hook has anything to say there. The user's config may silence it, and some need git."""
+def _build(project: Path, trial: _Trial) -> bool:
+    """False where the hook needs git to see anything, and there is none."""
     for name, text in _FILES.items():
         (project / name).parent.mkdir(exist_ok=True)
         (project / name).write_text(text, encoding="utf-8")
     (project / "memory" / ".lock").mkdir()
-    can_see = _EXPECTED.get(hook.name) != _REMOVED or commit_sample(project, "Trial", int(time.time()))
+    can_see = not trial.needs_git or commit_sample(project, "Trial", int(time.time()))
     (project / _REMOVED).unlink()
-    config = config_or_defaults(str(project / "memory"))
-    finding = (
-        ("index-broken-link", "MEMORY.md", "trial.md")
-        if hook.name == "lint"
-        else ("path-missing", "stale.md", _REMOVED)
-    )
-    switch = "triggers" if hook.name == "prompt" else hook.name
-    return can_see and switch not in config.silenced and not config.dismisses(*finding)
+    return can_see
 
 
-def _has_worked(hook: Hook, done: subprocess.CompletedProcess[str], project: Path, must_speak: bool) -> bool:
-    if hook.name not in _EXPECTED:
-        return os.path.isdir(folder_state(str(project / "memory"), "history"))
-    if _EXPECTED[hook.name] in done.stdout:
+def _has_worked(trial: _Trial, done: subprocess.CompletedProcess[str], project: Path, can_see: bool) -> bool:
+    memory = str(project / "memory")
+    if not trial.says:
+        return os.path.isdir(folder_state(memory, "history"))
+    if trial.says in done.stdout:
         return True
-    return not must_speak and not done.stderr
+    config = config_or_defaults(memory)
+    is_dismissed = trial.finding is not None and config.dismisses(*trial.finding)
+    may_be_silent = not can_see or is_dismissed or trial.switch in config.silenced
+    return may_be_silent and not done.stderr
 
 
 def _clean_up(project: Path) -> None:
@@ -95,7 +107,7 @@ def _run(handler: Json, hook: Hook, project: Path) -> subprocess.CompletedProces
         "hook_event_name": hook.event,
         "source": "startup",
         "prompt": "A trial.",
-        "tool_name": _TOOLS.get(hook.name, ""),
+        "tool_name": _TRIALS[hook.name].tool,
         "tool_input": {"file_path": str(project / "memory" / "stale.md"), "command": f"rm {_REMOVED}"},
     }
     environment = {

@@ -2,15 +2,15 @@
 
 import os
 
+from memkeeper.core.dot_git import git_folders, head, pointed_to, read
+
 _COMMITTING = (b"commit", b"merge", b"revert", b"cherry-pick", b"am")  # as the reflog names them
-_MOST_BYTES = 256 * 1024
 
 
 def git_signature(checkout: str) -> dict[str, int]:
     """The index goes by its size, since `git status` rewrites it with nothing changed."""
-    own, shared = _git_folders(checkout)
-    branch = _read(os.path.join(own, "HEAD")).decode(errors="replace").removeprefix("ref: ").strip()
-    branch_files = [os.path.join(shared, branch), os.path.join(own, "reftable", "tables.list")]
+    own, shared = git_folders(checkout)
+    branch_files = [os.path.join(shared, head(own)), os.path.join(own, "reftable", "tables.list")]
     return {
         "reflog": _size(os.path.join(own, "logs", "HEAD")),
         "index": _size(os.path.join(own, "index")),
@@ -24,42 +24,19 @@ def commits_since(checkout: str, before: dict[str, int], now: dict[str, int]) ->
         return int(now["branch"] != before["branch"])
     if now["reflog"] <= before["reflog"]:
         return 0
-    own, _ = _git_folders(checkout)
-    moves = _read(os.path.join(own, "logs", "HEAD"), start=before["reflog"]).splitlines()
+    own, _ = git_folders(checkout)
+    moves = read(os.path.join(own, "logs", "HEAD"), start=before["reflog"]).splitlines()
     return sum(move.partition(b"\t")[2].startswith(_COMMITTING) for move in moves)
 
 
 def worktrees(checkout: str) -> list[str]:
     """The repository's linked worktrees."""
-    _, shared = _git_folders(checkout)
+    _, shared = git_folders(checkout)
     try:
         records = [entry.path for entry in os.scandir(os.path.join(shared, "worktrees"))]
     except OSError:
         return []
-    return [os.path.dirname(_pointed_to(record, "gitdir")) for record in records]
-
-
-def _git_folders(checkout: str) -> tuple[str, str]:
-    """That of this checkout alone, and the one that all worktrees share."""
-    own = os.path.join(checkout, ".git")
-    if not os.path.isfile(own):
-        return own, own
-    own = _pointed_to(checkout, ".git")
-    return own, _pointed_to(own, "commondir")
-
-
-def _pointed_to(folder: str, name: str) -> str:
-    target = os.fsdecode(_read(os.path.join(folder, name))).removeprefix("gitdir:").strip()
-    return os.path.realpath(os.path.join(folder, target))
-
-
-def _read(path: str, start: int = 0) -> bytes:
-    try:
-        with open(path, "rb", buffering=0) as file:
-            file.seek(start)
-            return file.read(_MOST_BYTES)
-    except OSError:
-        return b""
+    return [os.path.dirname(pointed_to(record, "gitdir")) for record in records]
 
 
 def _size(path: str) -> int:

@@ -95,3 +95,15 @@ def test_a_hook_does_its_work_when_attendance_cannot_be_kept(world):
     write(world.config / "memkeeper/sessions", "a file, where a folder should be")
     write(world.project / "HANDOFF.md", "Ship the cart.")
     assert "Ship the cart." in world.told("handoff")
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        "hooks: {read: false, save: false, outdated: false, triggers: false}",
+        "ignore: [index-broken-link, path-missing]",
+    ],
+)
+def test_a_hook_that_the_config_silences_passes_its_trial(world, config):
+    write(world.config / "memkeeper/config.yaml", config)
+    assert "Installed the hooks" in world.run("install")
