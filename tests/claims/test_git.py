@@ -182,7 +182,7 @@ def test_a_partial_clone_cannot_tell_until_it_fetches_more(world, remedy):
     if remedy == "clone it again":
         world.project.rename(world.root / "partial")
         git(world.root, "clone", whole.as_uri(), world.project)
-    elif "refetch" in world.git("fetch", "--git-completion-helper"):
+    elif "--refetch" in world.git("fetch", "--git-completion-helper"):
         world.git("fetch", "--refetch", "--no-filter", "--no-auto-gc")
     else:
         pytest.skip("--refetch needs git 2.36 or later")
