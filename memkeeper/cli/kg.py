@@ -2,7 +2,6 @@
 
 import os
 import re
-from typing import TYPE_CHECKING
 
 import click
 
@@ -13,13 +12,11 @@ from memkeeper.graph import adding, lookup
 from memkeeper.graph import sync as syncing
 from memkeeper.graph.entity import Entity, Fact, is_qid
 from memkeeper.graph.export import FORMATS
+from memkeeper.graph.graph import Graph
 from memkeeper.graph.importing import import_jsonl
-from memkeeper.graph.model import Graph
+from memkeeper.graph.wikidata import Wikidata
 from memkeeper.lint.runner import checked_config
 from memkeeper.memory.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from memkeeper.graph.wikidata import Wikidata
 
 
 @click.group()
@@ -31,9 +28,7 @@ def _graph(place: Place) -> Graph:
     return Graph(Snapshot.read(place.existing_folder()))
 
 
-def _client(place: Place, someone_waits: bool) -> "Wikidata":
-    from memkeeper.graph.wikidata import Wikidata  # imports requests, which is slow
-
+def _client(place: Place, someone_waits: bool) -> Wikidata:
     return Wikidata(checked_config(place.folder), someone_waits)
 
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from memkeeper.core.errors import Refused
 from memkeeper.core.text import DAY, count
 from memkeeper.graph import writing
-from memkeeper.graph.checked import mark_checked
+from memkeeper.graph.checksum import mark_checked
 from memkeeper.graph.entity import Entity, Fact, Term
+from memkeeper.graph.graph import Graph
 from memkeeper.graph.index import repair_graph_index
-from memkeeper.graph.model import Graph
 from memkeeper.graph.replies import Item, Snak
 from memkeeper.memory.document import Document
 from memkeeper.memory.names import file_stem, fold

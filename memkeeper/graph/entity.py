@@ -153,20 +153,9 @@ class Entity:
         subject, predicate, value, source, dated = [*cells, "", ""][:5]
         verified = dated.partition(" ")[0]
         remark = dated[len(verified) :]
-        end = start + len(line)
-        self.facts.append(
-            Fact(
-                start,
-                end,
-                unescaped(subject),
-                unescaped(predicate),
-                Term(value),
-                unescaped(source),
-                verified,
-                remark,
-                stale,
-            )
-        )
+        subject, predicate, source = map(unescaped, (subject, predicate, source))
+        fact = Fact(start, start + len(line), subject, predicate, Term(value), source, verified, remark, stale)
+        self.facts.append(fact)
 
     def _read_relation(self, start: int, line: str) -> None:
         relation = _RELATION.match(line[:1000])

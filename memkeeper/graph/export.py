@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from memkeeper.core.text import printable
 from memkeeper.graph.entity import Entity, Fact, read_date
-from memkeeper.graph.model import Graph
+from memkeeper.graph.graph import Graph
 
 _PREFIXES = {
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",

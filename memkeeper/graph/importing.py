@@ -12,8 +12,8 @@ from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.text import count
 from memkeeper.graph import writing
 from memkeeper.graph.entity import Entity, Fact, is_qid
+from memkeeper.graph.graph import Graph
 from memkeeper.graph.index import repair_graph_index
-from memkeeper.graph.model import Graph
 from memkeeper.memory.document import Document
 from memkeeper.memory.plan import Plan, spliced
 from memkeeper.memory.snapshot import GRAPH, MAX_FILES, read_document

@@ -2,14 +2,11 @@
 
 import shlex
 import unicodedata
-from typing import TYPE_CHECKING
 
 from memkeeper.core.errors import Refused
 from memkeeper.graph.adding import Fetched
 from memkeeper.graph.replies import Hit, Item, Snak
-
-if TYPE_CHECKING:
-    from memkeeper.graph.wikidata import Wikidata
+from memkeeper.graph.wikidata import Wikidata
 
 _DEFAULT_PROPERTIES = (
     "P31",  # instance of
@@ -35,7 +32,7 @@ _DEFAULT_PROPERTIES = (
 _MAX_DEFAULT_VALUES = 5
 
 
-def candidates(client: "Wikidata", label: str) -> list[Hit]:
+def candidates(client: Wikidata, label: str) -> list[Hit]:
     hits = client.search(label)
     if not hits:
         raise Refused(f'Wikidata has nothing called "{label}".', "With --local it is added without a QID.")
@@ -49,8 +46,8 @@ def only_match(label: str, hits: list[Hit]) -> str:
     raise Refused("Nothing was added yet.", f"Choose one: memkeeper kg add {shlex.quote(label)} --qid QID")
 
 
-def fetch_item(client: "Wikidata", label: str, qid: str, properties: list[str]) -> Fetched:
-    item = client.whole_items([qid])[qid]
+def fetch_item(client: Wikidata, label: str, qid: str, properties: list[str]) -> Fetched:
+    item = client.items([qid])[qid]
     if item.is_missing:
         raise Refused(f"{qid} does not exist, or has been deleted.")
     own_label = item.label(client.languages)

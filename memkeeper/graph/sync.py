@@ -1,18 +1,16 @@
-"""Hold the facts that came from Wikidata against what it says now."""
+"""Compare the facts that came from Wikidata with what it says now."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from memkeeper.core.text import count
 from memkeeper.graph import writing
 from memkeeper.graph.adding import object_of
-from memkeeper.graph.checked import facts_by_property, is_as_checked, mark_checked
+from memkeeper.graph.checksum import facts_by_property, is_as_checked, mark_checked
 from memkeeper.graph.entity import Entity, Fact, Term, is_qid
-from memkeeper.graph.model import Graph
+from memkeeper.graph.graph import Graph
 from memkeeper.graph.replies import Item
+from memkeeper.graph.wikidata import Wikidata
 from memkeeper.memory.plan import Plan, Splice
-
-if TYPE_CHECKING:
-    from memkeeper.graph.wikidata import Wikidata
 
 _VALUES_SHOWN = 5
 
@@ -41,11 +39,11 @@ def _own_facts(entity: Entity) -> list[Fact]:
     return [fact for facts in facts_by_property(entity).values() for fact in facts]
 
 
-def fetch_news(client: "Wikidata", graph: Graph, accept: bool) -> News:
+def fetch_news(client: Wikidata, graph: Graph, accept: bool) -> News:
     entities = [entity for entity in graph.entities if is_qid(entity.qid)]  # one bad id would fail its whole batch
-    revisions = client.whole_items((entity.qid for entity in entities), "info")
+    revisions = client.items((entity.qid for entity in entities), "info")
     due = [entity for entity in entities if _needs_fetching(entity, revisions[entity.qid], accept)]
-    changed = client.whole_items((entity.qid for entity in due), "info|claims")
+    changed = client.items((entity.qid for entity in due), "info|claims")
     named_ids = []
     for entity in due:
         for key in facts_by_property(entity):
@@ -62,13 +60,13 @@ def sync(plan: Plan, news: News, accept: bool) -> None:
         was_fetched = entity.qid in news.changed
         if not was_fetched and _needs_fetching(entity, news.revisions[entity.qid], accept):
             continue  # it has been edited since the news was fetched
-        plan.edit(entity.document, _Sync(plan, graph, news, entity, accept).splices())
+        plan.edit(entity.document, _EntitySync(plan, graph, news, entity, accept).splices())
         if was_fetched and facts_by_property(entity):
             mark_checked(plan, entity.document.name, news.changed[entity.qid])
     plan.steps.append(f"Checked {count(len(entities), 'entity', 'entities')}: {len(news.changed):,} had changed")
 
 
-class _Sync:
+class _EntitySync:
     """One entity's edits."""
 
     def __init__(self, plan: Plan, graph: Graph, news: News, entity: Entity, accept: bool) -> None:

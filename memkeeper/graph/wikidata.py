@@ -45,7 +45,7 @@ class Wikidata:
         language = self.languages[0]
         return self._get(Search, action="wbsearchentities", search=label, language=language, uselang=language).search
 
-    def items(self, ids: Iterable[str], props: str) -> dict[str, Item]:
+    def _answered_items(self, ids: Iterable[str], props: str) -> dict[str, Item]:
         """By the id asked for. A merged item comes back with its target's id."""
         wanted = list(dict.fromkeys(ids))
         found: dict[str, Item] = {}
@@ -58,12 +58,10 @@ class Wikidata:
             found |= {key: entities[key] for key in batch if key in entities}
         return found
 
-    def whole_items(
-        self, ids: Iterable[str], props: str = "info|labels|aliases|descriptions|claims"
-    ) -> dict[str, Item]:
-        """Like `items`, where no answer for an id must not be taken for its deletion."""
+    def items(self, ids: Iterable[str], props: str = "info|labels|aliases|descriptions|claims") -> dict[str, Item]:
+        """Fails if the reply leaves out an id, which would otherwise look like a deleted item."""
         wanted = list(ids)
-        found = self.items(wanted, props)
+        found = self._answered_items(wanted, props)
         for key in wanted:
             if key not in found:
                 raise self._failure(f"its reply leaves out {key}")
@@ -72,7 +70,7 @@ class Wikidata:
     def labels(self, ids: Iterable[str]) -> dict[str, str]:
         # One id of another kind, such as a lexeme's form, would fail the whole batch.
         known = (key for key in ids if key[:1] in ("Q", "P") and key[1:].isdecimal())
-        return {key: item.label(self.languages) for key, item in self.items(known, "labels").items()}
+        return {key: item.label(self.languages) for key, item in self._answered_items(known, "labels").items()}
 
     def _get(self, model: type[Model], **parameters: str) -> Model:
         body = self._answer(parameters)

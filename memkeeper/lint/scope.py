@@ -19,7 +19,7 @@ from memkeeper.core import utf8
 from memkeeper.core.config import Config
 from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.paths import config_dir, is_inside
-from memkeeper.graph.model import Graph
+from memkeeper.graph.graph import Graph
 from memkeeper.memory.decisions import Decision, decisions_folder, read_decisions
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept, load_kept
@@ -215,9 +215,7 @@ class LintScope:
         return rules_of(self.snapshot, self.launch)
 
     @cached_property
-    def graph(self) -> Graph | None:
-        if not self.snapshot.entities:
-            return None
+    def graph(self) -> Graph:
         return Graph(self.snapshot)
 
     @cached_property

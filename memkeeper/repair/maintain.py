@@ -7,7 +7,7 @@ from memkeeper.core import state
 from memkeeper.core.config import Config
 from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.text import DAY
-from memkeeper.graph.model import Graph
+from memkeeper.graph.graph import Graph
 from memkeeper.graph.sync import News, fetch_news, sync
 from memkeeper.graph.wikidata import Wikidata
 from memkeeper.history.apply import plan_and_apply, up_to_date

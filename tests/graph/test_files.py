@@ -185,16 +185,14 @@ def test_links_between_memories_and_entities(world, widget):
     assert world.findings() == [] and "[[widget]]" in (world.memory / "deploys.md").read_text()
 
 
-def test_hooks_never_load_the_network_and_no_graph_loads_no_graph_code(world):
+def test_hooks_never_load_the_network_code(world):
     def imported():
         command = [sys.executable, "-X", "importtime", "-m", "memkeeper.hooks.lint"]
         return subprocess.run(command, input="{}", cwd=world.project, capture_output=True, text=True).stderr
 
-    world.remember("deploys")
-    assert "memkeeper.graph" not in imported()
     world.run("kg", "add", "Acme", "--local")
     modules = imported()
-    assert "memkeeper.graph.model" in modules and "requests" not in modules and "pydantic" not in modules
+    assert "memkeeper.graph.graph" in modules and "requests" not in modules and "pydantic" not in modules
 
 
 def test_a_fact_with_another_id_is_another_fact(world, widget):

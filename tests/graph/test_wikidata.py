@@ -131,6 +131,19 @@ def test_stale_then_accepted(world, wikibase, tool):
     assert "# mine" in tool.read_text() and world.problems() == []
 
 
+def test_an_entity_saved_on_windows_is_synced_alike(world, wikibase, tool):
+    def on_windows(text):
+        return ("\ufeff" + text.replace("\n", "\r\n")).encode()
+
+    before = tool.read_text()
+    wikibase.add("Q1", "Claude Tool", P178=[points_at("Q2")], P348=[statement("string", "2.0")])
+    world.run("kg", "sync", "--accept")
+    expected = on_windows(tool.read_text())
+    write(tool, on_windows(before))
+    world.run("kg", "sync", "--accept")
+    assert tool.read_bytes() == expected
+
+
 def test_a_fact_typed_by_hand_is_checked_before_it_is_dated(world, wikibase, tool):
     world.run("kg", "fact", "Q1", "developer", "Someone Else", "--source", "wikidata:Q1 P178")
     world.run("kg", "sync")

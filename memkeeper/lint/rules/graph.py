@@ -1,11 +1,13 @@
-"""Rules on the knowledge graph. All are offline, and a folder with no `_kg/` imports none of its code."""
+"""Rules on the knowledge graph. None of them uses the network."""
 
 import time
 from collections.abc import Iterator
 
+from memkeeper.graph import index
+from memkeeper.graph.entity import Entity, is_qid, read_date
 from memkeeper.lint.findings import Finding, Fix, at
 from memkeeper.lint.scope import LintScope
-from memkeeper.memory.snapshot import GRAPH, INDEX
+from memkeeper.memory.snapshot import INDEX
 
 
 def graph_stale(scope: LintScope) -> Iterator[Finding]:
@@ -15,8 +17,6 @@ def graph_stale(scope: LintScope) -> Iterator[Finding]:
 
     Remedy: `memkeeper kg sync --accept` takes the new values.
     """
-    if not scope.graph:
-        return
     for entity, fact in scope.graph.statements:
         if fact.stale:
             message = f"{fact.predicate} is no longer {fact.object.text} (now: {fact.stale})"
@@ -30,10 +30,6 @@ def graph_bad_qid(scope: LintScope) -> Iterator[Finding]:
 
     Remedy: correct it, or take the key out.
     """
-    if not scope.graph:
-        return
-    from memkeeper.graph.entity import is_qid
-
     for entity in scope.graph.entities:
         if entity.qid and not is_qid(entity.qid):
             offset = _qid_offset(entity.document.text)
@@ -51,8 +47,6 @@ def graph_repeated_qid(scope: LintScope) -> Iterator[Finding]:
 
     Remedy: correct the id, or move the facts into one file and `memkeeper retire` the other.
     """
-    if not scope.graph:
-        return
     for entity in scope.graph.entities:
         first = scope.graph.with_qid(entity.qid)
         if first and first is not entity:
@@ -67,8 +61,6 @@ def graph_qid_mismatch(scope: LintScope) -> Iterator[Finding]:
 
     Remedy: check both with `memkeeper kg add LABEL --qid QID --dry-run`, and correct the wrong one.
     """
-    if not scope.graph:
-        return
     for entity, fact in scope.graph.statements:
         if not fact.object.qid:
             continue
@@ -86,11 +78,6 @@ def graph_index(scope: LintScope) -> Iterator[Finding]:
     Remedy: `memkeeper fix` adds what is missing, and `memkeeper index` takes out dead entries too.
     """
     snapshot = scope.snapshot
-    if not snapshot.entities and f"{GRAPH}INDEX.md" not in snapshot.documents:
-        return
-    from memkeeper.graph import index
-    from memkeeper.graph.entity import Entity
-
     for document in index.unlisted(snapshot):
         fix = Fix(True, index.entry(Entity(document)), 0, 0)
         yield at(document, 0, document.name, f"{index.GRAPH_INDEX} does not list it", "run `memkeeper fix`", fix)
@@ -109,8 +96,6 @@ def graph_malformed_fact(scope: LintScope) -> Iterator[Finding]:
 
     Remedy: write it as `subject | predicate | object | source | verified`. A `|` in the text is written `\\|`.
     """
-    if not scope.graph:
-        return
     for entity in scope.graph.entities:
         for offset, form in entity.malformed:
             _, line_end = entity.document.line_span(offset)
@@ -125,8 +110,6 @@ def graph_missing_source(scope: LintScope) -> Iterator[Finding]:
 
     Remedy: check it, then run `memkeeper kg fact ENTITY PREDICATE OBJECT --source SOURCE`.
     """
-    if not scope.graph:
-        return
     for entity, fact in scope.graph.statements:
         if not fact.is_relation and not fact.source:
             yield at(entity.document, fact.start, fact.predicate, f"{fact.predicate} has no source", "add one")
@@ -139,10 +122,6 @@ def graph_missing_date(scope: LintScope) -> Iterator[Finding]:
 
     Remedy: check it, then run `memkeeper kg fact ENTITY PREDICATE OBJECT --source SOURCE`.
     """
-    if not scope.graph:
-        return
-    from memkeeper.graph.entity import read_date
-
     for entity, fact in scope.graph.statements:
         if not fact.is_relation and not read_date(fact.verified):
             message = f"{fact.predicate} has no YYYY-MM-DD date"
@@ -156,10 +135,6 @@ def graph_review_due(scope: LintScope) -> Iterator[Finding]:
 
     Remedy: check its facts again, and set a later date.
     """
-    if not scope.graph:
-        return
-    from memkeeper.graph.entity import read_date
-
     today = time.strftime("%Y-%m-%d", time.localtime(scope.now))
     advice = "check the facts and set a later one"
     for entity in scope.graph.entities:

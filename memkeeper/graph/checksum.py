@@ -1,4 +1,4 @@
-"""Note which facts have been held against Wikidata, so that an unchanged revision can vouch for them."""
+"""A checksum of the facts that were compared with Wikidata. While it matches, an unchanged item need not be fetched."""
 
 import re
 import zlib
