@@ -6,7 +6,7 @@ from memkeeper.claude.index_load import load_index
 from memkeeper.core.text import count
 from memkeeper.graph.entity import Entity
 from memkeeper.markdown.frontmatter import body_start
-from memkeeper.markdown.records import Link
+from memkeeper.markdown.inline import Link
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import link_target, plain
 from memkeeper.memory.listing import appending, entry_span

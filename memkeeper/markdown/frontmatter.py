@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 MAX_YAML = 16_384
-_OPEN = re.compile(r"\ufeff?---[ \t]*\r?\n")
+_OPEN = re.compile(r"---[ \t]*\r?\n")
 _CLOSE = re.compile(r"(?m)^---[ \t]*\r?$\n?")
 _FIELD = r"(?m)^([ \t]*)([\w-]+):[ \t\xa0]*(.*)"
 _SURROGATE_PAIR = r"(?<!\\)\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
@@ -26,25 +26,25 @@ class Frontmatter(NamedTuple):
     error: str
 
 
-def bounds(text: str) -> tuple[int, int, int] | None:
-    """Where the YAML starts and ends, and where the body starts."""
+class Bounds(NamedTuple):
+    yaml_start: int
+    yaml_end: int
+    body_start: int
+
+
+def bounds(text: str) -> Bounds | None:
     opening = _OPEN.match(text)
     if not opening:
         return None
     closing = _CLOSE.search(text, opening.end())
     if not closing:
         return None
-    return opening.end(), closing.start(), closing.end()
+    return Bounds(opening.end(), closing.start(), closing.end())
 
 
 def body_start(text: str) -> int:
     found = bounds(text)
-    if found:
-        _, _, start = found
-        return start
-    if text.startswith("\ufeff"):
-        return 1
-    return 0
+    return found.body_start if found else 0
 
 
 def frontmatter(text: str) -> Frontmatter | None:

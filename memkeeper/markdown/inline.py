@@ -6,7 +6,6 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from memkeeper.markdown.blocks import Block, blocks
-from memkeeper.markdown.records import Link
 
 Span = tuple[int, int]
 
@@ -22,6 +21,16 @@ _DESTINATION = re.compile(
 _DEFINITION = re.compile(r"""(?m)^ {0,3}\[([^\[\]^\n]{1,200})\]: *<?([^\s<>]+\.md)>?(?: +".*")? *(?=\r?$)""")
 _REFERENCE = re.compile(r"(?<![!\\])\[([^\[\]\n]{1,200})\](?:\[([^\[\]\n]{0,200})\])?")
 _WIKILINK = re.compile(r"\[\[([^\[\]|\n]{1,200})(?:\|([^\[\]\n]{0,200}))?\]\](?!\()")
+
+
+class Link(NamedTuple):
+    start: int
+    end: int
+    label: str
+    target: str  # as written, escapes and all
+    target_start: int
+    wiki: bool = False
+    is_definition: bool = False  # `[label]: target`, which gives `[text][label]` its target
 
 
 class Markup(NamedTuple):

@@ -40,7 +40,7 @@ def can_quote(text: str, faulty: list[Field]) -> bool:
 def _following_lines(text: str, field: Field) -> list[str]:
     found = bounds(text)
     assert found
-    return text[field.end : found[1]].split("\n")[1 : _MAX_CONTINUATION + 1]
+    return text[field.end : found.yaml_end].split("\n")[1 : _MAX_CONTINUATION + 1]
 
 
 def _closes_later(text: str, field: Field) -> bool:

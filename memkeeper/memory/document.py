@@ -8,8 +8,7 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from memkeeper.markdown.frontmatter import body_start
-from memkeeper.markdown.inline import Markup, markup
-from memkeeper.markdown.records import Link
+from memkeeper.markdown.inline import Link, Markup, markup
 from memkeeper.markdown.remarks import Remarks
 from memkeeper.memory.passages import Passage, passages
 from memkeeper.memory.scanning import ENTRY_OPENING, Scan, scan
@@ -84,6 +83,10 @@ class Document:
         if "\r" in self.text and "\n" not in self.text:
             return "\r"
         return "\r\n" if self.text[: self.text.rfind("\n") + 1].endswith("\r\n") else "\n"
+
+    def with_own_line_ends(self, text: str) -> str:
+        """Text that is to be added to it."""
+        return re.sub(r"\r?\n", self.newline, text)
 
     def value(self, key: str) -> str:
         return (self.scan.values or {}).get(key, "")

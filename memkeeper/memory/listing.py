@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from memkeeper.markdown.blocks import LIST_ITEM
 from memkeeper.markdown.frontmatter import body_start
-from memkeeper.markdown.inline import markup
-from memkeeper.markdown.records import Link
+from memkeeper.markdown.inline import Link, markup
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import entry_line
 from memkeeper.memory.plan import Plan, Splice

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from memkeeper.markdown.frontmatter import body_start
-from memkeeper.markdown.inline import covers, span_around
-from memkeeper.markdown.records import Link
+from memkeeper.markdown.inline import Link, covers, span_around
 from memkeeper.markdown.remarks import find_remarks
 from memkeeper.memory.document import Document
 from memkeeper.memory.passages import description_span

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 from memkeeper.core import credentials
 from memkeeper.markdown.blocks import BULLETS
 from memkeeper.markdown.frontmatter import Field, Frontmatter, body_start, frontmatter
-from memkeeper.markdown.inline import Markup, covers
-from memkeeper.markdown.records import Link
+from memkeeper.markdown.inline import Link, Markup, covers
 from memkeeper.markdown.remarks import find_remarks
 
 # An indent and a bullet, then perhaps a check box, an emoji or the marks of emphasis.

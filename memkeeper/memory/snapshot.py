@@ -10,7 +10,7 @@ from functools import cached_property
 from memkeeper.core import cache, utf8
 from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.paths import same_file
-from memkeeper.markdown.records import Link
+from memkeeper.markdown.inline import Link
 from memkeeper.memory.conflicts import conflict_copies
 from memkeeper.memory.document import Document
 from memkeeper.memory.names import Names

@@ -36,12 +36,13 @@ def merge_index(plan: Plan, theirs: Document, seen: set[str]) -> None:
         if earlier:
             outdated.remove(earlier)
             blank_lines = earlier.text[len(earlier.text.rstrip()) :]
-            earlier.text = _with_newline(piece.text.rstrip(), index) + blank_lines
+            earlier.text = index.with_own_line_ends(piece.text.rstrip()) + blank_lines
         else:
             added.append(piece)
     text = index.text[: body_start(index.text)] + "".join(piece.text for piece in ours)
     if added:
-        text += _lead(text, ours, added[0], index.newline) + _with_newline(under_their_headings(added, "\n"), index)
+        text += _lead(text, ours, added[0], index.newline)
+        text += index.with_own_line_ends(under_their_headings(added, "\n"))
     plan.write(index.name, text)
     plan.steps.append(f"Took the other folder's new lines into {index.name}")
 
@@ -95,7 +96,3 @@ def _lead(text: str, ours: list[Piece], first_added: Piece, newline: str) -> str
     if goes_on_with_list and text.endswith("\n"):
         return ""
     return gap(text, newline)
-
-
-def _with_newline(text: str, index: Document) -> str:
-    return re.sub(r"\r?\n", index.newline, text)

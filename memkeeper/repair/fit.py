@@ -85,9 +85,9 @@ class _Size:
 def _choose(pieces: list[Piece], by_age: list[Piece], now: float) -> None:
     """Mark what moves: old project and reference entries, oldest first, and more only if that is not enough."""
     earlier = earlier_on_the_same_subject(by_age)
-    entries = sorted((piece for piece in pieces if piece.kind == "entry"), key=lambda entry: _standing(entry, now))
+    entries = sorted((piece for piece in pieces if piece.kind == "entry"), key=lambda entry: _priority(entry, now))
     total = _Size(pieces, _POINTER_LINES, _POINTER_UNITS)
-    old = [[entry] for entry in entries if _standing(entry, now).rank == _OLD]
+    old = [[entry] for entry in entries if _priority(entry, now).rank == _OLD]
     while total.share > ROOMY and (free := _take_free(old, earlier)):
         _move(free, total)
     if total.share > TIGHT:
@@ -116,24 +116,24 @@ def _take_free(groups: list[list[Piece]], earlier: _Earlier) -> list[Piece]:
     return []
 
 
-class _Standing(NamedTuple):
+class _Priority(NamedTuple):
     """The lowest moves first."""
 
     rank: int
     written: float
 
 
-def _standing(entry: Piece, now: float) -> _Standing:
+def _priority(entry: Piece, now: float) -> _Priority:
     assert entry.memory
     kind = entry.memory.value("type")
     written = entry.memory.mtime
     if kind == "user":
-        return _Standing(_USER, written)
+        return _Priority(_USER, written)
     if kind == "feedback":
-        return _Standing(_FEEDBACK, written)
+        return _Priority(_FEEDBACK, written)
     if written > now - RECENT_DAYS * DAY:
-        return _Standing(_RECENT, written)
-    return _Standing(_OLD, written)
+        return _Priority(_RECENT, written)
+    return _Priority(_OLD, written)
 
 
 def _move(pieces: list[Piece], size: _Size) -> None:

@@ -6,7 +6,7 @@ from memkeeper.lint.findings import Finding
 from memkeeper.lint.rules import RULES
 from memkeeper.lint.runner import every_finding
 from memkeeper.lint.scope import LintScope
-from memkeeper.markdown.records import Link
+from memkeeper.markdown.inline import Link
 from memkeeper.memory.document import Document, is_named_like_index
 from memkeeper.memory.entries import plain
 from memkeeper.memory.listing import entry_span, stands_alone

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from memkeeper.markdown.records import Link
+from memkeeper.markdown.inline import Link
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import link_target
 from memkeeper.memory.plan import Splice, spliced

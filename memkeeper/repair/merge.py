@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memkeeper.core.errors import Refused
 from memkeeper.markdown.frontmatter import body_start
-from memkeeper.markdown.records import Link
+from memkeeper.markdown.inline import Link
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import plain
 from memkeeper.memory.listing import stands_alone
@@ -43,7 +43,7 @@ def _check(snapshot: Snapshot, keep: str, others: list[str]) -> None:
 
 
 def _with_body(survivor: Document, body: str) -> str:
-    given = _with_newline(body.strip("\r\n") + "\n", survivor.newline)
+    given = survivor.with_own_line_ends(body.strip("\r\n") + "\n")
     brings_frontmatter = body_start(given) > 0
     if brings_frontmatter:
         return given
@@ -61,15 +61,11 @@ def _with_text_of(snapshot: Snapshot, survivor: Document, others: list[str]) -> 
         other = snapshot.documents[name]
         moved = text_at(survivor.name, snapshot, other, {})
         parts = [other.value("description"), moved[body_start(moved) :]]
-        new = [_with_newline(part.strip("\r\n"), newline) for part in parts if not _paragraphs(part) <= said]
+        new = [survivor.with_own_line_ends(part.strip("\r\n")) for part in parts if not _paragraphs(part) <= said]
         if new:
             text = (newline * 2).join([text.rstrip("\r\n"), f"## From {plain(other.stem)}", *new]) + newline
             said = said.union(*map(_paragraphs, new))
     return text
-
-
-def _with_newline(text: str, newline: str) -> str:
-    return re.sub(r"\r?\n", newline, text)
 
 
 def _paragraphs(text: str) -> set[str]:

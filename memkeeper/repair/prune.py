@@ -61,10 +61,10 @@ def _one_of_each(found: list[Proposal]) -> list[Proposal]:
     return list(joined.values())
 
 
-def _edit(review: Standing) -> Proposal:
-    evidence = [f"line {lead.line}: {lead.verdict.claim.subject} {explained(lead.verdict)}" for lead in review.leads]
-    evidence += [f"{cited(one.commit)} changed {', '.join(one.files)}" for one in review.reworks[:_REWORKS_SHOWN]]
-    return Proposal("edit", review.file, "", evidence, sorted({lead.line for lead in review.leads}))
+def _edit(standing: Standing) -> Proposal:
+    evidence = [f"line {one.line}: {one.verdict.claim.subject} {explained(one.verdict)}" for one in standing.leads]
+    evidence += [f"{cited(one.commit)} changed {', '.join(one.files)}" for one in standing.reworks[:_REWORKS_SHOWN]]
+    return Proposal("edit", standing.file, "", evidence, sorted({lead.line for lead in standing.leads}))
 
 
 def _merge(scope: LintScope, finding: Finding) -> Proposal:

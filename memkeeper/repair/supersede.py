@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterator
 
 from memkeeper.core.errors import Refused
-from memkeeper.markdown.inline import Span, covers
-from memkeeper.markdown.records import Link
+from memkeeper.markdown.inline import Link, Span, covers
 from memkeeper.memory.document import Document
 from memkeeper.memory.listing import entry_span, list_memories
 from memkeeper.memory.mentions import mentions

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from memkeeper.core.text import count
 from memkeeper.markdown.frontmatter import body_start
-from memkeeper.markdown.records import Link
+from memkeeper.markdown.inline import Link
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import plain
 from memkeeper.memory.listing import entry_span, stands_alone

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from memkeeper.claude.index_load import load_index
+from memkeeper.core import utf8
 
 from support.world import CHECKOUT, write
 
@@ -13,7 +14,7 @@ CASES = json.loads(gzip.decompress((CHECKOUT / "tests/data/index-cut.json.gz").r
 
 @pytest.mark.parametrize("case", CASES, ids=[case["case"] for case in CASES])
 def test_agrees_with_the_client(world, case):
-    load = load_index(case["content"])
+    load = load_index(utf8.lossy(case["content"].encode()))
     assert len(re.findall(r"- L\d+", load.loaded)) == case["entries"]
     assert [mark for mark in ("FMX", "CMX") if mark in load.loaded] == case["marks"]
     if counts := re.search(r"(\d+) of (\d+) lines were cut", case["warning"] or ""):

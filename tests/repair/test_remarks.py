@@ -185,30 +185,41 @@ NEW_NAMES = ["b.ts", "(admin)/b.ts", "[id]/b.ts", "my file.ts", "ü/日本.py", 
 NEW_NAMES += ["b) (renamed to c.ts", "[[wiki]].ts", "archive/old.example.ts"]
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_taking_the_remarks_out_gives_back_the_original_bytes(world, seed):
-    chance = random.Random(seed)
-    renames = {f"src/part{n}.ts": f"lib/{name}" for n, name in enumerate(NEW_NAMES)}
-    world.commit({old: code(f"part{n}_") for n, old in enumerate(renames)}, age_days=70)
-
+def random_text(chance, paths):
     def piece():
-        if chance.random() < 0.3:
-            return chance.choice(FORMS).format(chance.choice(list(renames)))
-        return chance.choice(WORDS)
+        return chance.choice(FORMS).format(chance.choice(paths)) if chance.random() < 0.3 else chance.choice(WORDS)
 
-    originals = {}
-    for number in range(80):
-        body = "".join(piece() + chance.choice(["", " ", " ", " "]) for _ in range(chance.randrange(1, 25)))
-        text = memory_text(f"m{number}", body, description=f"See {chance.choice(list(renames))}")
-        text = chance.choice(["", "\ufeff"]) + text.replace("\n", chance.choice(["\n", "\r\n"]))
-        originals[write(world.remember(f"m{number}"), text, age_days=40)] = text.encode()
-    world.commit(dict.fromkeys(renames) | {new: code(f"part{n}_") for n, new in enumerate(renames.values())})
-    remarks = [remark(world, new).encode() for new in renames.values()]
-    world.run("maintain")
-    added = 0
-    for path, original in originals.items():
-        data, count = re.subn(b"|".join(map(re.escape, remarks)), b"", path.read_bytes())
-        assert data == original
-        added += count
-    assert added > 150
-    assert "Nothing to change" in world.run("fix")
+    body = "".join(piece() + chance.choice(["", " ", " ", " "]) for _ in range(chance.randrange(1, 25)))
+    text = memory_text("m", body, description=f"See {chance.choice(paths)}")
+    return chance.choice(["", "\ufeff"]) + text.replace("\n", chance.choice(["\n", "\r\n"]))
+
+
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 4))])
+def test_taking_the_remarks_out_gives_back_the_original_bytes(world, seed):
+    """In memories and in rules, after a move and after a second one. A revert takes them out by itself."""
+    chance = random.Random(seed)
+    first = [f"src/part{n}.ts" for n in range(len(NEW_NAMES))]
+    contents = [code(f"part{n}_") for n in range(len(NEW_NAMES))]
+    world.commit(zip(first, contents, strict=True), age_days=70)
+    memories = [world.remember(f"m{n}") for n in range(40)]
+    rules = [world.project / f".claude/rules/r{n}.md" for n in range(15)]
+    files = memories + rules
+    originals = {write(path, random_text(chance, first), age_days=40): path.read_bytes() for path in files}
+    world.commit(age_days=40)
+
+    def move_and_repair(old, new):
+        world.commit(dict.fromkeys(old) | dict(zip(new, contents, strict=True)))
+        world.run("maintain")
+        world.run("fix", "--instructions")
+        assert "Nothing to change" in world.run("fix", "--instructions")
+
+    second, third = [f"lib/{name}" for name in NEW_NAMES], [f"app/{name}" for name in NEW_NAMES]
+    for old, new in [(first, second), (second, third)]:
+        move_and_repair(old, new)
+        remarks = b"|".join(re.escape(remark(world, name).encode()) for name in new)
+        stripped = {path: re.subn(remarks, b"", path.read_bytes()) for path in files}
+        assert {path: data for path, (data, _) in stripped.items()} == originals
+        assert sum(stripped[path][1] for path in memories) > len(memories)
+        assert sum(stripped[path][1] for path in rules) > len(rules)
+    move_and_repair(third, first)
+    assert {path: path.read_bytes() for path in files} == originals

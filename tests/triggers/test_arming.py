@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from memkeeper.core import utf8
 from memkeeper.core.text import units
 from memkeeper.triggers.request import SYNTAX
 from memkeeper.triggers.syntax import declaration_in
@@ -103,7 +104,7 @@ def test_a_trigger_that_is_nearly_always_overridden_is_a_finding_until_it_is_men
     ],
 )
 def test_triggers_are_read_however_the_file_was_saved(text):
-    declaration = declaration_in(text)
+    declaration = declaration_in(utf8.lossy(text.encode()))
     assert ([str(trigger) for trigger in declaration.triggers], declaration.mistakes) == (["run: npm"], [])
 
 

@@ -8,8 +8,7 @@ from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.verdicts import Claim
 from memkeeper.core.text import printable
 from memkeeper.markdown.frontmatter import body_start, frontmatter
-from memkeeper.markdown.inline import covers, span_around
-from memkeeper.markdown.records import Link
+from memkeeper.markdown.inline import Link, covers, span_around
 from memkeeper.markdown.remarks import Remark, remark_text
 from memkeeper.memory.document import Document
 from memkeeper.memory.plan import Splice

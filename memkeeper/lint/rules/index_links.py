@@ -10,7 +10,7 @@ from memkeeper.claims.wording import said_of_subject
 from memkeeper.core.paths import is_inside
 from memkeeper.lint.findings import NOTE, Finding, Fix, at
 from memkeeper.lint.scope import LintScope
-from memkeeper.markdown.records import Link
+from memkeeper.markdown.inline import Link
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import link_target
 from memkeeper.memory.snapshot import INDEX, is_retired

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memkeeper.core.paths import config_dir
 from memkeeper.lint.findings import Finding, Fix, at
 from memkeeper.lint.scope import LintScope
-from memkeeper.markdown.records import Link
+from memkeeper.markdown.inline import Link
 from memkeeper.memory.document import Document
 from memkeeper.memory.names import fold
 from memkeeper.memory.snapshot import GRAPH
