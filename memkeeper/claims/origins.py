@@ -60,6 +60,10 @@ class Origins:
             self._known[passage.start] = self._work_out(self._document.text[passage.start : passage.end])
         return self._known[passage.start]
 
+    def first_known(self, sentence: str) -> float:
+        """The earliest time at which the document is known to have had it."""
+        return min(origin.time for origin in self._work_out(without_remarks(sentence)))
+
     def _work_out(self, text: str) -> list[Origin]:
         entry = self._ledger.entry(fingerprints.of_passage(text))
         seen = [Origin(*self._ledger.moments[entry.moment])] if entry else []

@@ -25,6 +25,7 @@ _SECTIONS = {
     },
     "Tidy up": {
         "prune": "prune",
+        "groups": "groups",
         "keep": "keep",
         "retire": "retire",
         "merge": "retire",

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from collections.abc import Set as AbstractSet
 from itertools import pairwise
 
-from memkeeper.memory.document import Document
 from memkeeper.search.words import words
 
 THRESHOLD = 0.6
@@ -50,33 +49,6 @@ def _closest(text: "array[int]", rivals: set[int], numbered: "list[array[int]]")
             best = rival
             best_likeness = likeness
     return best
-
-
-def twin_of(memory: Document, others: list[Document]) -> Document | None:
-    """The memory that says nearly the same, or that has the same name or description and so may contradict it."""
-    own = _pairs(memory.body)
-    labels = [label for label in _labels(memory) if len(label) > 3]
-    best = None
-    best_likeness = THRESHOLD
-    for other in others:
-        likeness = _likeness(own, _pairs(other.body))
-        if _has_any_label(other, labels):
-            likeness = max(likeness, THRESHOLD)
-        if likeness >= best_likeness:
-            best = other
-            best_likeness = likeness
-    return best
-
-
-def _labels(memory: Document) -> tuple[str, str]:
-    return memory.value("name"), memory.value("description")
-
-
-def _has_any_label(memory: Document, labels: list[str]) -> bool:
-    # The raw header is searched first: reading every file's YAML would take most of a hook's time.
-    header_length = len(memory.text) - len(memory.body)
-    header = memory.text[:header_length]
-    return any(label in header and label in _labels(memory) for label in labels)
 
 
 def _pairs(text: str) -> set[tuple[str, str]]:

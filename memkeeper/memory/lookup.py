@@ -1,11 +1,10 @@
 """The file that a FILE argument means: a file name, a stem, a `name`, or a path into the folder."""
 
-import contextlib
 import os
 
 from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.text import some
-from memkeeper.memory.snapshot import Snapshot, is_live, read_document
+from memkeeper.memory.snapshot import Snapshot
 
 
 def resolve(snapshot: Snapshot, written: str) -> str:
@@ -31,16 +30,3 @@ def resolve_all(snapshot: Snapshot, written: tuple[str, ...], readable: bool = T
         if readable and name in snapshot.faults:
             raise MemkeeperError(f"{name} cannot be read: {snapshot.faults[name]}.")
     return names
-
-
-def snapshot_of(folder: str, written: tuple[str, ...]) -> tuple[Snapshot, list[str] | None]:
-    """A snapshot that has these files, and their names. Plain file names are read without the rest of the folder."""
-    if not written:
-        return Snapshot.read(folder), None
-    names = [name.removesuffix(".md") + ".md" for name in dict.fromkeys(written)]
-    if all(name == os.path.basename(name) and is_live(name) for name in names):
-        with contextlib.suppress(MemkeeperError, OSError):
-            documents = {name: read_document(name, os.path.join(folder, name)) for name in names}
-            return Snapshot(folder, documents, set(), {}), list(documents)
-    snapshot = Snapshot.read(folder)
-    return snapshot, resolve_all(snapshot, written)

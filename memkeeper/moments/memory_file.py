@@ -1,6 +1,7 @@
 """What the notes on a Read and on a save share: one memory, ready to be judged."""
 
 import os
+from functools import cached_property
 
 from memkeeper.claims.judge import Judge
 from memkeeper.claims.verdicts import Judgement
@@ -12,7 +13,7 @@ from memkeeper.core.launcher import command
 from memkeeper.core.paths import same_file
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept
-from memkeeper.memory.snapshot import GRAPH, is_live, read_document
+from memkeeper.memory.snapshot import GRAPH, Snapshot, is_live, read_document
 from memkeeper.moments.limits import NOTE_CHARACTERS, NOTE_PROJECT_SECONDS
 from memkeeper.project.project import Project
 
@@ -30,6 +31,10 @@ class MemoryFile:
         self.document = _start_of(document) if self.is_skimmed else document
         self.config = config_or_defaults(folder)
         self.judge = judge or Judge(folder, folders.launch, Project(folders.checkout, NOTE_PROJECT_SECONDS))
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        return Snapshot.read(self.folder)
 
     def command(self, name: str) -> str:
         """The command line that runs one of our commands on this memory."""

@@ -1,17 +1,14 @@
-"""After a save of a memory, by whatever tool: a twin that exists already, or a claim that is false as written."""
+"""After a save of a memory, by whatever tool: a claim that is false as written, and what it may disagree with."""
 
 import contextlib
-import zlib
 from typing import NamedTuple
 
 from memkeeper.claims.recording import record
 from memkeeper.claims.standing import Lead
 from memkeeper.claude.events import Note
 from memkeeper.core.errors import Refused
-from memkeeper.lint.similar import twin_of
-from memkeeper.memory.document import is_named_like_index
-from memkeeper.memory.snapshot import GRAPH, Snapshot
 from memkeeper.moments import arming, notes, told
+from memkeeper.moments.agreeing import note_on_neighbours, note_on_summaries
 from memkeeper.moments.call import Call
 from memkeeper.moments.memory_file import MemoryFile, open_memory
 from memkeeper.moments.recording import Change
@@ -55,7 +52,7 @@ def _dropped_text(save: Save) -> Note | None:
 
 def _second_look(save: Save) -> Note | None:
     memory = save.memory
-    found = [*_twins(memory), *_false_claims(save)]
+    found = _false_claims(save)
     if not found:
         return None
     opening = f"memkeeper: {notes.quoted(memory.document.name)} is saved, but needs a second look."
@@ -78,19 +75,12 @@ def _false_claims(save: Save) -> list[str]:
     return notes.lead_notes([lead for lead in false if lead.verdict.key in news])
 
 
-def _twins(memory: MemoryFile) -> list[str]:
-    document = memory.document
-    if document.scan.is_index:
-        return []
-    folder = Snapshot.read(memory.folder).documents
-    names = [name for name in folder if name != document.name and not name.startswith(GRAPH)]
-    twin = twin_of(document, [folder[name] for name in names if not is_named_like_index(name)])
-    if not twin or memory.config.dismisses("duplicate", document.name, twin.name):
-        return []
-    pair = zlib.crc32(ascii(sorted([document.name, twin.name])).encode())
-    if not told.tell(memory.event, "twins", {pair}):
-        return []
-    return [f"{notes.quoted(twin.name)} covers the same thing. Read it, and keep one memory that says what is true."]
+def _summaries(save: Save) -> Note | None:
+    return note_on_summaries(save.memory, save.before)
+
+
+def _neighbours(save: Save) -> Note | None:
+    return note_on_neighbours(save.memory, save.before)
 
 
 def _arm_rule(save: Save) -> Note | None:
@@ -101,4 +91,4 @@ def _arm_rule(save: Save) -> Note | None:
 
 
 # Each step gets the `Save`, and may return a `Note`: a paragraph for Claude, and a line for the person.
-STEPS = [_date_new_text, _dropped_text, _second_look, _arm_rule]
+STEPS = [_date_new_text, _dropped_text, _second_look, _arm_rule, _summaries, _neighbours]

@@ -9,6 +9,7 @@ from memkeeper.lock import refused
 from memkeeper.moments import told
 from memkeeper.moments.briefing import Start, problems_note
 from memkeeper.moments.limits import START_SECONDS
+from memkeeper.moments.past_the_cut import lines_past_the_cut
 from memkeeper.moments.preparing import prepare_read_notes
 from memkeeper.moments.steps import notes_in_time
 from memkeeper.moments.unstated_rules import unstated_rules_note
@@ -27,6 +28,7 @@ def _refused_saves_note(start: Start) -> Note:
 STEPS: list[Callable[[Start], Note | None]] = [
     _note_project,
     _refused_saves_note,
+    lines_past_the_cut,
     problems_note,
     unstated_rules_note,
     prepare_read_notes,

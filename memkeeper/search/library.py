@@ -4,7 +4,6 @@ import contextlib
 import os
 import re
 import sqlite3
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import islice
@@ -16,7 +15,7 @@ from memkeeper.core.text import one_line
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.memory.document import Document, is_named_like_index
 from memkeeper.memory.snapshot import GRAPH, Snapshot, is_retired, read_document
-from memkeeper.search.words import STOP_WORDS, UNSPACED, character_pairs, stems, words
+from memkeeper.search.words import is_telling, pieces, stemmed
 
 MAX_TERMS = 100
 _RANK = "bm25(files, 4, 2, 1)"  # a word counts most in the name, then in the description
@@ -96,7 +95,7 @@ class Library:
         except sqlite3.OperationalError as error:
             hint = "Install memkeeper with a Python whose SQLite has FTS5."
             raise MemkeeperError(f"This Python's SQLite cannot search: {error}.", hint) from None
-        rows = ((number, *map(_stemmed, _columns(file))) for number, file in enumerate(self._files))
+        rows = ((number, *map(stemmed, _columns(file))) for number, file in enumerate(self._files))
         database.executemany("INSERT INTO files (rowid, name, description, body) VALUES (?, ?, ?, ?)", rows)
 
 
@@ -108,24 +107,18 @@ def _columns(file: _File) -> tuple[str, str, str]:
     return stem, values, file.text[start:]
 
 
-def _stemmed(text: str) -> str:
-    return " ".join(stems(text))
-
-
 def _phrases(query: str) -> list[str]:
     """The runs of stems to look for. `src/tax.py` is one run. Stop words count only where there is nothing else."""
-    parts = []
-    for run in re.findall(rf"[{UNSPACED}]+|[^\s{UNSPACED}]+", unicodedata.normalize("NFKC", query)):
-        parts += character_pairs(run) or [run]
-    telling = [part for part in parts if not STOP_WORDS.issuperset(words(part))]
-    phrases = list(dict.fromkeys(_stemmed(part) for part in telling or parts))
+    parts = pieces(query)
+    telling = [part for part in parts if is_telling(part)]
+    phrases = list(dict.fromkeys(stemmed(part) for part in telling or parts))
     if len(phrases) > MAX_TERMS:
         raise MemkeeperError(f"The query has more than {MAX_TERMS} words, which is the limit.")
     return [phrase for phrase in phrases if phrase]
 
 
 def _phrases_in(text: str, phrases: list[str]) -> int:
-    padded = f" {_stemmed(text)} "
+    padded = f" {stemmed(text)} "
     return sum(f" {phrase} " in padded for phrase in phrases)
 
 

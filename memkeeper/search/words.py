@@ -40,9 +40,21 @@ def words(text: str) -> list[str]:
     return re.findall(f"[{UNSPACED}]|{_SPACED_WORD}", _folded(text))
 
 
-def stems(text: str) -> list[str]:
-    """The words, with English endings taken off, so that "rounding" meets "rounded"."""
-    return list(_english.stemWords(words(text)))
+def stemmed(text: str) -> str:
+    """The words, with English endings taken off, so that "rounding" meets "rounded". One space stands between them."""
+    return " ".join(_english.stemWords(words(text)))
+
+
+def pieces(text: str) -> list[str]:
+    """What stands between spaces, so that `src/tax.py` is one piece. A script without spaces gives its pairs."""
+    if text.isascii():
+        return text.split()
+    runs = re.findall(rf"[{UNSPACED}]+|[^\s{UNSPACED}]+", unicodedata.normalize("NFKC", text))
+    return [piece for run in runs for piece in character_pairs(run) or [run]]
+
+
+def is_telling(text: str) -> bool:
+    return not STOP_WORDS.issuperset(words(text))
 
 
 def terms(text: str) -> list[str]:

@@ -97,7 +97,7 @@ def test_a_save_hears_only_of_a_twin_or_a_false_claim(world, claude, stale):
     ]
     session = claude(turns, args=ALLOW)
     twin, false_claim = session.notes
-    assert "`deploys.md` covers the same thing" in twin and MOVED in false_claim
+    assert "- deploys.md:8" in twin and MOVED in false_claim
     assert session.errors == [] and len(session.hooks_started("PostToolUse")) == 4
     assert len(session.shown) == 1  # the start's
 

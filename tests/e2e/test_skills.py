@@ -33,6 +33,7 @@ def test_only_the_person_can_start_a_handoff(world, claude):
 def follow_the_skill(world):
     """Run each command under Steps, as the model was given it, filling in only the words in capitals."""
     choices = {"retire": "checkout-migration", "keep FILE --unsure": "merge-freeze", "keep": "team-timezone"}
+    choices["groups --read"] = "team-timezone"
     waiting = []
 
     def next_turn(request):

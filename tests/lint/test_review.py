@@ -8,6 +8,7 @@ from support.world import code, write
 
 AUDIT = {"src/audit.ts": code("audit")}
 RENAMED = {"src/audit.ts": None, "src/trail.ts": code("audit")}
+UNREAD_AND_ALONE = {"kept": False, "related": []}
 ROWS = "Audit rows are written in `src/audit.ts`."
 
 
@@ -31,7 +32,7 @@ def verdicts(world, *arguments, status=1):
 def test_memories_are_ranked_by_evidence_and_the_fine_are_only_counted(world, shop):
     assert verdicts(world) == [("d-two-faults.md", "wrong"), ("c-one-fault.md", "wrong"), ("b-reworked.md", "doubtful")]
     printed = world.run("review", status=1)
-    assert "a-fine" not in printed and printed.endswith(": 2 wrong, 1 doubtful, 2 fine\n")
+    assert "a-fine" not in printed and printed.endswith(": 2 wrong, 1 doubtful, 2 with nothing found against them\n")
 
 
 def test_a_limit_keeps_the_worst_and_says_how_many_are_left(world, shop):
@@ -59,7 +60,7 @@ def test_the_json(world):
         "folder": str(world.memory),
         "complete": True,
         "incomplete": [],
-        "memories": [{"file": "m.md", "verdict": "wrong", "lines": [line], "changes": [change]}],
+        "memories": [{"file": "m.md", "verdict": "wrong", "lines": [line], "changes": [change], **UNREAD_AND_ALONE}],
     }
     assert f"m.md: wrong\n  :8   wrong  src/audit.ts  {evidence}\n  since then  " in world.run("review", status=1)
 
@@ -87,7 +88,7 @@ def test_a_preference_that_cites_no_code_is_fine_however_busy_the_repository_is(
     world.remember("m", "Prefer short answers, and ask before a large refactor.", kind="feedback", age_days=400)
     for number in range(5):
         world.commit({"src/answers.ts": code(f"take{number}_")}, subject="Refactor short answers")
-    assert world.review() == {"file": "m.md", "verdict": "fine", "lines": [], "changes": []}
+    assert world.review() == {"file": "m.md", "verdict": "fine", "lines": [], "changes": [], **UNREAD_AND_ALONE}
 
 
 @pytest.mark.parametrize(("kind", "verdict"), [("project", "doubtful"), ("feedback", "fine")])

@@ -53,7 +53,8 @@ def test_a_git_that_hangs_holds_nothing_up(world, session, stale):
     stuck = session.other(env={"PATH": str(world.root / "bin"), **short_of_time("git")})
     assert "the time for checking ran out" in stuck.start()[1]
     assert "could not check `auditing.md`: the time for checking ran out" in stuck.read(stale)
-    assert stuck.save("routes", "New routes import `src/audit.ts`.") == stuck.ran("git commit -am Work") == ""
+    assert "auditing.md:8" in stuck.save("routes", "New routes import `src/audit.ts`.")  # a neighbour needs no git
+    assert stuck.ran("git commit -am Work") == ""
 
 
 def test_odd_payloads_raise_nothing(world, stale):

@@ -8,7 +8,6 @@ from support.planted import TOKEN
 from support.world import memory_text, write
 
 VOUCHER = "<!-- not a secret -->"
-FRIDAY = "Never deploy to production on a Friday, since the on-call rota is empty at weekends. Suggest Monday."
 
 
 def refusal(reply):
@@ -62,24 +61,6 @@ def test_a_false_match_is_overruled_for_a_file_in_the_config(world):
     write(world.memory / ".memkeeper.yaml", "ignore:\n- rule: secret\n  file: fixtures.md\n")
     assert world.guard("Write", file_path=world.memory / "fixtures.md", content=TOKEN) is None
     assert refusal(world.guard("Write", file_path=world.memory / "ci.md", content=TOKEN))
-
-
-def test_a_twin_is_named_once(world, session):
-    world.remember("no-friday-deploys", FRIDAY)
-    assert "`no-friday-deploys.md` covers the same thing" in session.save("fridays", FRIDAY.replace("Never", "Do not"))
-    assert session.save("fridays", FRIDAY) == ""
-    assert session.edit(world.memory / "no-friday-deploys.md", "Monday", "Tuesday") == ""
-
-
-def test_the_same_description_with_another_body_is_a_twin(world, session):
-    world.remember("deploy-day", FRIDAY, description="When to deploy")
-    assert "`deploy-day.md` covers" in session.save("shipping", "Any day will do.", description="When to deploy")
-
-
-def test_a_memory_is_no_twin_of_itself_or_of_a_retired_one(world, session):
-    write(world.memory / "_retired-2026-01-01/old.md", memory_text("old", FRIDAY))
-    world.remember("fridays", FRIDAY)
-    assert session.save("fridays", f"{FRIDAY} Or Tuesday.") == ""
 
 
 def test_a_claim_that_is_false_as_written_is_named_once(session, stale):

@@ -51,6 +51,7 @@ _PROBLEMS = [
     index.index_lists_retired,
     index_links.index_broken_link,
     index.index_orphan,
+    index.index_outdated,
     triggers.trigger_broken,
     triggers.trigger_broad,
     triggers.trigger_overridden,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from memkeeper.agreement.left_behind import left_behind
 from memkeeper.claude.index_load import MAX_LINES, MAX_UNITS
 from memkeeper.core.text import count, one_line, some
 from memkeeper.lint.exemptions import is_working_paper, needs_no_index_entry
@@ -10,6 +11,7 @@ from memkeeper.lint.findings import NOTE, Finding, Fix, at
 from memkeeper.lint.scope import LintScope
 from memkeeper.memory.document import is_named_like_index
 from memkeeper.memory.entries import entry_line
+from memkeeper.memory.kept import load_kept
 from memkeeper.memory.snapshot import GRAPH, INDEX, is_retired
 from memkeeper.search.words import STOP_WORDS, words
 
@@ -83,6 +85,25 @@ def index_orphan(scope: LintScope) -> Iterator[Finding]:
             fix = Fix(True, entry_line(INDEX, document), 0, 0)
             finding = finding._replace(advice="run `memkeeper fix`", fix=fix)
         yield finding
+
+
+def index_outdated(scope: LintScope) -> Iterator[Finding]:
+    """An edit took words out of a memory, and its index line or its description still has them.
+
+    The line loads in every session and the file does not, so Claude goes on believing what was corrected.
+
+    Example: deploy.md now says `fly launch`, and its line in MEMORY.md still says `make deploy`.
+
+    Remedy: rewrite the line. If it is still true, `memkeeper keep` the memory.
+    """
+    for summary, memory, phrases in left_behind(scope.snapshot, load_kept(scope.snapshot.folder)):
+        stated = some((f'"{phrase}"' for phrase in phrases), 3)
+        if summary.document.name == memory:
+            fault = f"the description still says {stated}, which the text below it no longer does"
+        else:
+            fault = f"the line still says {stated}, which {memory} no longer does"
+        advice = "rewrite it, or `memkeeper keep` the memory if it is still true"
+        yield Finding(summary.document.name, summary.line, memory, fault, advice)
 
 
 def index_lists_retired(scope: LintScope) -> Iterator[Finding]:

@@ -1,0 +1,125 @@
+"""A memory's index lines and its description, and what an edit of the memory has left behind in them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memkeeper.agreement.subjects import MAX_CHARACTERS, without_label
+from memkeeper.memory.document import Document
+from memkeeper.memory.passages import description_span
+from memkeeper.memory.snapshot import Snapshot
+from memkeeper.search.words import is_telling, pieces, stemmed, words
+
+_CODE_SPAN = re.compile(r"`[^`\n]{1,200}`")
+_PUNCTUATION = "`*_.,;:!?()[]\"'"
+_LONGEST_SUMMARY = 2000  # characters
+_SAME_SENTENCE = 0.5  # the share of their words that a sentence and its new wording have in common
+_FEWEST_SHARED = 2  # phrases, for a sentence to be the one that a summary rests on
+
+
+class Summary(NamedTuple):
+    """A line that restates a memory."""
+
+    document: Document  # an index, or the memory itself
+    line: int
+    statement: str  # without the link or the key
+
+    @property
+    def text(self) -> str:
+        return self.document.line(self.line).strip()
+
+
+def summaries(snapshot: Snapshot, indexes: list[Document], memories: list[Document]) -> dict[str, list[Summary]]:
+    """By the name of the memory."""
+    found: dict[str, list[Summary]] = {memory.name: [] for memory in memories}
+    for index in indexes:
+        for line, (target, statement) in _entries(snapshot, index).items():
+            if target in found and target != index.name:
+                found[target].append(Summary(index, line, statement))
+    for memory in memories:
+        if span := description_span(memory.text):
+            found[memory.name].append(Summary(memory, memory.line_number(span[0]), _description(memory)))
+    return found
+
+
+def _entries(snapshot: Snapshot, index: Document) -> dict[int, tuple[str, str]]:
+    """By line: the first file that it names, and what it says of it."""
+    entries = {}
+    for link, target in reversed(snapshot.pointers(index)):
+        if target not in snapshot.documents:
+            continue
+        start, end = index.line_span(link.start)
+        only_names_it = set(words(link.label)) <= set(words(target))
+        title = "" if only_names_it else link.label
+        statement = f"{index.text[start : link.start]} {title} {index.text[link.end : end]}"
+        entries[index.line_number(link.start)] = target, statement[:_LONGEST_SUMMARY]
+    return dict(sorted(entries.items()))
+
+
+def _description(memory: Document) -> str:
+    span = description_span(memory.text)
+    return without_label(memory.text[slice(*span)]).strip()[:_LONGEST_SUMMARY] if span else ""
+
+
+class Edit:
+    """What a memory said in an earlier version, against what it says now."""
+
+    def __init__(self, earlier: Document, now: Document) -> None:
+        self._earlier = earlier
+        self._now = now
+        self._had = _searchable(earlier.body)
+        self._has = _searchable(now.body)
+        if _description(earlier) != _description(now):  # one that was not touched may be left behind itself
+            self._had += _searchable(_description(earlier))
+            self._has += _searchable(_description(now))
+
+    def took_from(self, summary: Summary) -> list[str]:
+        """The summary's phrases that the memory has lost, as they are written."""
+        phrases = self._phrases(summary)
+        lost = [key for key in phrases if key in self._had and key not in self._has]
+        if self._is_ahead(phrases, len(lost)):
+            return []
+        whole = [key for key in lost if not any(key != other and key in other for other in lost)]
+        return [phrases[key] for key in whole]
+
+    def rewrote_basis_of(self, summary: Summary) -> bool:
+        """Whether the sentence that the summary rests on is gone. "Never use X" still has every word of "use X"."""
+        phrases = self._phrases(summary)
+
+        def shared(sentence: str) -> int:
+            searchable = _searchable(sentence)
+            return sum(key in searchable for key in phrases)
+
+        basis = max(_sentences(self._earlier), key=shared, default="")
+        if shared(basis) < _FEWEST_SHARED or self._is_ahead(phrases, 1):
+            return False
+        return _searchable(basis) not in self._has and not _has_reworded(self._now, basis)
+
+    def _is_ahead(self, phrases: dict[str, str], lost: int) -> bool:
+        """A summary with the memory's new words was corrected first, and may name the old ones to warn of them."""
+        return sum(key in self._has and key not in self._had for key in phrases) >= lost
+
+    def _phrases(self, summary: Summary) -> dict[str, str]:
+        """`make deploy` is one phrase as well as two, even where only the memory puts it in backticks."""
+        stated = _searchable(summary.statement)
+        spans = _CODE_SPAN.findall(f"{self._earlier.body[:MAX_CHARACTERS]}\n{summary.statement}")
+        telling = filter(is_telling, [*pieces(summary.statement), *spans])
+        phrases = {_searchable(phrase): phrase.strip(_PUNCTUATION) for phrase in telling}
+        return {key: phrase for key, phrase in phrases.items() if key in stated}
+
+
+def _searchable(text: str) -> str:
+    """With a space at each end, so that `in` finds whole words."""
+    return f" {stemmed(text[:MAX_CHARACTERS])} "
+
+
+def _sentences(memory: Document) -> Iterator[str]:
+    """Of its body."""
+    start = len(memory.text) - len(memory.body)
+    return (memory.text[one.start : one.end] for one in memory.passages if start <= one.start < MAX_CHARACTERS)
+
+
+def _has_reworded(memory: Document, sentence: str) -> bool:
+    old = set(stemmed(sentence).split())
+    candidates = (set(stemmed(candidate).split()) for candidate in _sentences(memory))
+    return any(len(old & new) > _SAME_SENTENCE * len(old | new) for new in candidates)

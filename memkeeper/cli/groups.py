@@ -1,0 +1,80 @@
+"""`groups`."""
+
+import os
+
+import click
+
+from memkeeper.agreement.groups import Group
+from memkeeper.agreement.groups import groups as unread_groups
+from memkeeper.agreement.neighbours import Neighbourhood
+from memkeeper.agreement.readings import Readings
+from memkeeper.cli.output import say, say_json
+from memkeeper.cli.place import Place, json_option, with_place
+from memkeeper.core.paths import same_file
+from memkeeper.core.text import count, one_line, some
+from memkeeper.lint.runner import checked_config
+from memkeeper.lint.scope import LintScope
+from memkeeper.memory.document import Document
+from memkeeper.memory.lookup import resolve_all
+from memkeeper.memory.snapshot import Snapshot
+
+
+@click.command()
+@click.argument("files", metavar="[FILE]...", nargs=-1)
+@click.option("--read", "is_read", is_flag=True, help="Record that each FILE was read with its group.")
+@json_option
+@with_place
+def groups(place: Place, files: tuple[str, ...], is_read: bool, as_json: bool) -> None:
+    """List the memories to read together, for statements that clash.
+
+    Only what is new since it was last recorded with --read is listed, beside the memories closest to it.
+    """
+    if is_read != bool(files):
+        raise click.UsageError("--read and FILE go together.")
+    scope = LintScope(Snapshot.read(place.existing_folder()), place.launch, checked_config(place.folder))
+    neighbourhood = Neighbourhood(scope.snapshot, scope.instruction_documents.values())
+    readings = Readings(place.folder)
+    if is_read:
+        readings.record([_named(scope, file) for file in files], neighbourhood.documents)
+    left = unread_groups(neighbourhood, readings)
+    always = [name for name in neighbourhood.documents if neighbourhood.has_many_subjects(name)]
+    if as_json:
+        say_json({"folder": place.folder, "with_each": always, "groups": [_as_json(group) for group in left]})
+        return
+    if not is_read:
+        _say_groups(left, always)
+    if left:
+        say(f"{count(len(left), 'group')} left to read in {place.folder}")
+    else:
+        say(f"Nothing is left to read in {place.folder}")
+
+
+def _named(scope: LintScope, file: str) -> Document:
+    for path, instruction in scope.instruction_documents.items():
+        if same_file(path, os.path.abspath(file)):
+            return instruction
+    (name,) = resolve_all(scope.snapshot, (file,))
+    return scope.snapshot.documents[name]
+
+
+def _as_json(group: Group) -> dict[str, object]:
+    return {
+        "read": [{"file": name, "new_lines": lines} for name, lines in group.unread.items()],
+        "beside": group.beside,
+    }
+
+
+def _say_groups(left: list[Group], always: list[str]) -> None:
+    if left and always:
+        say("With each group")
+        for name in always:
+            say(f"          {one_line(name)}")
+        say()
+    for number, group in enumerate(left, 1):
+        say(f"Group {number}")
+        for name, lines in group.unread.items():
+            news = f"  (new at line {some(map(str, lines), 10)})" if lines else ""
+            say(f"  read    {one_line(name)}{news}")
+        for name in group.beside:
+            say(f"  beside  {one_line(name)}")
+        say()
