@@ -74,6 +74,12 @@ def _record_and_check(call: Call) -> Note:
     return Note.joined([note for note in (unread, note_on_credentials(changes)) if note])
 
 
+def _judge_losses(call: Call) -> None:
+    if os.path.exists(history_path(call.folders.memory, LOSSES)):
+        with history(call.folders.memory) as store:
+            losses.end_turn(store)
+
+
 def _notices(call: Call) -> Note | None:
     """Of lost memories, and of a scheduled run that failed. Each is given once."""
     if UNATTENDED in os.environ:  # a scheduled session must not use up a notice meant for the person
@@ -126,4 +132,4 @@ def _record_origins(folder: str, launch: str) -> bool:
 
 
 _AT_THE_START = [_remember_project, _record, _notices]
-_AT_THE_END = [_tell_holder, _let_go, _record_and_check]
+_AT_THE_END = [_tell_holder, _let_go, _record_and_check, _judge_losses]

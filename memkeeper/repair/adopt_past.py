@@ -29,7 +29,7 @@ def adopt_history(folder: str, source: str, renames: dict[str, str], dry_run: bo
 
 def adopt_handoffs(root: str, source: str, given: str, dry_run: bool) -> list[str]:
     """Only after a move: a project that is still at the old path keeps its handoffs."""
-    remembered = state.read_record(state.folder_state(source, "project.json")).get("root")
+    remembered = state.read_or_empty(state.folder_state(source, "project.json")).get("root")
     old_root = remembered or os.path.abspath(os.path.expanduser(given))
     if os.path.exists(old_root):
         return []

@@ -3,10 +3,10 @@
 import json
 import shlex
 import shutil
+import time
 
 import pytest
 
-from memkeeper.history import losses
 from memkeeper.history.apply import up_to_date
 
 from support.world import DAY, contents, memory_text, write
@@ -40,13 +40,11 @@ class Session:
             pass
 
     def end_turn(self):
-        with up_to_date(str(self.world.memory)) as store:
-            losses.end_turn(store)
+        assert self.world.hook("checkpoint", "Stop") is None
 
     def next_start(self):
         self.end_turn()
-        with up_to_date(str(self.world.memory)) as store:
-            return " ".join(losses.take_notices(store))
+        return (self.world.hook("checkpoint") or {}).get("systemMessage", "")
 
 
 @pytest.fixture
@@ -113,7 +111,7 @@ def test_status_shows_a_memory_that_vanished_until_it_is_back(world, session, mo
     session.next_start()
     world.run("restore", "rule0")
     assert vanished(world) == ["rule1.md"]
-    in_a_month = losses.time.time() + 31 * DAY
+    in_a_month = time.time() + 31 * DAY
     monkeypatch.setattr("time.time", lambda: in_a_month)
     assert vanished(world) == []
 
