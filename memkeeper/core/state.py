@@ -1,6 +1,5 @@
 """memkeeper's own files: private to the user, and never inside a memory folder."""
 
-import contextlib
 import json
 import os
 import time
@@ -9,8 +8,9 @@ from memkeeper.core.budget import allowed
 from memkeeper.core.errors import MemkeeperError, Refused
 from memkeeper.core.paths import config_dir, lineage
 
-TYPE_CHECKING = False  # the hooks cannot afford to import typing
+TYPE_CHECKING = False  # the hooks cannot afford to import typing or contextlib
 if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
     from typing import Any
 
 FORMAT = 1
@@ -88,21 +88,32 @@ def _former_paths(given: str, real: str) -> list[str]:
 
 def _move(former: str, home: str) -> None:
     """Only renames, and none over what is there, so two hooks can do this at once."""
-    with contextlib.suppress(OSError):
-        if not os.path.isdir(home):
-            os.rename(former, home)
-            return
-    with contextlib.suppress(OSError):
-        for name in set(os.listdir(former)) - set(os.listdir(home)):
-            os.rename(os.path.join(former, name), os.path.join(home, name))
+    if not os.path.isdir(home) and _renamed(former, home):
+        return
+    try:
+        missing = set(os.listdir(former)) - set(os.listdir(home))
+    except OSError:
+        return
+    for name in missing:
+        _renamed(os.path.join(former, name), os.path.join(home, name))
+
+
+def _renamed(source: str, target: str) -> bool:
+    try:
+        os.rename(source, target)
+    except OSError:
+        return False
+    return True
 
 
 def _note_link(given: str, real: str) -> None:
-    with contextlib.suppress(OSError):
+    try:
         if given == real:
             remove(_link_record(given))
         else:
             write_record(_link_record(given), {"real": real})
+    except OSError:  # the link is then followed again next time
+        return
 
 
 # Reading and writing them
@@ -181,7 +192,7 @@ def write_record(path: str, record: "dict[str, Any]") -> None:
     write_atomically(path, encode_record(record))
 
 
-def mutex(folder: str, name: str, timeout: float = 10) -> contextlib.AbstractContextManager[object]:
+def mutex(folder: str, name: str, timeout: float = 10) -> "AbstractContextManager[object]":
     """Take a mutex that the system frees when its holder dies. Its file is never deleted."""
     import filelock  # slow to import, and most hooks take no mutex
 
