@@ -1,6 +1,5 @@
 """Where and when each running session started, so that a person can tell which one is meant."""
 
-import contextlib
 import os
 import time
 
@@ -26,11 +25,13 @@ def note_start(event: Event) -> None:
 
 
 def note_end(event: Event) -> None:
-    with contextlib.suppress(OSError):  # another session may be tidying up too
+    try:
         state.remove(_record_path(event.session))
         for entry in os.scandir(state.state_path("whereabouts")):
             if entry.stat().st_mtime < time.time() - _KEEP_SECONDS:
                 os.unlink(entry.path)
+    except OSError:  # another session may be tidying up too
+        return
 
 
 def whereabouts(session: str) -> str:

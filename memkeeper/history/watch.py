@@ -1,15 +1,22 @@
 """Tell cheaply whether a folder has changed. This runs around every call that can write, so it imports little."""
 
+import marshal
 import os
 
-from memkeeper.core import state
+from memkeeper.core import cache, state
 from memkeeper.core.paths import is_inside
+
+TYPE_CHECKING = False  # a fast path cannot afford to import typing
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 Signatures = dict[str, list[int]]
 SEEN = "seen.json"
 PENDING = "pending.json"
 LOSSES = "losses.json"
 _DATED = "origins.mark"
+_RECORDED = "recorded"
+_WITHOUT_REFERENCES = 2  # the version of marshal in which equal values give equal bytes
 
 
 def history_path(folder: str, *names: str) -> str:
@@ -18,17 +25,31 @@ def history_path(folder: str, *names: str) -> str:
 
 def signatures(folder: str, prefix: str = "", follow_links: bool = True) -> Signatures:
     """By file name. The ctime shows an edit that keeps size and mtime. A folder we may not read gets "name/"."""
-    found: Signatures = {}
+    path = os.path.join(folder, prefix)
     try:
-        entries = [entry for entry in os.scandir(os.path.join(folder, prefix)) if entry.name[0] != "."]
+        if os.scandir not in os.supports_fd:
+            return _signatures_of(os.scandir(path), folder, prefix, follow_links)
+        opened = os.open(path, os.O_RDONLY)  # so that the system does not walk the whole path again for each file
+        try:
+            return _signatures_of(os.scandir(opened), folder, prefix, follow_links)
+        finally:
+            os.close(opened)
     except FileNotFoundError:
         return {}
     except OSError:
         return {prefix: []}
+
+
+def _signatures_of(entries: "Iterable[os.DirEntry[str]]", folder: str, prefix: str, follow_links: bool) -> Signatures:
+    found: Signatures = {}
     for entry in entries:
+        if entry.name[0] == ".":
+            continue
         name = prefix + entry.name
         try:
-            if entry.is_dir(follow_symlinks=False):
+            if entry.is_file(follow_symlinks=False):
+                found[name] = _signature(entry.stat())
+            elif entry.is_dir(follow_symlinks=False):
                 found |= signatures(folder, f"{name}/", follow_links)
             elif follow_links and entry.is_symlink():
                 found |= _through_link(folder, name)
@@ -65,7 +86,16 @@ def last_seen(folder: str) -> Signatures | None:
 
 def is_recorded(folder: str, found: Signatures) -> bool:
     """Whether the history has the folder as these signatures show it."""
-    return found == last_seen(folder) and not os.path.exists(history_path(folder, PENDING))
+    if os.path.exists(history_path(folder, PENDING)):
+        return False
+    # In a large folder, comparing these bytes takes a quarter of the time that reading the record does.
+    as_bytes = {last_look(folder): marshal.dumps(found, _WITHOUT_REFERENCES)}
+    if cache.load(folder, _RECORDED) == as_bytes:
+        return True
+    if found != last_seen(folder):
+        return False
+    cache.save(folder, _RECORDED, as_bytes)
+    return True
 
 
 def last_look(folder: str) -> int:

@@ -34,7 +34,7 @@ def test_an_ordinary_turn_stays_on_the_fast_paths(world, sound, after, tool, too
         modules, _ = imported_by(world, hook, event, tool_name=tool, tool_input=tool_input)
         assert "memkeeper.moments.call" in modules
         libraries = {module for module in modules if not module.startswith("memkeeper")}
-        assert libraries <= {"gc", "contextlib", "unicodedata"}
+        assert libraries <= {"gc"}
         assert "memkeeper.moments.steps" not in modules
 
 
