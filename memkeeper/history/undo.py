@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memkeeper.core.errors import Refused
 from memkeeper.core.text import count
 from memkeeper.history.cuts import names_listed
-from memkeeper.history.locations import planned_changes
+from memkeeper.history.locations import entry_of, planned_changes
 from memkeeper.history.records import Record
 from memkeeper.history.store import Store
 from memkeeper.memory.plan import Change, Content, Plan, same_bytes
@@ -76,6 +76,9 @@ def _unpaired_names(store: Store, record: Record) -> set[tuple[str, bool]]:
 
 
 def plan_undo(plan: Plan, store: Store, record: Record) -> None:
+    for file in record.files:
+        if file.after and not store.has(file.after):  # the file itself may still be that version
+            store.keep(plan.content(entry_of(store.folder, file.name)))
     for name, change in planned_changes(store, record).items():
         current = plan.content(name)
         if same_bytes(current, change.after):

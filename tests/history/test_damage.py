@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from memkeeper.history import checkpoint
 from memkeeper.history.records import blob_of
 from memkeeper.history.store import Store
 from memkeeper.history.watch import history_path
@@ -91,7 +92,9 @@ def test_one_missing_version_does_not_keep_the_others_of_its_change_away(world):
     assert (world.memory / "stock.md").exists()
 
 
-def test_a_damaged_copy_of_a_file_in_use_is_mended_before_the_file_is_replaced(world):
+def test_a_damaged_copy_of_a_file_in_use_is_mended_before_the_file_is_replaced(world, monkeypatch):
+    monkeypatch.setattr(checkpoint, "_CLOCK_TICK_NS", 0)  # or the file would be read again for being new
+    world.run("log")
     write(in_history(world, "blobs", blob_of(b"Text.")), "Tixt.")
     world.run("undo", 2)
     world.run("undo", 4)
