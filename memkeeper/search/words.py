@@ -5,8 +5,9 @@ Hooks use this, so the patterns for text outside ASCII, which are slow to compil
 
 import re
 import unicodedata
+from functools import cache
 
-from Stemmer import Stemmer  # type: ignore[import-not-found]
+import snowballstemmer
 
 # Scripts that put no space around a word: Thai, Lao, kana, Han and Hangul.
 UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003134f"
@@ -30,7 +31,7 @@ phase plan remove removed src step support task test tests update updated use us
 """
 STOP_WORDS = frozenset(_STOP_LIST.split())
 
-_english = Stemmer("english")
+_stem = cache(snowballstemmer.stemmer("english").stemWord)  # slow on a Python that has no PyStemmer
 
 
 def words(text: str) -> list[str]:
@@ -42,7 +43,7 @@ def words(text: str) -> list[str]:
 
 def stemmed(text: str) -> str:
     """The words, with English endings taken off, so that "rounding" meets "rounded". One space stands between them."""
-    return " ".join(_english.stemWords(words(text)))
+    return " ".join(map(_stem, words(text)))
 
 
 def pieces(text: str) -> list[str]:
@@ -64,7 +65,7 @@ def terms(text: str) -> list[str]:
     """
     spaced = words(re.sub(_CAMEL_HUMP, " ", text))
     telling = [word for word in spaced if len(word) >= _SHORTEST_TERM and word not in STOP_WORDS and not word.isdigit()]
-    return [*_english.stemWords(telling), *character_pairs(text)]
+    return [*map(_stem, telling), *character_pairs(text)]
 
 
 def character_pairs(text: str) -> list[str]:
