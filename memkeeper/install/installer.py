@@ -53,7 +53,7 @@ def _memory_folders(scope: str, launch: str) -> list[str]:
 def install(scope: str, launch: str, dry_run: bool, outside_sandbox: bool = False) -> Iterator[str]:
     path = scope_file(scope, launch)
     wanted = wanted_hooks(scope, _memory_folders(scope, launch))
-    settings_file.read(path)  # refuse before anything is changed
+    settings_file.with_ours(settings_file.read(path), wanted)  # refuse before anything is changed
     if not dry_run:
         launchers.write_launchers()
         _try_hooks(wanted, path)

@@ -18,16 +18,14 @@ KEPT_BACKUPS = 20
 
 
 def read(path: str) -> str:
-    """The file's text, or nothing if there is no such file. A file that we could not edit safely is refused."""
+    """The file's text, or nothing if there is no such file. One that is no JSON object is refused."""
     try:
         text = utf8.read(path)
-        hooks = parse(text).get("hooks", {})
+        parse(text)
     except FileNotFoundError:
         return ""
     except (ValueError, RecursionError) as error:
         raise MemkeeperError(f"{path} is not valid: {_cause(error)}. Claude Code ignores it too.", _LEFT) from None
-    if not isinstance(hooks, dict) or not all(isinstance(groups, list) for groups in hooks.values()):
-        raise MemkeeperError(f'In {path}, "hooks" is not an object with a list for each event.', _LEFT)
     return text
 
 
@@ -85,6 +83,9 @@ def without_ours(text: str) -> str:
 def with_ours(text: str, wanted: dict[str, list[Json]]) -> str:
     if our_hooks(parse(text)) == wanted:
         return text
+    hooks = parse(text).get("hooks", {})
+    if not isinstance(hooks, dict) or not all(isinstance(hooks.get(event, []), list) for event in wanted):
+        raise MemkeeperError('In the settings, "hooks" is not an object with a list for each event.', _LEFT)
     if "{" not in text:
         text = "{}\n"
     text = without_ours(text)

@@ -31,6 +31,7 @@ MISTAKES = [
     {"hooks": {"PermissionRequest": [{"hooks": [{**HANDLER, "timeout": "5"}]}]}},
 ]
 TOLERATED = [
+    {"hooks": {"$comment": "Ask before you change these."}},
     {"attribution": False, "enableAllProjectMcpServers": None, "hooks": {"PreToolUse": None}},
     {"cleanupPeriodDays": 30.0, "env": {"PORT": 8080}, "unheardOf": 1, "allowManagedHooksOnly": True},
     {"hooks": {"PostToolUse": [{"hooks": [{**HANDLER, "timeout": "5"}]}], "Stop": {"hooks": [HANDLER]}}},

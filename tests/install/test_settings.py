@@ -38,6 +38,14 @@ def test_merging_twice_and_removing_gives_back_every_byte(original):
     assert "\n" not in merged.replace("\r\n", "") or "\r" not in original
 
 
+def test_a_key_under_hooks_that_is_no_event_is_left_alone(world):
+    original = '{"hooks": {"$comment": "Ask before you change these."}}'
+    write(world.settings, original)
+    assert "fault" not in world.run("install")
+    world.run("uninstall")
+    assert world.settings.read_text() == original
+
+
 def test_settings_saved_by_notepad_keep_their_byte_order_mark(world):
     original = STYLES["windows"].encode("utf-8-sig")
     world.settings.write_bytes(original)
@@ -88,7 +96,6 @@ def test_a_symlink_and_its_mode_stay_and_a_backup_is_taken(world):
         (b'{"a": 1,\n}', "a trailing comma at line"),
         (b"{/* mine */}", "a comment at line 1"),
         (b"[]", "not a JSON object"),
-        (b'{"hooks": []}', '"hooks" is not an object'),
         ("{}".encode("utf-16"), "not UTF-8"),
     ],
 )
@@ -97,6 +104,13 @@ def test_what_cannot_be_read_is_refused_and_left(world, content, cause):
     for command in ("install", "uninstall"):
         assert cause in world.run(command, status=2)
     assert world.settings.read_bytes() == content
+
+
+@pytest.mark.parametrize("content", ['{"hooks": []}', '{"hooks": {"Stop": {}}}'])
+def test_hooks_that_cannot_be_added_to_are_refused_before_anything_is_changed(world, content):
+    write(world.settings, content)
+    assert '"hooks" is not an object' in world.run("install", status=2)
+    assert world.settings.read_text() == content and not (world.config / "memkeeper/bin").exists()
 
 
 def test_uninstalling_one_scope_leaves_the_others_working(world):
