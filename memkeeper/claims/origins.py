@@ -9,6 +9,7 @@ from typing import NamedTuple
 from memkeeper.claims import fingerprints
 from memkeeper.claims.ledger import Ledger
 from memkeeper.claims.verdicts import Claim
+from memkeeper.core import utf8
 from memkeeper.core.paths import is_inside
 from memkeeper.core.text import DAY
 from memkeeper.markdown.frontmatter import body_start
@@ -102,7 +103,7 @@ class Origins:
         touches = project.log.touches(os.path.relpath(file, project.root).replace(os.sep, "/"))
         stored = [touch for touch in reversed(touches) if touch.after not in ("", ON_DISK)][:_MAX_VERSIONS]
         versions = project.objects.read_many([touch.after for touch in stored])
-        texts = [" ".join(without_remarks((data or b"").decode(errors="replace")).split()) for data in versions]
+        texts = [" ".join(without_remarks(utf8.lossy(data or b"")).split()) for data in versions]
         return [(touch.commit, text) for touch, text in zip(stored, texts, strict=True)]
 
     def is_recorded_in_log(self, claim: Claim) -> bool:

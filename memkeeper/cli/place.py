@@ -12,6 +12,7 @@ from memkeeper.claude.folders import checkout_root, memory_dir, project_root
 from memkeeper.cli.output import say
 from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.launcher import launch_dir
+from memkeeper.history.apply import complete_interrupted
 from memkeeper.history.watch import PENDING, history_path
 from memkeeper.lock.record import current_caller
 from memkeeper.lock.transitions import was_interrupted
@@ -85,8 +86,6 @@ def _finish_interrupted_command(folder: str) -> None:
         return
     if not os.path.exists(history_path(folder, PENDING)) and not was_interrupted(folder):
         return
-    from memkeeper.history.apply import complete_interrupted
-
     record = complete_interrupted(folder, current_caller())
     if record:
         say(f"Completed an interrupted command: {record.summary} (change {record.id}).", aside=True)

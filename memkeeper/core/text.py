@@ -26,6 +26,11 @@ def units(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
+def first_units(text: str, limit: int) -> str:
+    """As much of its start as fits in that many of the client's units, without half an emoji at the end."""
+    return text.encode("utf-16-le")[: 2 * max(0, limit)].decode("utf-16-le", "ignore")
+
+
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

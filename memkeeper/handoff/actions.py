@@ -4,6 +4,7 @@ import contextlib
 import os
 from typing import NamedTuple
 
+from memkeeper.core import utf8
 from memkeeper.core.errors import Refused
 from memkeeper.handoff.copies import DONE, OPEN, TAKEN, Copies, Copy, changing
 from memkeeper.handoff.greeting import Handoff, choose, present, read_copy, title
@@ -40,7 +41,7 @@ def listing(root: str) -> list[Listed]:
 def _listed(copy: Copy, is_own: bool) -> Listed:
     return Listed(
         number=copy.number,
-        title=title(copy.read().decode(errors="replace")),
+        title=title(utf8.lossy(copy.read())),
         status=copy.status,
         written=copy.written,
         checkout=copy.checkout,

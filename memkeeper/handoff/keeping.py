@@ -11,7 +11,7 @@ import time
 from typing import Any, NamedTuple
 
 from memkeeper.claude.events import Event
-from memkeeper.core import state
+from memkeeper.core import state, utf8
 from memkeeper.core.paths import is_inside
 from memkeeper.handoff.copies import DONE, OPEN, REPLACED, Copies, Copy, changing
 from memkeeper.handoff.outline import filled_in_lines
@@ -171,4 +171,4 @@ def _checksum(content: bytes) -> str:
 
 
 def _lines(content: bytes) -> set[str]:
-    return set(filled_in_lines(content[:_COMPARED_BYTES].decode(errors="replace")))
+    return set(filled_in_lines(utf8.lossy(content[:_COMPARED_BYTES])))

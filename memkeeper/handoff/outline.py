@@ -36,7 +36,7 @@ def outline(root: str) -> str:
 
 def filled_in_lines(text: str) -> list[str]:
     """The lines that are not part of the outline."""
-    lines = [line.strip() for line in text.removeprefix("\ufeff").split("\n")]
+    lines = [line.strip() for line in text.split("\n")]
     return [line for line in lines if line not in ("", _TITLE, *_SECTIONS) and not _STATE_LINE.fullmatch(line)]
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from memkeeper.core.text import units
+from memkeeper.core.text import first_units, units
 from memkeeper.markdown.inline import covers, markup
 
 _HEADING = re.compile(r"(?m)^(?:(#{1,6}) +.*|\*\*[^*\n]{1,40}\*\*:?|[A-Z][A-Za-z ,]{1,30}:)[ \t]*$")
@@ -76,8 +76,7 @@ def _start_of(section: str, room: int) -> str:
         return section
     if room < _TOO_LITTLE_ROOM:
         return ""
-    encoded = section[:room].encode("utf-16-le")
-    start = encoded[: 2 * (room - len(_CUT))].decode("utf-16-le", "ignore")
+    start = first_units(section[:room], room - len(_CUT))
     whole_lines = start.rpartition("\n")[0]
     if len(whole_lines) > len(start) / 2:
         return whole_lines + _CUT

@@ -3,7 +3,7 @@
 import os
 import re
 
-from memkeeper.core.text import one_line, printable, some, units
+from memkeeper.core.text import first_units, one_line, printable, some, units
 from memkeeper.memory.document import Document
 from memkeeper.triggers.rules import document_at
 
@@ -32,13 +32,8 @@ def _quoted(path: str, room: int) -> str:
     quote = "\n".join(f"> {line}" for line in words.splitlines() if line.strip())
     room -= units(opening)
     if units(quote) > room:
-        quote = f"{_cut(quote, room)}… (the rest is in the file)"
+        quote = f"{first_units(quote, room)}… (the rest is in the file)"
     return f"{opening}\n{quote}"
-
-
-def _cut(text: str, room: int) -> str:
-    """By the client's measure, in which an emoji counts twice."""
-    return text.encode("utf-16-le")[: 2 * max(0, room)].decode("utf-16-le", "ignore")
 
 
 def first_paragraph(document: Document, limit: int) -> str:

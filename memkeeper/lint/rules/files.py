@@ -102,7 +102,7 @@ def frontmatter_missing(scope: LintScope) -> Iterator[Finding]:
 
 
 def _has_hidden_frontmatter(memory: Document) -> bool:
-    return memory.scan.values is None and memory.text.lstrip("\ufeff \t\r\n").startswith("---")
+    return memory.scan.values is None and memory.text.lstrip().startswith("---")
 
 
 def _why_missing(memory: Document, absent: list[str]) -> tuple[str, str]:
