@@ -73,7 +73,7 @@ def _how_it_left(item: restoring.Restorable) -> str:
 @dry_run_option
 @with_place
 def adopt(place: Place, old_folder: str, dry_run: bool) -> None:
-    """Copy in the memory of a project's old path, or of another machine.
+    """Copy in memory from a project's old path or another machine.
 
     OLD_FOLDER is that memory folder, or the path that the project had. Run it again to take later edits.
     """
