@@ -13,6 +13,15 @@ from run import DEV, PYTHON, ROOT
 
 # Windows has no pty, and this is all that the command asks of one.
 AS_AT_A_TERMINAL = "import sys; from memkeeper.cli import main; sys.stdout.isatty = lambda: True; main()"
+RULE = r"""---
+name: no-force-push
+description: Never force-push
+metadata:
+  type: feedback
+  triggers:
+    - run: '\bgit\b.*\bpush\b.*\s(--force|-f)\b'
+---
+Never force-push: add a commit instead. Others build on these branches."""
 
 
 def generated():
@@ -52,7 +61,14 @@ def samples():
         programs = write(world.root / "bin" / PROGRAM, "").parent
         world.environment |= {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}", "TZ": "UTC", "NO_COLOR": "1"}
         note = world.after_tool("read", "Read", file_path=world.memory / "retries.md")
-        return {"finding": finding_at_a_terminal(world), "read": note}
+        return {"finding": finding_at_a_terminal(world), "read": note, **rule_samples(world)}
+
+
+def rule_samples(world):
+    path = world.memory / "no-force-push.md"
+    path.write_text(RULE + "\n", encoding="utf-8")
+    refusal = world.guard("Bash", command="git push -f origin main")["hookSpecificOutput"]["permissionDecisionReason"]
+    return {"rule": RULE, "refusal": refusal.replace(str(path), f"~/.claude/projects/-src-shop/memory/{path.name}")}
 
 
 def finding_at_a_terminal(world):

@@ -110,6 +110,15 @@ def test_the_client_finds_it_valid(plugin):
         assert report.endswith("Validation passed\n")
 
 
+def test_a_saved_rule_holds(world, plugin):
+    write(world.memory / "house.md", "---\ntriggers: [run: touch, prompt: stamp]\n---\nLeave no stamp files.\n")
+    plugin.install()
+    plugin.build()
+    session = plugin.session([bash("touch done")], prompt="Stamp it", args=["--allowedTools", "Bash"])
+    assert "Leave no stamp files." in session.seen(0)
+    assert "Leave no stamp files." in session.errors[0] and not (world.project / "done").exists()
+
+
 def test_from_install_to_uninstall(world, plugin):
     world.commit({"src/audit.ts": "export function logAudit() {}\n"}, age_days=3)
     memory = world.remember("auditing", "Call `logAudit()` from `src/audit.ts`.", age_days=2)
