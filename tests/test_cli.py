@@ -77,7 +77,7 @@ def test_help_is_grouped_by_task_with_the_everyday_commands_first(world):
     text = world.run("--help")
     _, _, sections = text.partition("\nEvery day:\n")
     everyday, *others = (re.findall(r"(?m)^  (\w+)  ", section) for section in sections.split("\n\n"))
-    assert everyday == ["status", "lint", "review", "fix", "search", "undo"]
+    assert everyday == ["status", "lint", "review", "fix", "triggers", "search", "undo"]
     assert ["log", "diff", "restore", "adopt"] in others
     summaries = re.findall(r"(?m)^  \w+  +(.*)", sections)
     assert [summary for summary in summaries if not re.search(r"\w\.$", summary)] == [] and len(summaries) > 25
