@@ -7,8 +7,10 @@ import pytest
 
 from memkeeper.handoff import copies
 from memkeeper.history import retention
+from memkeeper.history.records import FileChange
 from memkeeper.history.store import Store
 from memkeeper.install import settings_file
+from memkeeper.memory.plan import Content
 
 from support.world import DAY, write
 
@@ -63,6 +65,13 @@ def test_a_large_file_that_keeps_changing_pushes_out_no_memorys_past(world, monk
     assert "no longer kept" in world.run("restore", "dump.txt", "--change", 3, status=2)
     world.run("restore", "tax", "--change", 1)
     assert (world.memory / "tax.md").read_text() == "Round half up."
+
+
+def test_the_versions_of_an_interrupted_change_are_kept(store):
+    planned = store.keep(Content(b"Not in place yet.", 0o644, 0))
+    store.begin(store.record(6)._replace(id=7, files=[FileChange("new.md", None, planned)]))
+    retention.expire(store)
+    assert store.has(planned)
 
 
 def test_the_latest_change_can_be_undone_however_large(world, monkeypatch):
