@@ -82,7 +82,7 @@ def _stop(event: Event, folders: SessionFolders, stops: list[Firing], questions:
         tally.add(folders.memory, firing.name, firing.trigger, tally.STOPPED)
     names = list(dict.fromkeys(firing.name for firing in stops))
     cause = "a saved rule" if len(names) == 1 else count(len(names), "saved rule")
-    for_claude = f"memkeeper stopped this call before it ran, because of {cause}.\n\n{rules}\n\n{_HOW_TO_GO_ON}"
+    for_claude = f"memkeeper: this call was stopped before it ran, because of {cause}.\n\n{rules}\n\n{_HOW_TO_GO_ON}"
     return denial(for_claude, f"memkeeper: this {event.tool} call was stopped by {cause}: {some(names, 3)}")
 
 
