@@ -47,7 +47,7 @@ def generated():
 
 def samples():
     """What memkeeper says of the demo, by the name that the README gives each sample."""
-    from memkeeper.core.launcher import PROGRAM
+    from memkeeper.core.command_line import PROGRAM
     from memkeeper.install.demo import build_demo
 
     from support.world import World, write

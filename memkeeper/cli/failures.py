@@ -4,8 +4,8 @@ import errno
 
 from memkeeper.claude import sandbox
 from memkeeper.claude.settings import settings_path
+from memkeeper.core.command_line import launch_dir
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.launcher import launch_dir
 
 # Linux's sandbox mounts a folder read-only, and that of macOS denies the operation.
 _WRITE_DENIED = (errno.EROFS, errno.EPERM, errno.EACCES)

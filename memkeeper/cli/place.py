@@ -10,8 +10,8 @@ import click
 from memkeeper.claude import settings
 from memkeeper.claude.folders import checkout_root, memory_dir, project_root
 from memkeeper.cli.output import say
+from memkeeper.core.command_line import launch_dir
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.launcher import launch_dir
 from memkeeper.history.apply import complete_interrupted
 from memkeeper.history.watch import PENDING, history_path
 from memkeeper.lock.record import current_caller

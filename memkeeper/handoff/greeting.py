@@ -8,8 +8,8 @@ from typing import NamedTuple
 from memkeeper.claude.deadline import OutOfTime, within
 from memkeeper.claude.events import OUTPUT_CAP, Event, Note, Reply, reply_with
 from memkeeper.core import credentials
+from memkeeper.core.command_line import command
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.launcher import command
 from memkeeper.core.paths import is_inside
 from memkeeper.core.text import DAY, count, duration, one_line, printable, units
 from memkeeper.handoff.copies import Copies, Copy

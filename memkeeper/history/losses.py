@@ -9,7 +9,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from memkeeper.core import state
-from memkeeper.core.launcher import command
+from memkeeper.core.command_line import command
 from memkeeper.core.text import DAY, count, one_line, some
 from memkeeper.history import cuts
 from memkeeper.history.past import removals, renames, vanished

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterable
 
-from memkeeper.core.launcher import python_command
+from memkeeper.core.command_line import python_command
 from memkeeper.install.wiring import HOOKS, Hook, Json, as_settings, rows_for
 
 # The same on every machine and in every scope, so it can be committed, and the client runs it only once.

@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator
 
 from memkeeper.core import cmd_script, state
-from memkeeper.core.launcher import PROGRAM, python_command
+from memkeeper.core.command_line import PROGRAM, python_command
 
 _GONE = "memkeeper: its Python is gone. To repair it, run python3 install.py in a memkeeper checkout."
 _BATCH_ENDING = b"-m memkeeper %*\r\n"

@@ -6,7 +6,7 @@ import shlex
 
 from memkeeper.claude.folders import session_settings
 from memkeeper.core import state
-from memkeeper.core.launcher import PROGRAM, python_command
+from memkeeper.core.command_line import PROGRAM, python_command
 from memkeeper.core.paths import config_dir
 from memkeeper.install import environment, launchers
 from memkeeper.install.wiring import Json

@@ -13,8 +13,8 @@ from typing import BinaryIO
 
 from memkeeper.claude.events import Event, Note, Reply, reply_with
 from memkeeper.core import state
+from memkeeper.core.command_line import share_with_session
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.launcher import share_with_session
 from memkeeper.install import environment, plugin
 from memkeeper.moments import running
 

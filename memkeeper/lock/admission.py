@@ -4,7 +4,7 @@ import contextlib
 import time
 
 from memkeeper.claude.events import Event, Reply, denial
-from memkeeper.core.launcher import command
+from memkeeper.core.command_line import command
 from memkeeper.core.text import one_line
 from memkeeper.lock import transitions, turns
 from memkeeper.lock.record import Lock, current_caller, live_lock

@@ -4,7 +4,7 @@ import time
 
 from memkeeper.claude.events import Note
 from memkeeper.core import cache, state
-from memkeeper.core.launcher import command
+from memkeeper.core.command_line import command
 from memkeeper.core.text import one_line, some
 from memkeeper.lock import TRESPASS, has_news_for_holder
 from memkeeper.lock.record import Lock, current_caller, live_lock

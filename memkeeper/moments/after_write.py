@@ -5,7 +5,7 @@ import time
 
 from memkeeper.claude.events import FILE_TOOLS, Note
 from memkeeper.claude.session_folders import name_in
-from memkeeper.core.launcher import command
+from memkeeper.core.command_line import command
 from memkeeper.core.text import count
 from memkeeper.handoff import keeping
 from memkeeper.handoff import watch as handoffs

@@ -9,9 +9,9 @@ from memkeeper.claude.events import Event, Note
 from memkeeper.claude.index_load import load_index
 from memkeeper.claude.session_folders import SessionFolders
 from memkeeper.core import cache
+from memkeeper.core.command_line import command
 from memkeeper.core.config import Config
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.launcher import command
 from memkeeper.core.state import UNATTENDED
 from memkeeper.core.text import one_line, some
 from memkeeper.lint.findings import Finding

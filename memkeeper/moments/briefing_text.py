@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from memkeeper.core.launcher import command
+from memkeeper.core.command_line import command
 from memkeeper.core.text import count, one_line, some
 from memkeeper.lint.findings import Finding
 

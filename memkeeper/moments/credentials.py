@@ -5,8 +5,8 @@ from collections import Counter
 
 from memkeeper.claude.events import Event, Note, Reply, denial
 from memkeeper.core import credentials
+from memkeeper.core.command_line import command
 from memkeeper.core.config import config_or_defaults
-from memkeeper.core.launcher import command
 from memkeeper.core.paths import is_inside
 from memkeeper.core.text import one_line, some
 from memkeeper.moments.limits import read_text

@@ -4,7 +4,7 @@ import contextlib
 import traceback
 
 from memkeeper.claude.events import Event, Note
-from memkeeper.core.launcher import command
+from memkeeper.core.command_line import command
 from memkeeper.core.state import state_path, write_atomically
 from memkeeper.core.text import one_line, printable
 

@@ -7,9 +7,9 @@ from memkeeper.claims.judge import Judge
 from memkeeper.claims.verdicts import Judgement
 from memkeeper.claude.events import Event
 from memkeeper.claude.session_folders import SessionFolders
+from memkeeper.core.command_line import command
 from memkeeper.core.config import config_or_defaults
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.launcher import command
 from memkeeper.core.paths import same_file
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept

@@ -8,9 +8,9 @@ from memkeeper.claims.standing import FINE, Standing, standing_of, worst_first
 from memkeeper.claims.verdicts import Verdict
 from memkeeper.claude.events import Event
 from memkeeper.claude.folders import checkout_root
+from memkeeper.core.command_line import command
 from memkeeper.core.config import config_or_defaults
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.launcher import command
 from memkeeper.core.text import count, one_line
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import is_live, read_document

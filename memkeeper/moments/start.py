@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from memkeeper.claude.events import Event, Note, Reply, reply_with
 from memkeeper.claude.folders import memory_is_on, project_root
-from memkeeper.core.launcher import command, share_with_session
+from memkeeper.core.command_line import command, share_with_session
 from memkeeper.lock import refused
 from memkeeper.moments import told
 from memkeeper.moments.briefing import Start, problems_note

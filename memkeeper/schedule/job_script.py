@@ -4,7 +4,7 @@ import os
 import shlex
 
 from memkeeper.core import cmd_script, state
-from memkeeper.core.launcher import python_command
+from memkeeper.core.command_line import python_command
 from memkeeper.schedule.jobs import File
 
 _LOG = "scheduled-run.log"

@@ -10,9 +10,9 @@ from typing import Any
 
 from memkeeper.claude.projects import recorded_launch_dirs
 from memkeeper.core import state, utf8
+from memkeeper.core.command_line import command
 from memkeeper.core.diffs import unified_diff
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.launcher import command
 from memkeeper.core.text import some
 from memkeeper.project.access import guarded_by_macos
 from memkeeper.schedule import schedulers
