@@ -9,14 +9,12 @@ import pytest
 
 from memkeeper.lock import naming
 
-from support.commands import Scene, table
+from support.commands import NAMES_THE_FOLDER, Scene, table
 
 WRITES = [line for line, may_run in table("writes.txt") if may_run]
 HARMLESS = [line for line, may_run in table("harmless.txt") if may_run]
 NOT_RUN = [line for line, may_run in table("writes.txt") if not may_run]
 TAKES_THE_HISTORY_TOO = ["rm -rf ~/.claude", "rm -r ~/.claude/*"]
-# By its path, through the project's link to it, or by a wildcard that matches it.
-NAMES_THE_FOLDER = r"\bM\b|\blink\b|projects/\*/\*$"
 with_gnu_tools = pytest.mark.skipif(sys.platform != "linux", reason="the commands are written for GNU's tools")
 
 

@@ -16,6 +16,9 @@ from memkeeper.moments.before_call import before_call
 
 from support.world import CHECKOUT, contents, write
 
+# By its path, through the project's link to it, or by a wildcard that matches it.
+NAMES_THE_FOLDER = r"\bM\b|\blink\b|projects/\*/\*$"
+
 
 def table(name):
     """Each command in a file of tests/data/commands, and whether it may be run."""
@@ -35,11 +38,12 @@ class Scene:
         self.environment = {"HOME": str(home), "CLAUDE_CONFIG_DIR": str(home / ".claude"), "TMPDIR": str(self.outside)}
         for name in ("MEMORY.md", "a.md", "b.md", "a b.md", "sub/d.md"):
             write(self.memory / name, "a rule\na reason\n", age_days=3)
-        self.reply = None
         (self.memory / "empty").mkdir()
         write(self.memory.parent / "s.jsonl", "{}", age_days=60)
         write(self.project / "a.md", "the project's\n")
         (self.project / "link").symlink_to(self.memory)
+        write(self.outside / "tidy.sh", f"echo tidied >> {self.memory}/a.md\n")
+        write(self.outside / "list.txt", f"{self.memory}/b.md\n")
         with tarfile.open(write(self.outside / "x.tar", ""), "w") as archive:
             archive.add(write(self.outside / "x.md", "p\n"), "x.md")
 
@@ -69,7 +73,7 @@ class Scene:
         subprocess.run(command, cwd=self.project, env=environment, input=b"", capture_output=True, timeout=30)
         if contents(self.memory, times=True) == before:
             return "harmless"
-        self.reply = after_call(self.event("PostToolUse", line))
+        after_call(self.event("PostToolUse", line))
         return "restorable" if texts | self._texts() <= self._recorded_texts() else "lost"
 
     def _texts(self):
@@ -78,7 +82,8 @@ class Scene:
 
     def _recorded_texts(self):
         store = Store(str(self.memory))
-        versions = list(store.manifest().files.items())
+        manifest = store.manifest()
+        versions = list(manifest.files.items()) if manifest else []
         for record in store.newest_first():
             versions += [(file.name, version) for file in record.files for version in file.versions]
         return {(name, store.content(version).data) for name, version in versions}
