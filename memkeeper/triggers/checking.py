@@ -9,7 +9,7 @@ from memkeeper.project.project import Project
 from memkeeper.triggers.actions import run_actions
 from memkeeper.triggers.recent_commits import RecentCommits
 from memkeeper.triggers.syntax import Declaration
-from memkeeper.triggers.trigger import KINDS, ONCE, Matcher, Trigger
+from memkeeper.triggers.trigger import KINDS, Matcher, Trigger
 
 _SECONDS = 1  # for one trigger on every file of the project
 
@@ -35,7 +35,7 @@ class Trial:
                     yield f"{named(trigger)} fires on any text at all"
                 elif stopped := self._commits_stopped_by(trigger):
                     share = f"{stopped} of the last {len(self._recent_commits or ())} commits"
-                    yield f"{named(trigger)} would have stopped {share}. Narrow it, or add `then: once`"
+                    yield f"{named(trigger)} would have stopped {share}. Narrow it to the breach itself"
             except TimeoutError:  # it is reported if it does so on a call
                 continue
 
@@ -53,8 +53,7 @@ class Trial:
         return bool(self._files) and not any(map(matcher.covers, self._files))
 
     def _commits_stopped_by(self, trigger: Trigger) -> int:
-        """A reminder comes once in a context, however many edits match."""
-        if trigger.kind != "edit" or trigger.then == ONCE or not self._project:
+        if trigger.kind != "edit" or not self._project:
             return 0
         try:
             return self._recent_commits.stopped_by(trigger) if self._recent_commits else 0

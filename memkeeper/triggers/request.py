@@ -1,17 +1,27 @@
 """What Claude is asked when it saves a rule with no triggers. It holds the whole syntax, so no skill is needed."""
 
-SYNTAX = r"""  triggers:
-    - run: '\bgit\b.*\bpush\b.*\s(--force|-f)\b'  # regex, searched in each shell command by itself, without quoted messages
+_SAMPLE = r"""  triggers:
+    - run: '\bgit\b.*\bpush\b.*\s(--force|-f)\b'  # regex, searched in each shell command, but not in quoted messages
       unless: '--force-with-lease'  # optional, with any kind
       example: 'git push -f origin main'  # must fire; a `counterexample` must not
-    - edit: ['src/**/*.ts', '!*.test.ts']  # Write or Edit of these files; globs as in .gitignore
-      adds: 'console\.log\('  # regex, in all the new lines; `removes` is for old ones; with neither, any edit
+    - edit: ['src/**/*.ts', '!*.test.ts']  # a Write or Edit of these files; globs as in .gitignore
+      adds: 'console\.log\('  # regex, searched in the new lines; `removes`, in those that go; with neither, any edit
+      example: 'console.log(total)'
     - tool: 'Bash|mcp__github__.*'  # regex for a tool's whole name
-      input: 'Co-Authored-By'  # searched in all its arguments: messages, pipes, heredocs and paths too
+      input: 'Co-Authored-By'  # searched in its arguments, raw and as JSON: messages, pipes and heredocs too
       then: ask
-    - prompt: 'deploy|release'  # shows you the rule with such a prompt
-`then`: `stop` (the default) refuses a matching call and quotes the rule; `once` does so only for a session's first, for "before X, do Y" and for what no pattern can tell; `ask` puts the call to the person.
-Cover each way that you might break the rule: other spellings, flags and tools, every file that it is about, and a shell command in place of an edit. Match the breach and not the whole topic, so that a call which obeys goes through. Add a `prompt` where a kind of request calls for the rule. Keep regexes in single quotes. If the rule has no such moment, write `triggers: []`."""  # noqa: E501
+    - prompt: 'deploy|release'  # shows you the rule with such a prompt, and stops nothing
+"""
+_ADVICE = (
+    "`then`: `stop` (the default) refuses a matching call and quotes the rule; `ask` puts the call to the person; "
+    '`once` refuses only the first in a session, and is only for a rule that says "before X, do Y".\n'
+    "Every stop costs a turn, so a call that obeys the rule must go through. Match the breach itself, never just its "
+    "topic or its files, and put the sign of obeying in `unless`. Cover each form of the breach: other spellings, "
+    "flags, files and tools. Try a `counterexample` that nearly breaks the rule. Where a call's text cannot show the "
+    "breach, use `prompt`, with the words that a person would really type, or else write `triggers: []`. "
+    "Keep regexes in single quotes."
+)
+SYNTAX = _SAMPLE + _ADVICE
 
 
 def request_for(quoted_name: str) -> str:

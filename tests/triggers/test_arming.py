@@ -76,7 +76,7 @@ def test_a_fault_is_told_at_the_save_and_by_lint(world, rules, triggers, rule, c
 def test_a_trigger_that_would_have_stopped_most_commits_is_too_broad(world, rules):
     for number in range(6):
         world.commit({f"src/{number}.ts": "import x\n" + "debugger\n" * (number < 3)})
-    rules.arm("- {edit: 'src/**', adds: debugger}\n- {edit: 'src/**', then: once}\n- {edit: 'src/**', adds: import}")
+    rules.arm("- {edit: 'src/**', adds: debugger}\n- {edit: 'src/**', adds: import}")
     (finding,) = world.findings(rule="trigger-broad")
     assert "adds: import` would have stopped 6 of the last 6 commits" in finding["message"]
 

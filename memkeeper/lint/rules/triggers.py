@@ -53,7 +53,7 @@ def trigger_broad(scope: LintScope) -> Iterator[Finding]:
 
     Example: `edit: 'src/**'` with no `adds`.
 
-    Remedy: match the breach itself, with `adds` or `unless`. For a reminder, add `then: once`.
+    Remedy: match the breach itself, with `adds` or `unless`. If no text shows it, use a `prompt` trigger.
     """
     trial = Trial(scope.project)
     for rule, declaration in _declared(scope):
