@@ -5,6 +5,7 @@ import os
 
 # The client replaces a reply of more than 10,000 UTF-16 units with its first 2,000.
 OUTPUT_CAP = 10_000
+_CUT = "\nmemkeeper had more to say than fits here. `memkeeper lint` lists every problem."
 
 SHELLS = ("Bash", "PowerShell")
 FILE_TOOLS = ("Write", "Edit", "MultiEdit", "NotebookEdit")
@@ -94,8 +95,17 @@ def reply_with(event: Event, notes: list[Note]) -> Reply | None:
     if note.for_person:
         reply["systemMessage"] = note.for_person
     if note.for_claude and event.name not in ("Stop", "SessionEnd"):  # there it would force another turn
-        reply["hookSpecificOutput"] = {"hookEventName": event.name, "additionalContext": note.for_claude}
+        reply["hookSpecificOutput"] = {"hookEventName": event.name, "additionalContext": _capped(note.for_claude)}
     return reply or None
+
+
+def _capped(text: str) -> str:
+    """Several notes together may pass the cap. Losing their last lines is better than losing all but the first."""
+    units = text.encode("utf-16-le", "replace")
+    if len(units) <= 2 * OUTPUT_CAP:
+        return text
+    start = units[: 2 * (OUTPUT_CAP - len(_CUT))].decode("utf-16-le", "ignore")
+    return start.rsplit("\n", 1)[0] + _CUT
 
 
 def denial(for_claude: str, for_person: str) -> Reply:

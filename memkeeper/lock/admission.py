@@ -11,7 +11,10 @@ from memkeeper.lock.record import Lock, current_caller, live_lock
 
 SMALL_SAVE = 3  # files in one turn: a memory or two, and the index
 _LEASE_REASON = "it is reworking several memories at once"
-_SHELL_RULE = " Until then, a shell command that names the folder or runs inside it has to be a plain read."
+_SHELL_RULE = (
+    " Until then, a shell command that names the folder or runs inside it has to be a plain read:"
+    " cat, ls, grep and their like, with no redirect to a file."
+)
 _SMALL_SAVES_PASS = f" A save of up to {SMALL_SAVE} files in a turn, with Write or Edit, still passes."
 
 

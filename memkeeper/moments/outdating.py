@@ -2,9 +2,7 @@
 
 import os
 import posixpath
-import re
 import time
-from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from memkeeper.claude.events import Note
@@ -19,8 +17,7 @@ from memkeeper.project.source import words
 
 _MAX_SUSPECTS = 200
 _SLACK_SECONDS = 2  # some file systems round their times
-_UNNAMED_FILES = ("xargs", "-delete", "-exec", "$(", "`")  # with these, a command may remove anything
-_EXPANSION = r"\$\{[^{}]*\}|\$[\w@*]+|\{[^{}]*\}"
+_UNNAMED_FILES = ("*", "?", "{", "$", "`", "xargs", "-delete", "-exec")  # with these, a command may remove anything
 
 
 class _ProjectChange(NamedTuple):
@@ -61,27 +58,15 @@ def _has_deleted(change: _ProjectChange, path: str) -> bool:
     nearest = next(filter(os.path.isdir, folders))
     if os.path.getmtime(nearest) < change.began - _SLACK_SECONDS:
         return False
-    return not change.has_removed or _may_have_removed(change.call.event.command, path)
+    return not change.has_removed or _may_have_removed(change.call, path)
 
 
-def _may_have_removed(command: str, path: str) -> bool:
-    if any(mark in command for mark in _UNNAMED_FILES):
+def _may_have_removed(call: Call, path: str) -> bool:
+    """A command that spells out its files removes no others."""
+    if any(mark in call.event.command for mark in _UNNAMED_FILES):
         return True
-    if any(fnmatchcase(name, pattern) for pattern in _patterns(command) for name in path.split("/")):
-        return True
-    unescaped = command.replace("\\ ", " ")
-    names = "|".join(re.escape(name) for name in path.split("/") if name in unescaped)
-    return bool(names and re.search(rf"(?:{names})[/\\]?(?![\w./\\-])", unescaped))  # at the end of a path
-
-
-def _patterns(command: str) -> list[str]:
-    """For each word that the shell expands, its last part that says anything: `dist/*` removes only from dist."""
-    found = []
-    for word in re.findall(r"[^\s\"';|&]+", re.sub(_EXPANSION, "*", command)):
-        if "*" in word or "?" in word:
-            telling = [part for part in re.split(r"[/\\]", word) if part.strip("*.")]
-            found.append(telling[-1] if telling else "*")
-    return found
+    arguments = [word.replace("\\", "/").rstrip("/") for command in call.commands for word in command.words]
+    return any(posixpath.basename(argument) in path.split("/") for argument in arguments)
 
 
 def _suspects(folder: str, root: str, recent: Recent) -> list[str]:

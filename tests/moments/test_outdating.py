@@ -198,8 +198,9 @@ def test_without_git_or_before_the_first_commit_it_is_silent(world, session):
 
 
 @pytest.mark.parametrize("command", ["rm -f *.log", 'rm -rf "$TMPDIR/build"', "rm -r dist/*"])
-def test_a_pattern_that_misses_the_file_did_not_remove_it(world, session, sound, command):
+def test_a_file_that_was_gone_before_the_call_was_not_removed_by_it(world, session, sound, command):
     world.change({"src/audit.ts": None})
+    os.utime(world.project / "src", (time.time() - 60,) * 2)
     assert session.ran(command) == ""
 
 

@@ -87,3 +87,15 @@ def test_an_index_too_large_to_check_whole_makes_no_orphans(world, session):
     world.remember("last")
     told, _ = session.start()
     assert "index-orphan" not in told and "5,001 of 200 lines" in told
+
+
+def test_notes_that_pass_the_clients_cap_together_lose_only_their_last_lines(world, session):
+    paths = [f"src/{'😀' * 20}{'long-name-' * 8}/file{number}.ts" for number in range(10)]
+    world.commit({"src/kept.ts": "", **{path: path for path in paths}}, age_days=70)
+    world.commit(dict.fromkeys(paths), age_days=10, subject="Remove the files " * 5)
+    session.begin("./save.sh")
+    for name in "abcde":
+        world.remember(name, "\n".join(f"- Use `{path}` for {name}." for path in paths), listed=False)
+    told = session.ran("./save.sh")
+    assert 9000 < len(told.encode("utf-16-le")) // 2 <= 10_000
+    assert "`a.md` is saved, but" in told and told.endswith("lists every problem.")
