@@ -28,9 +28,6 @@ with scratch_world() as world:
         small, large = medians(world, {size: call(build(size)) for size in (SIZE, 10 * SIZE)}, 3).values()
         print(f"{label:<18}{small:6.3f} s, and {large:6.3f} s at 10 times the size: {large / small:.1f} x")
 
-    endless = "for a in " + "x " * 400 + "; do for b in " + "x " * 400 + "; do " + "echo $a; " * 100 + "done; done"
-    print(f"guard, on 16 million steps of a loop: {medians(world, {'': call(endless)}, 1)['']:.1f} s")
-
     write(world.project / "HANDOFF.md", "".join(f"See `src/file{number}.py` and more.\n" for number in range(220_000)))
     start = installed_hook(world, "handoff"), payload(world, "SessionStart", source="clear")
     print(f"handoff hook, on a 7 MB handoff: {medians(world, {'': start}, 1)['']:.1f} s")
