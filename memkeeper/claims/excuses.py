@@ -6,11 +6,9 @@ import re
 from memkeeper.claims import tense
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, Claim, Verdict
-from memkeeper.core.text import DAY
 
 _ALWAYS_ABOUT_NOW = ("open_work", "branch")  # an old "not yet" misleads whatever stands around it
-_NAMES = ("symbol", "place")
-_SAME_WORK = 2 * DAY
+_NAMES = ("symbol", "place", "constant")
 _MAX_MENTIONS = 50
 
 
@@ -27,8 +25,11 @@ def with_excuse(verdict: Verdict, inquiry: Inquiry) -> Verdict | None:
     if claim.kind in _ALWAYS_ABOUT_NOW:
         is_record = claim.kind == "branch" and tense.is_record(context)
         return verdict._replace(excuse="record" if is_record else "")
-    if tense.denies(context) or _names_successor(verdict, context):
+    if tense.says_gone(context) or _names_successor(verdict, context):
         return None
+    if tense.denies(context):  # "not X" is true of a file that is gone, and may be meant of the one that it became
+        is_renamed = verdict.held_at_origin and verdict.evidence.change == "renamed"
+        return verdict._replace(excuse="denied") if is_renamed else None
     if not verdict.held_at_origin and tense.hints_gone(context):
         return None
     return verdict._replace(excuse=_excuse(verdict, context, inquiry))
@@ -47,20 +48,18 @@ def _excuse(verdict: Verdict, context: tense.Context, inquiry: Inquiry) -> str:
         return "said-elsewhere"
     if verdict.state == BROKEN and _is_only_on_this_branch(verdict, inquiry):
         return "unlanded"
-    if verdict.claim.kind in _NAMES and _was_written_with_the_change(verdict, inquiry):
-        return "same-work"
+    if verdict.claim.kind in _NAMES and _was_written_after_the_change(verdict, inquiry):
+        return "written-later"
     if verdict.state == BROKEN and _is_part_of_a_story(verdict, context, inquiry):
         return "account"
     return ""
 
 
-def _was_written_with_the_change(verdict: Verdict, inquiry: Inquiry) -> bool:
-    """Whoever has just taken a name out knows that it is gone, in whatever words or language they mention it."""
-    commit = verdict.evidence.commit
-    if verdict.held_at_origin or not commit:
+def _was_written_after_the_change(verdict: Verdict, inquiry: Inquiry) -> bool:
+    """The writer had the code at hand, and may mean a name of the past, of a plan or of something else."""
+    if verdict.held_at_origin or not verdict.evidence.commit:
         return False
-    origins = inquiry.origins.of(verdict.claim)
-    return all(origin.commit and abs(origin.time - commit.time) < _SAME_WORK for origin in origins[-1:])
+    return bool(inquiry.origins.of(verdict.claim)[-1].commit)
 
 
 def _is_part_of_a_story(verdict: Verdict, context: tense.Context, inquiry: Inquiry) -> bool:

@@ -17,6 +17,7 @@ from memkeeper.core.paths import is_inside
 from memkeeper.memory.bygone import is_account, is_bygone
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept
+from memkeeper.project import source
 from memkeeper.project.commit import Commit
 from memkeeper.project.project import Project
 
@@ -137,6 +138,7 @@ class Inquiry:
         """Whether one of the project's files is in the memory folder, where that is committed."""
         return is_inside(os.path.join(self.project.root, path), self.setting.folder)
 
-    def is_only_about_memory(self, commit: Commit) -> bool:
-        touches = self.project.log.touches_of(commit)
-        return bool(touches) and all(self.is_memory(touch.path) for touch in touches)
+    def changes_code(self, commit: Commit) -> bool:
+        """A commit to notes or task lists speaks of work, and does none."""
+        paths = (touch.path for touch in self.project.log.touches_of(commit))
+        return any(source.is_code(path) and not self.is_memory(path) for path in paths)

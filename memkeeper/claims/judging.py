@@ -6,7 +6,7 @@ from memkeeper.claims.kinds import KINDS, path
 from memkeeper.claims.page import Page
 from memkeeper.claims.paths.remarked import with_remark
 from memkeeper.claims.rework import judge_rework
-from memkeeper.claims.verdicts import HOLDS, NOTHING_AGAINST, Claim, Judgement, Verdict, unchecked
+from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, NOTHING_AGAINST, Claim, Judgement, Verdict, unchecked
 from memkeeper.memory.document import Document
 from memkeeper.project.gaps import Gap, NoAnswer
 
@@ -26,6 +26,7 @@ def judge_claims(claims: list[Claim], inquiry: Inquiry) -> Judgement:
     if not inquiry.is_about_project:
         claims = [claim for claim in claims if claim.kind == "path"]
     verdicts = _without_fragments([verdict for claim in claims for verdict in _judge_one(claim, inquiry)])
+    verdicts = _without_echoes(verdicts)
     holding = [verdict for verdict in verdicts if verdict.state == HOLDS]
     excused = (with_excuse(verdict, inquiry) for verdict in verdicts if verdict.state != HOLDS)
     against = [verdict for verdict in excused if verdict]
@@ -93,3 +94,13 @@ def _without_fragments(verdicts: list[Verdict]) -> list[Verdict]:
             kept.append(verdict)
             covered_to = verdict.claim.end
     return kept
+
+
+def _without_echoes(verdicts: list[Verdict]) -> list[Verdict]:
+    """A quotation adds nothing where a name or a value in it has evidence of its own."""
+    spoken_for = [one.claim.start for one in verdicts if one.claim.kind != "quote" and one.state in (BROKEN, DOUBTFUL)]
+    return [
+        verdict
+        for verdict in verdicts
+        if verdict.claim.kind != "quote" or not any(verdict.claim.start <= at < verdict.claim.end for at in spoken_for)
+    ]

@@ -116,6 +116,12 @@ class Origins:
         """Whether the claim is proven to have been written before that change."""
         return any(self._precedes(origin, touch) for origin in self.of(claim))
 
+    def may_be_in_hand(self, claim: Claim, touch: Touch) -> bool:
+        """Whether that change may have been on disk already, not yet committed, when the claim was written."""
+        if self.is_recorded_in_log(claim):
+            return not self.precede(claim, touch)
+        return all(touch.commit.time < origin.time + MARGIN for origin in self.of(claim))
+
     def is_news(self, claim: Claim, touch: Touch) -> bool:
         """Whether the change came after the claim was written, and after the memory was last re-checked."""
         return self.precede(claim, touch) and self._is_since_kept(claim, touch.commit)

@@ -7,7 +7,6 @@ from memkeeper.claims.verdicts import DOUBTFUL, UNKNOWN, Claim, Evidence, Judgem
 from memkeeper.project import source
 from memkeeper.project.commit import Commit
 from memkeeper.project.log import Touch
-from memkeeper.search.words import terms
 
 # Shares of a file's lines that make a change a reworking.
 _LOST = 0.1
@@ -43,37 +42,15 @@ def judge_rework(holding: list[Verdict], inquiry: Inquiry) -> Judgement:
     # The commits that changed most of these files tell most.
     telling = sorted(orders, key=lambda commit: (-len(touches_by_commit[commit]), -orders[commit]))[:_MAX_COMMITS]
     newest_first = sorted(telling, key=lambda commit: -orders[commit])
-    reworks = tuple(_rework(touches_by_commit[commit], cited, names, inquiry) for commit in newest_first)
+    reworks = tuple(Rework(commit, [touch.path for touch in touches_by_commit[commit]]) for commit in newest_first)
     if inquiry.is_bygone:  # it tells of its day, whatever has become of the code
         return Judgement(tuple(notes))
     verdicts = (*notes, *_open_work_since(holding, reworks, inquiry))
     return Judgement(verdicts, reworks, reworked / len(cited))
 
 
-def _rework(touches: list[Touch], cited: dict[str, Claim], names: set[bytes], inquiry: Inquiry) -> Rework:
-    """`touches` are one commit's."""
-    is_telling = any(_touches_what_is_said(touch, cited[touch.path], names, inquiry) for touch in touches)
-    return Rework(touches[0].commit, [touch.path for touch in touches], is_telling)
-
-
-def _touches_what_is_said(touch: Touch, claim: Claim, names: set[bytes], inquiry: Inquiry) -> bool:
-    """Whether it changed a line with one of the document's names, or took a word of the sentence out of the file."""
-    before, after = inquiry.setting.lines_of(touch.before), inquiry.setting.lines_of(touch.after)
-    lost = _words_of(before - after)
-    if not names.isdisjoint(lost):
-        return True
-    context = inquiry.context(claim)
-    said = set(terms(f"{context.before} {context.after}")) - set(terms(touch.path))
-    said_and_lost = said & _terms_of(lost)
-    return bool(said_and_lost) and not said_and_lost <= _terms_of(_words_of(after))
-
-
 def _words_of(lines: set[bytes]) -> set[bytes]:
     return set(source.words(b" ".join(lines)))
-
-
-def _terms_of(words: set[bytes]) -> set[str]:
-    return set(terms(b" ".join(words).decode()))
 
 
 def _changes_since(claim: Claim, path: str, inquiry: Inquiry) -> list[Touch]:

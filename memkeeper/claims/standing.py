@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
+from memkeeper.claims.changes import CHANGES
 from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, Judgement, Rework, Verdict
 from memkeeper.claims.wording import explained
 from memkeeper.core.config import Config
-from memkeeper.memory.bygone import is_bygone
+from memkeeper.memory.bygone import is_bygone, is_chronicle
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept
 
@@ -16,7 +17,6 @@ FINE = "fine"
 _REWORKED = 0.4  # of the files that a memory rests on
 _REWORKED_UNDER_A_RULE = 0.75  # a rule or a preference outlives the code that gave rise to it
 _SEVERAL = 3
-_TOLD_UNDATED = ("value-differs", "rewritten")  # the code itself is the evidence
 
 
 class Lead(NamedTuple):
@@ -33,15 +33,25 @@ class Lead(NamedTuple):
     def is_doubt(self) -> bool:
         verdict = self.verdict
         was_foretold = verdict.excuse == "said-elsewhere" and verdict.held_at_origin  # a plan that has come true
-        return was_foretold or verdict.excuse == "account" or (verdict.state == DOUBTFUL and not verdict.excuse)
+        return (
+            was_foretold
+            or verdict.excuse in ("account", "written-later")
+            or (verdict.state == DOUBTFUL and not verdict.excuse)
+        )
 
     @property
     def is_worth_telling(self) -> bool:
-        """On a Read. Wording does not silence what git proves, and doubt needs a commit that touches this line."""
+        """On a Read. Wording does not silence what git proves, and doubt is told only where it is seldom wrong."""
         verdict = self.verdict
         if self.is_proven or (verdict.state == BROKEN and verdict.held_at_origin):
             return True
-        return self.is_doubt and (verdict.evidence.commit is not None or verdict.evidence.change in _TOLD_UNDATED)
+        may_be_known = verdict.claim.kind == "symbol" and not verdict.held_at_origin
+        is_open = verdict.state == DOUBTFUL and not verdict.excuse and not may_be_known
+        return is_open and CHANGES[verdict.evidence.change].is_telling
+
+    @property
+    def is_about_a_loss(self) -> bool:
+        return self.verdict.evidence.change in ("deleted", "symbol-removed", "variable-unread")
 
 
 class Standing(NamedTuple):
@@ -53,10 +63,6 @@ class Standing(NamedTuple):
     reworks: tuple[Rework, ...]
     weight: tuple[float, ...]  # to rank by
     leads_to_tell: list[Lead]  # on a Read, strongest first
-
-    @property
-    def reworks_to_tell(self) -> list[Rework]:
-        return [rework for rework in self.reworks if rework.touches_what_is_said]
 
     def as_json(self) -> dict[str, object]:
         lines = [
@@ -83,11 +89,11 @@ def standing_of(document: Document, judgement: Judgement, kept: Kept | None, con
     share = 0 if config.dismisses("code-changed", document.name, "") else judgement.reworked_share
     weight = (proven, doubts + share * 2, weak)
     reworks = judgement.reworks if share else ()
-    to_tell = sorted((lead for lead in leads if lead.is_worth_telling), key=lambda lead: not lead.is_proven)
+    to_tell = _to_tell(document, leads)
     if proven:
         return Standing(document.name, WRONG, leads, reworks, weight, to_tell)
     is_a_rule = bool(share) and document.value("type") in ("feedback", "user")
-    if doubts or share >= (_REWORKED_UNDER_A_RULE if is_a_rule else _REWORKED) or weak >= _SEVERAL:
+    if doubts or to_tell or share >= (_REWORKED_UNDER_A_RULE if is_a_rule else _REWORKED) or weak >= _SEVERAL:
         return Standing(document.name, DOUBTED, leads, reworks, weight, to_tell)
     unchecked = [lead for lead in leads if lead.verdict.gap]
     return Standing(document.name, UNCHECKED if unchecked else FINE, unchecked, (), weight, to_tell)
@@ -103,6 +109,14 @@ def _leads(document: Document, judgement: Judgement, kept: Kept | None, config: 
         line = document.line_number(verdict.claim.start)
         leads.setdefault((line, subject, verdict.evidence), Lead(line, verdict))
     return list(leads.values())
+
+
+def _to_tell(document: Document, leads: list[Lead]) -> list[Lead]:
+    """A long account of past work is bound to name things that are gone. Where they went is still of use."""
+    worth = [lead for lead in leads if lead.is_worth_telling]
+    if worth and is_chronicle(document):
+        worth = [lead for lead in worth if lead.is_proven or not lead.is_about_a_loss]
+    return sorted(worth, key=lambda lead: not lead.is_proven)
 
 
 def _weak_signs(document: Document, leads: list[Lead]) -> int:

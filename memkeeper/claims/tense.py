@@ -38,7 +38,7 @@ _GONE_BEFORE = (
 _FORBIDDEN = r"(?:\bnever|\bnot|n't) (?:use|run|call|import)"
 _NEGATED = rf"(?:\b(?:instead of|rather than|no|not|never|without)|{_FORBIDDEN}){_UP_TO_SUBJECT}"
 _GONE_AFTER = (
-    r"(?:\(\))?[`*~()\s:—-]*(?:\w+ )??(?:(?:was|were|is|are|has been|have been|got) (?:now |since |later )?)?"
+    r"(?:\(\))?[`*~()\s:—-]*(?:(?:\w+ )??(?:was|were|is|are|has been|have been|got) (?:now |since |later )?)?"
     r"(?:removed|deleted|renamed|moved|replaced|retired|dropped|gone|superseded|no longer|(?:does not|doesn't) exist)\b"
     r"(?! (?:items|rows|files|records|users))"
 )
@@ -62,17 +62,17 @@ _OPENS_A_STORY = (
     r"|what happened|before|background|history|история|історія)\**:"
 )
 _PAST_VERB = (
-    r"(?i)\b(?:was|were|had|did|lived|said|wasn't|didn't|broke|failed|caused|crashed|turned out"
+    r"(?i)\b(?:was|were|had|did|lived|said|wasn't|didn't|broke|turned out"
     r"|before the (?:refactor\w*|move|migration|rename|rewrite|split)|git (?:log|show|blame))\b"
-    r"|(?<!is )(?<!are )(?<!be )\bused\b(?! (?:by|for|in|to|as|when|with|only))|\b(?:reported|verified while)\b"
-    r"|已(?:删|移|完成|落地|修)|当时|曾经|原来|以前|\b(?:б[ыу]л[аио]?|був|era|estaba|était|war|wurde)\b"
+    r"|(?<!is )(?<!are )(?<!be )\bused\b(?! (?:by|for|in|to|as|when|with|only))"
+    r"|已(?:删|移|完成|落地|修)|当时|曾经|原来|以前|\b(?:б[ыу]л[аио]?|був|estaba|était|wurde)\b"
     r"|(?:^\W*|\b(?:we|I|PR #?\d+|#\d+|then|also) |: )(?:added|fixed|created|wrote|changed|updated"
     r"|rewrote|refactored|ran"
     r"|introduced|shipped|landed|found|switched|extracted|edited|bumped|patched|tried|made"
     r"|left)\b(?! (?:in|by|at|from)\b)"
 )
 _EXAMPLE = (
-    r"(?i)(?:\be\.g\b|\bsuch as\b|\bfor (?:example|instance)\b|\bexamples?\W*:|\blike\b"
+    r"(?i)(?:\be\.g\b|\bsuch as\b|\bfor (?:example|instance)\b|\bexamples?\W*:|\blike\W*$"
     r"|\b(?:z\. ?B|p\. ?ej|напр|např|np)\.|\b(?:ex|ej|예|例) ?:|\b(?:например|наприклад|por ejemplo|par exemple)\b"
     r"|例如|比如|[，（(]如|例えば)[^;)]{0,80}$"
 )

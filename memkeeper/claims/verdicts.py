@@ -71,7 +71,7 @@ class Verdict(NamedTuple):
     def is_false_as_written(self) -> bool:
         """For its writer, who knows whether the sentence was meant as the present."""
         if self.state == BROKEN:
-            return self.excuse in ("", "unlanded", "same-work", "account")
+            return self.excuse in ("", "unlanded", "written-later", "account")
         return self.evidence.change == "value-differs" and not self.excuse
 
     @property
@@ -122,7 +122,6 @@ class Rework(NamedTuple):
 
     commit: Commit
     files: list[str]
-    touches_what_is_said: bool = False  # it changed lines that have the document's own names or words
 
 
 class Judgement(NamedTuple):

@@ -8,8 +8,9 @@ from memkeeper.project.commit import Commit
 EXCUSES = {
     "record": "this reads as a record of the past",
     "said-elsewhere": "the memory says so elsewhere",
-    "same-work": "this was written just after that, and may tell of it",
+    "written-later": "this was written after that, and may tell of it",
     "account": "it may only tell of past work",
+    "denied": "the sentence may be true all the same",
     "example": "it is only an example",
     "unlanded": "the default branch still has it",
     "shared-folder": "another project shares this memory folder, and it may be true there",

@@ -29,7 +29,7 @@ from memkeeper.repair.dismiss import dismiss
 
 @click.command()
 @click.argument("directory", metavar="[DIR]", required=False, type=click.Path())
-@click.option("--days", type=click.IntRange(0), help="The age at which a memory is old.  [default: 60]")
+@click.option("--days", type=click.IntRange(0), help="Also list the memories that are older than this.")
 @json_option
 @click.option("--quiet", is_flag=True, help="Print one line if there are problems, and exit 0.")
 @click.option("--github", is_flag=True, help="Print GitHub Actions annotations.")
@@ -54,7 +54,7 @@ def lint(
     all_projects: bool,
 ) -> None:
     """Check the memory folder against itself and the project."""
-    rules = chosen_rules(select, ignore)
+    rules = chosen_rules(select, ignore, also=["old"] if days is not None else [])
     if add_ignore and (all_projects or as_json or quiet or github):
         raise click.UsageError("--add-ignore takes one folder, and prints only what it adds.")
     if add_ignore:

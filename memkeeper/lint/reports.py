@@ -6,6 +6,8 @@ from memkeeper.claude.index_load import MAX_LINES
 from memkeeper.core.paths import is_inside
 from memkeeper.core.text import printable
 from memkeeper.lint.findings import Finding
+from memkeeper.lint.rules import RULES
+from memkeeper.lint.runner import run
 from memkeeper.lint.scope import LintScope
 from memkeeper.project.gaps import Gap
 
@@ -21,8 +23,9 @@ _DETAIL = {
 
 
 def as_json(scope: LintScope, findings: list[Finding]) -> dict[str, object]:
+    counted = [*findings, *run(scope, [RULES["old"]])]  # the summary has the ages, asked for or not
     detail = {
-        key: list(dict.fromkeys(form.format(file=f.file, subject=f.subject) for f in findings if f.rule in rules))
+        key: list(dict.fromkeys(form.format(file=f.file, subject=f.subject) for f in counted if f.rule in rules))
         for key, (rules, form) in _DETAIL.items()
     }
     summary = {

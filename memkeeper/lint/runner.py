@@ -5,16 +5,15 @@ from difflib import get_close_matches
 
 from memkeeper.core.config import Config, load_config, names_rule
 from memkeeper.core.errors import MemkeeperError
+from memkeeper.lint.causes import ABOUT_A_SUBJECT, one_for_each_cause
 from memkeeper.lint.findings import NOTE, PROBLEM, Finding
-from memkeeper.lint.rules import RULES, Rule
+from memkeeper.lint.rules import DEFAULT_RULES, RULES, Rule
 from memkeeper.lint.scope import LintScope
 
-_ABOUT_A_SUBJECT = ("deadline-passed", "link-dangling", "link-misspelt")  # like a claim, wherever it stands
 
-
-def run(scope: LintScope, rules: Iterable[Rule] = RULES.values()) -> list[Finding]:
-    """Worst first, and each subject once for each file."""
-    findings = _merged_by_subject(every_finding(scope, rules))
+def run(scope: LintScope, rules: Iterable[Rule] = DEFAULT_RULES) -> list[Finding]:
+    """Worst first, and each cause once for each file."""
+    findings = one_for_each_cause(every_finding(scope, rules))
     return sorted(findings, key=lambda finding: not finding.is_problem)
 
 
@@ -33,22 +32,6 @@ def every_finding(scope: LintScope, rules: Iterable[Rule]) -> list[Finding]:
     return [finding for finding in findings if not _is_dismissed(scope, finding) and not _is_settled(scope, finding)]
 
 
-def _merged_by_subject(findings: list[Finding]) -> list[Finding]:
-    """A problem speaks for the notes on the same subject."""
-    groups: dict[object, list[Finding]] = {}
-    for place, finding in enumerate(findings):
-        is_about_subject = finding.verdict or finding.rule in _ABOUT_A_SUBJECT
-        key = (finding.file, finding.rule, finding.subject.rstrip("/")) if is_about_subject else place
-        groups.setdefault(key, []).append(finding)
-    merged = []
-    for group in groups.values():
-        first = next((finding for finding in group if finding.is_problem), group[0])
-        if len(group) > 1:
-            first = first._replace(other_lines=tuple(sorted({finding.line for finding in group} - {first.line})))
-        merged.append(first)
-    return merged
-
-
 def _is_settled(scope: LintScope, finding: Finding) -> bool:
     """`keep` settles a memory's notes and its claims. It does not settle a fault of the folder."""
     if not scope.kept or finding.rule == "old" or (finding.is_problem and not finding.verdict):
@@ -62,7 +45,7 @@ def _is_settled_in(scope: LintScope, name: str, finding: Finding) -> bool:
     kept, memory = scope.kept[name], scope.snapshot.documents[name]
     if finding.verdict:
         return name == finding.file and finding.verdict.is_settled_by(kept, memory)
-    is_on_a_sentence = finding.rule in _ABOUT_A_SUBJECT and name == finding.file
+    is_on_a_sentence = finding.rule in ABOUT_A_SUBJECT and name == finding.file
     if not (kept.covers(memory, finding.offset) if is_on_a_sentence else kept.is_of_whole(memory)):
         return False
     is_note = finding.severity == NOTE
@@ -85,9 +68,9 @@ def rules_matching(pattern: str) -> list[Rule]:
     return found
 
 
-def chosen_rules(select: Iterable[str], ignore: Iterable[str]) -> list[Rule]:
-    """Each item may list several patterns, with commas. With nothing selected, all are."""
-    selected = _listed(select) or list(RULES.values())
+def chosen_rules(select: Iterable[str], ignore: Iterable[str], also: Iterable[str] = ()) -> list[Rule]:
+    """Each item may list several patterns, with commas. With nothing selected, the default rules are."""
+    selected = _listed(select) or [*DEFAULT_RULES, *_listed(also)]
     ignored = _listed(ignore)
     return [rule for rule in RULES.values() if rule in selected and rule not in ignored]
 

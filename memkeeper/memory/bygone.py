@@ -52,6 +52,11 @@ def is_account(document: Document) -> bool:
     return any(map(tells_of_a_day, [description, *document.body[:_TOP].split("\n")]))
 
 
+def is_chronicle(document: Document) -> bool:
+    """A record of any sort, and a long one."""
+    return is_account(document) or (is_bygone(document) and len(document.body.encode()) >= _LONG)
+
+
 def tells_of_a_day(line: str) -> bool:
     """It has a date, other than the date on which it was last brought up to date."""
     return bool(re.search(DATE, line)) and not re.search(_STILL_CURRENT, line)

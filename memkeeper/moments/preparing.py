@@ -33,7 +33,7 @@ def _is_final(document: Document, judgement: Judgement) -> bool:
 
 def _note(start: Start, document: Document, judgement: Judgement) -> ReadNote:
     scope = start.scope
-    if "read" in scope.config.silenced or not (judgement.verdicts or judgement.reworks):
+    if "read" in scope.config.silenced or not judgement.verdicts:
         return ReadNote()
     folder = os.path.realpath(start.folders.memory)
     return note_on(MemoryFile(start.event, start.folders, folder, document, scope.judge), judgement)

@@ -13,8 +13,6 @@ from memkeeper.moments.prepared_notes import ReadNote
 from memkeeper.project.gaps import Gap
 from memkeeper.project.git import GAPS_OF_THE_CLONE
 
-_REWORKS_SHOWN = 3
-
 
 def judge_and_word(event: Event, folders: SessionFolders, folder: str, name: str) -> ReadNote:
     memory = open_memory(event, folders, folder, name)
@@ -25,15 +23,13 @@ def judge_and_word(event: Event, folders: SessionFolders, folder: str, name: str
 
 def note_on(memory: MemoryFile, judgement: Judgement) -> ReadNote:
     found = standing_of(memory.document, judgement, memory.kept, memory.config)
-    leads, reworks = found.leads_to_tell, found.reworks_to_tell
-    if not leads and not reworks:
+    leads = found.leads_to_tell
+    if not leads:
         return _gap_note(memory, judgement.gaps)
     keys = {lead.verdict.key for lead in leads}
-    keys |= {zlib.crc32(ascii(path).encode()) for rework in reworks for path in rework.files}
     state = "is out of date" if found.verdict == WRONG else "may be out of date"
     lines = [f"memkeeper: the memory {notes.quoted(memory.document.name)} {state}. Evidence from the project:"]
     lines += notes.bullets(notes.lead_notes(leads), memory.command("review"))
-    lines += [f"- {notes.rework_note(rework)}" for rework in reworks[:_REWORKS_SHOWN]]
     if memory.is_skimmed:
         lines.append("Only its start was checked, for its size.")
     keep = memory.command("keep")

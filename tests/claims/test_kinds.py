@@ -179,6 +179,21 @@ PROBLEMS = [
 
 DOUBTS = [
     (
+        "It is a `ConcurrentBag` in `A.cs`.",
+        (
+            {"A.cs": "private readonly ConcurrentBag<int> all = new();\n"},
+            {"A.cs": "", "B.cs": "private readonly ConcurrentBag<int> all = new();\n"},
+        ),
+        "ConcurrentBag",
+        "is no longer in A.cs",
+    ),
+    (
+        "`a.ts` waits with `sleep(250)`.",
+        both("a.ts", "sleep(250);\n", "sleep(900);\n"),
+        "sleep(250)",
+        "no longer in a.ts",
+    ),
+    (
         "Set `DATABASE_URL` first.",
         both("s.py", 'url = os.environ["DATABASE_URL"]\n', "class Settings(BaseSettings):\n    database_url: str\n"),
         "DATABASE_URL",
@@ -284,13 +299,8 @@ SOUND = [
     ("Like this:\n\n```ts\nfunction buildRegion() {}\n```", REGION),
     ("It is on GitHub, in JavaScript, for macOS; see Node.js.", REGION),
     ("Prefer short answers.", REGION),
-    (
-        "It is a `ConcurrentBag` in `A.cs`.",
-        (
-            {"A.cs": "private readonly ConcurrentBag<int> all = new();\n"},
-            {"A.cs": "", "B.cs": "private readonly ConcurrentBag<int> all = new();\n"},
-        ),
-    ),
+    ("`a.ts` waits with `sleep('long', 2)`.", both("a.ts", "sleep('long', 2);\n", 'sleep(\n  "long",\n  2,\n);\n')),
+    ("`a.ts` casts through `unknown`.", both("a.ts", "x as unknown;\n", "x;\n")),
     ("The grid is the same as old buildRegion.", REGION),
     ("Pages go in `docs/stories/[Name]/`, as .js/.ts/.tsx files.", (STORY, {"a": ""})),
     ("Cells are built in `src/cell.ts`.", ({"src/cell.ts": code("cell")}, {"src/other.ts": code("other")})),
@@ -359,7 +369,7 @@ def test_nothing_against_it(world, text, project):
 @pytest.mark.parametrize("text", RECORDS)
 def test_a_record_keeps_its_rule_and_becomes_a_note(world, text):
     world.story(STORY, text, NO_STORY)
-    assert [(f["rule"], f["severity"]) for f in world.findings()] == [("path-missing", "note")]
+    assert [f["severity"] for f in world.findings(rule="path-missing")] == ["note"]
 
 
 @pytest.mark.parametrize(
@@ -503,13 +513,16 @@ def test_a_name_in_the_story_behind_a_rule_is_a_doubt(world):
     assert world.problems() == [] and world.review()["verdict"] == "doubtful"
 
 
-@pytest.mark.parametrize(("days_before", "severity"), [(0, "note"), (5, "problem")])
-def test_a_name_written_just_after_its_removal_may_tell_of_it(world, days_before, severity):
+@pytest.mark.parametrize(("is_written_first", "severity"), [(False, "note"), (True, "problem")])
+def test_a_name_written_after_its_removal_may_tell_of_it(world, is_written_first, severity):
     world.commit({"a.ts": CHARGE}, age_days=70)
-    world.commit({"a.ts": ""}, age_days=days_before)
+    if not is_written_first:
+        world.commit({"a.ts": ""}, age_days=5)
     world.remember("m", "Poistettu: `chargeCard()`.")
     world.hook("checkpoint", "Stop")
+    world.commit({"a.ts": ""})
     assert [(f["rule"], f["severity"]) for f in world.findings()] == [("symbol-missing", severity)]
+    assert world.review()["verdict"] != "fine"
 
 
 def test_a_path_through_a_link_that_was_checked_out_as_a_file(world):

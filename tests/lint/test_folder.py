@@ -48,7 +48,7 @@ def test_a_second_index_counts_once_memory_md_leads_to_it(world, name):
     world.remember("topics/deploys", listed=False)
     write(world.memory / name, "# More\n\n- [Deploys](topics/deploys.md) — never deploy on Fridays\n")
     write(world.index, "")
-    assert sorted(world.problems()) == sorted([("index-orphan", name), ("index-orphan", "topics/deploys.md")])
+    assert world.problems() == [("index-orphan", name)]
     write(world.index, f"For older work read [this](<{name}>).\n")
     assert world.findings() == []
 

@@ -63,9 +63,9 @@ def test_a_link_may_name_a_skill(world, file, owner):
 def test_a_file_that_the_instructions_set_up_needs_no_entry_and_no_frontmatter(world, file, text, name):
     world.story({}, "Fine.")
     write(world.memory / name, "# Editor's log\n\nCut the second paragraph.\n")
-    assert {rule for rule, _ in world.problems()} == {"index-orphan", "frontmatter-missing"}
+    assert set(world.rules()) == {"index-orphan", "frontmatter-missing"}
     world.commit({file: text})
-    assert world.problems() == []
+    assert world.rules() == []
 
 
 def test_a_pattern_in_the_instructions_excuses_no_memory_that_the_client_wrote(world):

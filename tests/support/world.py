@@ -158,7 +158,9 @@ class World:
         return subprocess.Popen(command, cwd=self.project, env={**self.environment, **(env or {})}, **options)
 
     def findings(self, *arguments, rule=None, **options):
-        found = json.loads(self.run("lint", "--json", *arguments, status=None, **options))["findings"]
+        """Of every rule, unless some are selected: also of those that `lint` runs only on request."""
+        selection = [] if "--select" in arguments else ["--select", "*"]
+        found = json.loads(self.run("lint", "--json", *arguments, *selection, status=None, **options))["findings"]
         return [finding for finding in found if rule in (None, finding["rule"])]
 
     def rules(self, *arguments, **options):

@@ -109,6 +109,8 @@ _NOTES = [
     project.code_changed,
     content.old,
 ]
+_ON_REQUEST = (project.path_unverified, project.code_changed, content.old)  # true, and nearly always of no interest
 RULES = {
     rule.id: rule for rule in (*(Rule(find, PROBLEM) for find in _PROBLEMS), *(Rule(find, NOTE) for find in _NOTES))
 }
+DEFAULT_RULES = [rule for rule in RULES.values() if rule.find not in _ON_REQUEST]

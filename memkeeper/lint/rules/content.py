@@ -15,6 +15,8 @@ from memkeeper.lint.scope import LintScope
 def old(scope: LintScope) -> Iterator[Finding]:
     """The memory has not been changed or re-checked for 60 days, or for as many as `days` or `--days` says.
 
+    It is listed only when you ask for it with `--select` or `--days`.
+
     Example: a memory last written in March, read in June.
 
     Remedy: age says little, so start from `memkeeper review`. Read it, then update it,

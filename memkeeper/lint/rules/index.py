@@ -74,8 +74,10 @@ def index_orphan(scope: LintScope) -> Iterator[Finding]:
         return  # the index that cannot be read may well list them
     # One side of a conflict in an index may list it already.
     can_list = not any(map(snapshot.is_in_conflict, snapshot.indexes))
+    behind_an_orphan = _listed_by_unlisted_indexes(scope)
     for document in (*snapshot.indexes, *snapshot.memories):
-        is_reached = document.name in snapshot.listed or needs_no_index_entry(scope, document)
+        is_listed = document.name in snapshot.listed or document.name in behind_an_orphan
+        is_reached = is_listed or needs_no_index_entry(scope, document)
         if is_reached or document.name in snapshot.conflict_copies:
             continue
         finding = at(document, 0, document.name, "no index lists it", "settle the conflict first")
@@ -104,6 +106,15 @@ def index_outdated(scope: LintScope) -> Iterator[Finding]:
             fault = f"the line still says {stated}, which {memory} no longer does"
         advice = "rewrite it, or `memkeeper keep` the memory if it is still true"
         yield Finding(summary.document.name, summary.line, memory, fault, advice)
+
+
+def _listed_by_unlisted_indexes(scope: LintScope) -> set[str]:
+    """One line for such an index brings all of these back into sight."""
+    snapshot = scope.snapshot
+    unlisted = [index for index in snapshot.indexes if index.name not in snapshot.listed]
+    in_use = [index for index in unlisted if index.name not in snapshot.conflict_copies and not is_working_paper(index)]
+    targets = {target for index in in_use for target in snapshot.targets(index)}
+    return targets & {memory.name for memory in snapshot.memories}
 
 
 def index_lists_retired(scope: LintScope) -> Iterator[Finding]:

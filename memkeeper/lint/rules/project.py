@@ -62,6 +62,8 @@ def path_missing(scope: LintScope) -> Iterator[Finding]:
 def path_unverified(scope: LintScope) -> Iterator[Finding]:
     """The path is not here, and nothing proves that it ever was. It may be another project's, or only planned.
 
+    It is listed only when you ask for it with `--select`.
+
     Example: `deploy/notes.md`, which git has never tracked.
 
     Remedy: check it, then correct it or `memkeeper keep` the memory.
@@ -93,7 +95,7 @@ def symbol_missing(scope: LintScope) -> Iterator[Finding]:
 
 
 def symbol_moved(scope: LintScope) -> Iterator[Finding]:
-    """The identifier has left the file that the text places it in.
+    """The identifier has left the file that the text places it in. Other quoted code that has left it is a note.
 
     Example: "`chargeCard()` is defined in `src/pay.ts`", after it moved to src/card.ts.
 
@@ -165,9 +167,9 @@ def line_moved(scope: LintScope) -> Iterator[Finding]:
 
 
 def open_work(scope: LintScope) -> Iterator[Finding]:
-    """The text calls some work open, and the subject of a later commit speaks of it.
+    """The text calls some work open, and what it names has since been added, or a later commit speaks of it.
 
-    Example: "TODO: guard expressions", before the commit "Complete guard expressions".
+    Example: "`exportInvoices` is not implemented yet", before the commit that defined it.
 
     Remedy: read the commit, then update the line or `memkeeper keep` the memory.
     """
@@ -176,6 +178,8 @@ def open_work(scope: LintScope) -> Iterator[Finding]:
 
 def code_changed(scope: LintScope) -> Iterator[Finding]:
     """A file that the memory cites has changed since the memory said so.
+
+    It is listed only when you ask for it with `--select`.
 
     Example: a memory from March describes `src/billing.ts`, which was reworked in May.
 

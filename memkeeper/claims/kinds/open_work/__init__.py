@@ -4,12 +4,18 @@ import re
 from collections.abc import Iterator
 
 from memkeeper.claims.inquiry import Inquiry
+from memkeeper.claims.kinds.open_work.arrivals import first_arrival
 from memkeeper.claims.page import Page
 from memkeeper.claims.verdicts import DOUBTFUL, HOLDS, Claim, Evidence, Verdict
 from memkeeper.search.words import terms
 
 _CUES = (
     "todo",
+    "tbd",
+    "implemented",
+    "built",
+    "started",
+    "wired",
     "yet",
     "next",
     "pending",
@@ -24,7 +30,8 @@ _CUES = (
     "未",
 )
 _MARKER = re.compile(
-    r"\bTODO\b|\[ \]|(?i:(?:\bnot|n't|\bno)(?: [\w*`-]+){0,3} yet\b|\bnext (?:tasks?|steps?|up)\b"
+    r"\b(?:TODO|TBD)\b|\[ \]|(?i:\b(?:not |un)(?:implemented|built|started|wired)\b"
+    r"|(?:\bnot|n't|\bno)(?: [\w*`-]+){0,3} yet\b|\bnext (?:tasks?|steps?|up)\b"
     r"|(?<![\w`.])(?:next|pending|remaining|todo)\**:"
     r"|\b(?:still (?:needs?|missing|open|broken|to do)|open (?:bug|issue|item)|known (?:bug"
     r"|issue))s?\b|\(deferred\b)|待办|未实现|未完成"
@@ -71,9 +78,12 @@ def _clause(page: Page, offset: int) -> tuple[int, int]:
 
 def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
     project = inquiry.project
+    if arrival := first_arrival(claim, inquiry):
+        evidence = Evidence("work-arrived", arrival.touch.commit, arrival.touch.path, arrival.what)
+        return Verdict(claim, DOUBTFUL, evidence, held_at_origin=True)
     wanted = set(terms(_MARKER.sub(_words_inside, claim.subject)))
     for commit in project.subjects.about(wanted):
-        if inquiry.origins.is_later(claim, commit) and not inquiry.is_only_about_memory(commit):
+        if inquiry.origins.is_later(claim, commit) and inquiry.changes_code(commit):
             return Verdict(claim, DOUBTFUL, Evidence("work-done", commit), held_at_origin=True)
     return Verdict(claim, HOLDS)
 

@@ -1,0 +1,62 @@
+"""A sentence names a file and quotes some of its code, as in "`src/net.ts` waits with `sleep(250)`"."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from memkeeper.claims.inquiry import Inquiry
+from memkeeper.claims.page import Page
+from memkeeper.claims.paths.locating import present_file
+from memkeeper.claims.verdicts import DOUBTFUL, Claim, Evidence, Verdict
+from memkeeper.project import source
+from memkeeper.project.log import Touch
+
+_PLAIN_WORDS = re.compile(r"[A-Z]?[a-z ]*")  # any file may have had those, in any sense
+_SHORTEST = 6  # characters: a shorter quotation may be in any file by chance
+_LONGEST = 100
+_MAX_FILES = 3  # with more in one sentence, there is no telling which is quoted
+
+
+def find(page: Page) -> Iterator[Claim]:
+    """`value` is the sentence's paths, one on each line."""
+    document = page.document
+    paths = defaultdict(list)
+    for path in page.paths:
+        if "." in path.text:
+            paths[document.passage_at(path.start).start].append(path.text)
+    for start, end in page.markup.spans if paths else ():
+        beside = paths.get(document.passage_at(start).start, [])
+        text = page.text[start:end]
+        is_code = _SHORTEST <= len(text) <= _LONGEST and not _PLAIN_WORDS.fullmatch(text) and "\n" not in text
+        if is_code and 0 < len(beside) <= _MAX_FILES and not any(path in text for path in beside):
+            yield Claim("quote", start, text.removesuffix("()"), "\n".join(beside))
+
+
+def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
+    project = inquiry.project
+    files = [present_file(written, inquiry) for written in claim.value.split("\n")]
+    files = [path for path in files if path in project.files.tracked and source.is_code(path)]
+    if any(_has(project.words.text(path), claim) for path in files):
+        return None
+    for path in files:
+        if removal := _removal(claim, path, inquiry):
+            return Verdict(claim, DOUBTFUL, Evidence("quote-left", removal.commit, path), held_at_origin=True)
+    return None
+
+
+def _removal(claim: Claim, path: str, inquiry: Inquiry) -> Touch | None:
+    """The change that took it out, if the file had it when the sentence was written."""
+    project = inquiry.project
+    changes = [touch for touch in project.log.touches(path) if inquiry.origins.is_news(claim, touch)]
+    if not changes or not _has(project.read_version(path, changes[0].before), claim):
+        return None
+    return next((touch for touch in changes if not _has(project.read_version(path, touch.after), claim)), None)
+
+
+def _has(data: bytes, claim: Claim) -> bool:
+    """A formatter may break the line, or change its quotation marks."""
+    return _unformatted(claim.subject.encode(errors="replace")) in _unformatted(data)
+
+
+def _unformatted(data: bytes) -> bytes:
+    return data.translate(None, b" \t\r\n'\"`,;")
