@@ -135,3 +135,10 @@ def test_a_memory_that_calls_itself_superseded_is_proposed(world):
     assert "retire m0.md: calls itself superseded by shipping.md" in world.run("prune")
     world.run("keep", "m0", "shipping")
     assert "m0.md" not in proposed(world) and "m1.md" in proposed(world)
+
+
+def test_a_name_that_cannot_stand_bare_is_not_written_into_a_description(world):
+    world.remember("ship #2", listed=False)
+    path = world.remember("m", description="After deploy.md, tell Priya")
+    assert "Left deploy.md in m.md:3" in world.run("retire", "deploy", "--reason", "x", "--superseded-by", "ship #2")
+    assert "description: After deploy.md, tell Priya\n" in path.read_text()
