@@ -8,11 +8,10 @@ from memkeeper.memory.mentions import mentions
 from memkeeper.memory.snapshot import Snapshot
 
 _TOP = re.compile(r"\s*(?:#.*\s*)?(?:.*\S.*\n?){0,3}")  # the title, and the start of the first paragraph
-# As a label that opens a line. "The old API was superseded by v2" is about something else.
-_NOTICE = re.compile(
-    r"(?im)^(?:description:|[ \t]*status:)?[^\w\n-]*(?:status\W+|this (?:memory|note|file) (?:is|was|has been) )?"
-    r"superseded(?:[ _-](?:by|on|since|as of|20\d\d)\b| ?[\]:—–(.,*\"']|[ \t]*\r?$)"
-)
+# As a label that opens a line. "The old API was superseded by v2" and "Superseded orders are kept" are none.
+_BEFORE = r"^(?:description:)?[^\w\n-]*(?:status\W+|this (?:memory|note|file) (?:is|was|has been) )?"
+_AFTER = r"[ _-](?:by|on|since|as of|20\d\d)\b| ?[\]:—–(.,*\"']|[ \t]*\r?$"
+_NOTICE = re.compile(rf"(?im){_BEFORE}(?:superseded(?:{_AFTER})|(?-i:SUPERSEDED\b))")
 
 
 def notice_of_supersession(memory: Document) -> int | None:

@@ -81,7 +81,7 @@ def _add_named_file(write: _Write) -> None:
     if event.tool not in FILE_TOOLS or not write.call.named_folders:
         return
     folder = write.call.named_folders[0]
-    before = event.text("tool_response", "originalFile")
+    before = event.text("tool_response", "originalFile").removeprefix("\ufeff")  # as our own reading gives it
     saved = Change(folder, name_in(folder, event.file), before, read_text(event.file))
     write.changes = [saved, *(change for change in write.changes if change.path != saved.path)]
     write.own_changes = [saved]

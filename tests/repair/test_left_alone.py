@@ -57,12 +57,14 @@ def test_an_instruction_file(world, why):
     assert rule.read_bytes() == before
 
 
-def test_a_repeated_line_in_a_list_that_may_be_no_index(world):
+def test_the_line_of_a_deleted_memory_in_a_list_that_may_be_no_index(world):
     for name in ("build", "check"):
         world.remember(name, name, listed=False)
-    steps = "".join(f"- [{name}]({name}.md) — never skip it\n" for name in ("check", "build", "check"))
+    steps = "".join(f"- [{name}]({name}.md) — never skip it\n" for name in ("build", "check"))
     path = write(world.remember("release"), steps)
-    assert "index-repeated-entry" in world.rules()
+    world.hook("checkpoint")
+    (world.memory / "check.md").unlink()
+    assert ("index-broken-link", "check.md") in world.problems()
     world.run("maintain")
     assert path.read_text(encoding="utf-8") == steps
 

@@ -119,6 +119,7 @@ def test_a_memory_that_calls_itself_superseded_is_proposed(world):
         "**SUPERSEDED** by [[shipping]]\n\nRun make.": "shipping.md",
         "# Old way\n\n> ⚠️ Superseded 2026-03-01: see shipping.md.": "shipping.md",
         "This memory is superseded by [the new one](shipping.md).": "shipping.md",
+        "SUPERSEDED por shipping.md.": "shipping.md",
         "Status: superseded\n\nSee [[deploy]] too.": "",
         "Superseded by [[shipping]] and [[deploy]].": "",
         "Superseded by [[m0]].": "",
