@@ -2,6 +2,12 @@
 
 import pytest
 
+from memkeeper.core.config import load_config
+from memkeeper.lint.scope import LintScope
+from memkeeper.memory.plan import Plan
+from memkeeper.memory.snapshot import Snapshot
+from memkeeper.repair.fix import fix
+
 from support.world import code, contents, write
 
 AUDIT = {"src/audit.ts": code("audit")}
@@ -55,6 +61,16 @@ def test_an_instruction_file(world, why):
     assert str(rule) in [finding["file"] for finding in world.findings(rule="path-moved")]
     assert "sound.md" in world.run("fix", "--instructions")
     assert rule.read_bytes() == before
+
+
+def test_an_instruction_file_that_is_saved_while_it_is_checked(world):
+    world.story({**AUDIT, "CLAUDE.md": ROWS}, "Fine.", RENAMED)
+    folder = str(world.memory)
+    plan = Plan(Snapshot.read(folder))
+    scope = LintScope(plan.snapshot, str(world.project), load_config(folder))
+    scope.judge.on_progress = lambda *_: write(world.project / "CLAUDE.md", f"Ask first.\n{ROWS}")
+    fix(plan, scope, instructions=True)
+    assert plan.changes == {}
 
 
 def test_the_line_of_a_deleted_memory_in_a_list_that_may_be_no_index(world):
