@@ -78,7 +78,8 @@ def _files_of_new_folder(folder: str, began: float) -> list[Change]:
 def _add_named_file(write: _Write) -> None:
     """The client says what a file tool replaced, so a save is checked even where no history can be kept."""
     event = write.event
-    if event.tool not in FILE_TOOLS or not write.call.named_folders:
+    has_worked = event.name == "PostToolUse"
+    if event.tool not in FILE_TOOLS or not write.call.named_folders or not has_worked:
         return
     folder = write.call.named_folders[0]
     before = event.text("tool_response", "originalFile").removeprefix("\ufeff")  # as our own reading gives it
@@ -97,7 +98,7 @@ def _hidden_files(write: _Write) -> list[Change]:
     for folder in write.call.named_folders if write.event.tool not in FILE_TOOLS else []:
         for name, finds in credentials_in_other_files(folder, searched=signatures(folder)).items():
             path = os.path.join(folder, name)
-            if finds and write.mark.is_before(os.path.getctime(path)):
+            if finds and write.mark.is_before(max(os.path.getctime(path), os.path.getmtime(path))):
                 changes.append(Change(folder, name, "", read_text(path)))
     return changes
 

@@ -80,6 +80,11 @@ def test_a_shell_write_is_checked_as_a_save_in_its_new_text_only(world, session,
     assert session.shell("mv $M/auditing.md $M/logging.md") == ""
 
 
+def test_an_edit_that_failed_is_no_save(world, session, stale):
+    assert world.guard("Edit", "one", file_path=stale, old_string="Every", new_string="Each") is None
+    assert world.after_tool("outdated", "Edit", "PostToolUseFailure", file_path=stale) == ""
+
+
 @pytest.mark.parametrize("name", ["ci.md", "keys.txt", "sub/deep.md"])
 def test_a_credential_from_a_shell_is_told_at_once_and_once(world, session, name):
     write(world.project / "token.txt", f"{TOKEN}\n")
