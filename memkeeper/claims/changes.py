@@ -16,6 +16,8 @@ CHANGES = {
     "absent": Change("path-missing", "is gone: the project has no such file"),
     "vanished": Change("path-missing", "is gone: it was there when this was written"),
     "never-here": Change("path-unverified", "is not here, and nothing shows that it ever was"),
+    "misplaced": Change("path-unverified", "is not here, and may mean {place}"),
+    "made-at-run-time": Change("path-unverified", "is out of git, though the code may still make it"),
     "not-on-this-machine": Change("path-unverified", "is not on this machine, and was never seen here"),
     "perhaps-gone": Change("path-unverified", "may mean {place}, which is gone"),
     "perhaps-renamed": Change("path-unverified", "may mean the file that is now {place}"),
@@ -49,6 +51,7 @@ CHANGES = {
     "work-arrived": Change("open-work", "may be done: the project has {value}", is_telling=True),
     "work-done": Change("open-work", "may be done"),
     "work-overtaken": Change("", "was open when written, and the code that the memory cites has been reworked"),
+    "work-left-behind": Change("", "was open when written, more than {value} commits ago"),
     "unchecked": Change("", "was not checked: {value}"),
 }
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 _NOT_CODE = re.compile(
     r"(?i)\.(?:mdx?|markdown|rst|adoc|txt|lock|svg|map|min\.\w+|[ct]sv|jsonl|log|snap|patch|diff|ipynb|po|sum|meta"
     r"|png|jpe?g|gif|webp|ico|pdf|zip|gz|mp[34]|wav|woff2?|[ot]tf|dll|exe|so|jar|bin|db|sqlite|xlsx?|docx?|pptx?)$"
-    r"|(?:^|/)(?:[\w-]+-lock\.\w+$|node_modules/|CHANGELOG|LICENSE)"
+    r"|\.(?:old|bak|backup|orig)[\d._-]*$|~$|(?:^|/)(?:[\w-]+-lock\.\w+$|node_modules/|CHANGELOG|LICENSE)"
 )
 _CODE_IN_TXT = ("CMakeLists.txt", "requirements.txt")
 _AUXILIARY = re.compile(r"(?i)(?:^|[/._-])(?:tests?|specs?|__tests__|fixtures?|migrations?|migrate|archived?)[/._-]")
@@ -29,7 +29,7 @@ _DECLARED = re.compile(
 )
 _MODIFIER = re.compile(rb"\b(?:static|public|private|protected|internal|readonly|final|async|override|virtual) $")
 _TYPES_A_MEMBER = re.compile(rb"(?:<.*>)?[?\[\]]* +\w+\s*[=;({]")
-_LOCAL = re.compile(rb"\s+(?:const|let|var)(?: mut)? (?:\[\w+, )?$")
+_LOCAL = re.compile(rb"(?:\s+|.*\()(?:const|let|var)(?: mut)? (?:\[\w+, )?$")
 _MAKES_A_FUNCTION = re.compile(rb"[^=]*= *(?:async|function|useCallback|\(.*=>)")
 _STARTS_LINE = re.compile(rb"\s*(?:(?:export|async|readonly|override|const|let|var|mut) +|self\.|this\.)?$")
 _OPENS_BODY = re.compile(rb"(?:<[^>]*>)?\([^()]*\)[^()]*(?:\{|->)\s*$")

@@ -1,15 +1,16 @@
 """Which files hold a name now, and which commits took it out of one.
 
-Git only hands over text. The names are looked up here, so none of them ever becomes a pattern.
+The names are looked up as plain text, so none of them ever becomes a pattern.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import groupby
 
 from memkeeper.core import cache
-from memkeeper.project import source
+from memkeeper.project import git, source
 from memkeeper.project.files import Files
 from memkeeper.project.gaps import MISSING_OBJECTS, Gap, NoAnswer, past_limit
 from memkeeper.project.log import ON_DISK, Log, Touch
@@ -121,6 +122,14 @@ class Words:
     def is_in_use(self, name: str) -> bool:
         user = self.first_user(name)
         return bool(user) and not source.is_auxiliary(user)
+
+    def is_a_string(self, path: str) -> bool:
+        """Whether the code has this path in quotation marks, as it does for what it makes or reads as it runs."""
+        options = ("--no-color", "--no-recurse-submodules", "-I", "-l", "-z", "--fixed-strings")
+        found = self._files.git.run("grep", *options, "-e", path, success=(0, 1))
+        literal = re.compile(rb"[\"'/]" + re.escape(git.encoded(path)) + rb"/?[\"']")
+        code_files = (name for name in git.names(found) if source.is_code(name) and not source.is_auxiliary(name))
+        return any(literal.search(self.text(name)) for name in code_files)
 
     def _search_present(self, names: set[str]) -> None:
         code_files = filter(source.is_code, self._files.all)

@@ -42,6 +42,13 @@ SLID = both("src/satin.py", SATIN, "".join(f"step{number} = {number}\n" for numb
 
 HOME = both("a.ts", 'export const HOME_REGION = "us-east-1";\n', 'export const HOME_REGION = "eu-west-1";\n')
 PROBLEMS = [
+    ("Clear `var/run/`.", ({"a.py": "# var/run\n", "var/run/a": ""}, {"var/run/a": None}), "path-missing", "var/run/"),
+    (
+        "Bill with `chargeCard()`.",
+        ({"a.ts": CHARGE, "a.ts.bak": CHARGE, "CLAUDE.md.old": "chargeCard\n"}, {"a.ts": ""}),
+        "symbol-missing",
+        "chargeCard",
+    ),
     ("`HOME_REGION` defaults to `us-east-1`.", HOME, "value-changed", "HOME_REGION"),
     (
         "| Name | Value |\n|---|---|\n| `MAX_TRIES` | 3 |",
@@ -179,6 +186,24 @@ PROBLEMS = [
 
 DOUBTS = [
     (
+        "Round each `lineItem`.",
+        both("a.ts", "for (const lineItem of all) {}\n", "for (const line of all) {}\n"),
+        "lineItem",
+        "no longer used",
+    ),
+    (
+        "Quantities are in `ORDER_LINES`.",
+        ({"a.sql": "CREATE TABLE ORDER_LINES (ID INT);\n"}, {"a.sql": None, "b.sql": "create table order_lines ();\n"}),
+        "ORDER_LINES",
+        "now spelt order_lines",
+    ),
+    (
+        "It is in `apps/steel/grain.py`.",
+        ({"steel/grain.py": ""}, None),
+        "apps/steel/grain.py",
+        "may mean steel/grain.py",
+    ),
+    (
         "It is a `ConcurrentBag` in `A.cs`.",
         (
             {"A.cs": "private readonly ConcurrentBag<int> all = new();\n"},
@@ -256,6 +281,7 @@ DOUBTS = [
 ]
 
 SOUND = [
+    ("Clear `data/cache/`.", ({"a.py": 'os.makedirs("data/cache")\n', "data/cache/a": ""}, {"data/cache/a": None})),
     ("`HOME_REGION` is `eu-west-1`.", HOME),
     ("`HOME_REGION` is `required`.", HOME),
     (

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from memkeeper.claims.kinds import open_work
+
 from support.world import code
 
 EXPORT = "export function exportInvoices() {}\n"
@@ -33,7 +35,7 @@ def test_the_commit_that_brought_it_is_named(world, text, before, after, what):
     world.commit({path: content + "\n" for path, content in after.items()})
     (evidence,) = arrivals(world)
     assert what in evidence and commit in evidence
-    assert world.rules() == ["open-work"]
+    assert "open-work" in world.run("lint")
 
 
 @pytest.mark.parametrize(
@@ -65,3 +67,13 @@ def test_work_of_the_same_day_counts_unless_it_was_on_disk_already(world, was_on
     world.hook("checkpoint", "Stop")
     world.commit({"src/csv.ts": EXPORT})
     assert bool(arrivals(world)) != was_on_disk
+
+
+def test_open_work_goes_to_a_reader_once_the_project_has_moved_far_on(world, monkeypatch):
+    monkeypatch.setattr(open_work, "_LONG_AGO", 3)
+    world.story({}, "Refunds are not wired yet.", {"a.py": ""})
+    assert world.review()["verdict"] == "fine"
+    world.commit()
+    world.commit()
+    assert "more than 3 commits ago" in world.review()["lines"][0]["evidence"]
+    assert world.rules() == []

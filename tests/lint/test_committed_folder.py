@@ -36,3 +36,10 @@ def test_a_memory_that_git_ignores_is_on_another_machine(world, place):
 def test_a_folder_that_git_ignores_whole_is_checked_like_any_other(world):
     world.commit({".gitignore": "memory/\n", "memory/MEMORY.md": ENTRY})
     assert world.problems("--memory", world.project / "memory") == [("index-broken-link", "./tax.md")]
+
+
+def test_a_link_that_climbs_out_of_the_folder_means_that_very_file(world):
+    index = "- [Releases](../../docs/release.md) — tag first, then publish\n"
+    world.commit({".claude/memory/MEMORY.md": index, "docs/release.md": "Tag first.\n"}, age_days=30)
+    world.move("docs/release.md", "site/docs/release.md")
+    assert world.problems(".claude/memory", "--repo", ".") == [("index-broken-link", "../../docs/release.md")]

@@ -133,6 +133,8 @@ def _gone(claim: Claim, former: list[str], inquiry: Inquiry) -> Verdict:
         return Verdict(claim, UNKNOWN, _perhaps(path, move))
     commit = move.deletion.commit
     verdict = Verdict(claim, BROKEN, held_at_origin=held)
+    if not move.successor and not _WRITTEN_BY_HAND.search(path) and project.words.is_a_string(path):
+        return verdict._replace(state=UNKNOWN, evidence=Evidence("made-at-run-time", commit))
     if not move.successor:
         guess = _namesake(path, inquiry)
         replacement = guess and editing.replacement(claim, path, guess, inquiry)
@@ -196,6 +198,13 @@ def _never_seen(claim: Claim, path: str, inquiry: Inquiry) -> Verdict | None:
     if project.files.is_ignored(path) or project.is_elsewhere(path):
         return None
     project.gaps.extend(project.log.gaps)
+    if namesake := _source_of_that_name(path, inquiry):
+        return Verdict(claim, DOUBTFUL, Evidence("misplaced", place=namesake), successors=(namesake,))
     is_in_our_folder = posixpath.dirname(path) in project.files.present.paths
     is_plain = not tense.is_tentative(context) and not tense.excuse(context)
     return Verdict(claim, DOUBTFUL if is_in_our_folder and is_plain else UNKNOWN, Evidence("never-here"))
+
+
+def _source_of_that_name(path: str, inquiry: Inquiry) -> str:
+    """The one source file of that name, for a path whose folders are wrong."""
+    return _namesake(path, inquiry) if re.search(rf"\.(?:{SOURCE_ENDINGS})$", path) else ""

@@ -104,10 +104,11 @@ def _removed(claim: Claim, touch: Touch, change: str, inquiry: Inquiry) -> Verdi
 
 
 def _in_other_case(name: str, touch: Touch, project: Project) -> str:
-    """Go exports a name by its capital, and Java names a file after its class. A reader still finds such a name."""
-    added = [other.path for other in project.log.touches_of(touch.commit) if not other.before]
-    stems = {PurePosixPath(path).stem for path in added}
-    after = project.read_version(touch.path, touch.after)
+    """Go exports a name by its capital, Java names a file after its class, and SQL ignores case."""
+    added = [other for other in project.log.touches_of(touch.commit) if not other.before]
+    stems = {PurePosixPath(other.path).stem for other in added}
+    same_sort = [other for other in added if PurePosixPath(other.path).suffix == PurePosixPath(touch.path).suffix]
+    after = b"\n".join(project.read_version(one.path, one.after) for one in [touch, *same_sort[:_MAX_CHANGED_FILES]])
     words = set(map(bytes.decode, source.words(after)))
     spellings = sorted(other for other in stems | words if other != name and other.lower() == name.lower())
     return next((other for other in spellings if other in stems or source.is_declared(after, other)), "")

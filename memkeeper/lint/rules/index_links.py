@@ -61,6 +61,8 @@ def _is_in_project(scope: LintScope, target: str) -> bool:
         return True
     if "/" not in target:
         return False
+    if scope.path_in_project(target) in project.log.deleted.paths:  # it led somewhere once, so it was meant as written
+        return False
     present = project.files.present
     if path in present.paths or (path != target and "/" in path and present.ending_with(path)):
         return True

@@ -43,6 +43,7 @@ _HEADING = re.compile(
 )
 _FINISHED = re.compile(r"\[[xX]\]|~~|✅|\b(?:DONE|FIXED|RESOLVED)\b")
 _SUBJECT_LENGTH = 140
+_LONG_AGO = 50  # commits: few notes of open work stay true for so long
 
 
 def find(page: Page) -> Iterator[Claim]:
@@ -85,6 +86,9 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
     for commit in project.subjects.about(wanted):
         if inquiry.origins.is_later(claim, commit) and inquiry.changes_code(commit):
             return Verdict(claim, DOUBTFUL, Evidence("work-done", commit), held_at_origin=True)
+    later = [commit for commit in project.log.commits[-_LONG_AGO - 1 :] if inquiry.origins.is_later(claim, commit)]
+    if len(later) > _LONG_AGO and not inquiry.is_bygone:
+        return Verdict(claim, DOUBTFUL, Evidence("work-left-behind", value=str(_LONG_AGO)), held_at_origin=True)
     return Verdict(claim, HOLDS)
 
 
