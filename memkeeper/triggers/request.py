@@ -2,7 +2,7 @@
 
 _SAMPLE = r"""  triggers:
     - run: '\bgit\b.*\bpush\b.*\s(--force|-f)\b'  # regex, searched in each shell command, but not in quoted messages
-      unless: '--force-with-lease'  # optional, with any kind
+      unless: '--force-with-lease'  # optional, with any kind; searched in the same text
       example: 'git push -f origin main'  # must fire; a `counterexample` must not
     - edit: ['src/**/*.ts', '!*.test.ts']  # a Write or Edit of these files; globs as in .gitignore
       adds: 'console\.log\('  # regex, searched in the new lines; `removes`, in those that go; with neither, any edit
@@ -13,13 +13,16 @@ _SAMPLE = r"""  triggers:
     - prompt: 'deploy|release'  # shows you the rule with such a prompt, and stops nothing
 """
 _ADVICE = (
-    "`then`: `stop` (the default) refuses a matching call and quotes the rule; `ask` puts the call to the person; "
-    '`once` refuses only the first in a session, and is only for a rule that says "before X, do Y".\n'
-    "Every stop costs a turn, so a call that obeys the rule must go through. Match the breach itself, never just its "
-    "topic or its files, and put the sign of obeying in `unless`. Cover each form of the breach: other spellings, "
-    "flags, files and tools. Try a `counterexample` that nearly breaks the rule. Where a call's text cannot show the "
-    "breach, use `prompt`, with the words that a person would really type, or else write `triggers: []`. "
-    "Keep regexes in single quotes."
+    "`then`: `stop` (the default) refuses a matching call and quotes the rule; `once` does so only for the first in a "
+    "session; `ask` puts the call to the person.\n"
+    "Aim to catch every breach, and to let everyday work and calls that obey go through.\n"
+    "- For each thing that the rule forbids, match its shortest telling sign, since you may spell the rest otherwise. "
+    "Cover every file and tool that could do it, and shell commands that write those files. "
+    "Put the sign of obeying in `unless`.\n"
+    '- Where the breach is something left out ("before X, do Y", "X also needs Y"), match X with `once`: that '
+    "command, that construct, or the few files that the rule names. Never a whole language or source tree.\n"
+    "- Add `prompt` where a kind of request calls for the rule. If it has no moment, write `triggers: []`.\n"
+    "Regexes are Python's, and go in single quotes."
 )
 SYNTAX = _SAMPLE + _ADVICE
 
