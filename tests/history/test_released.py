@@ -27,7 +27,8 @@ def history(world, memory):
 
 
 def test_the_log_is_the_same(world, history):
-    assert json.loads(world.run("log", "--json")) == SAMPLE["log"]
+    log = json.loads(world.run("log", "--json"))
+    assert log == [{**entry, "adopted": ""} for entry in SAMPLE["log"]]
     shown = world.run("log")
     assert "fix: edited MEMORY.md (undone)" in shown and "undo 4" in shown
     assert "+Carts expire after a week." in world.run("diff", 1)
