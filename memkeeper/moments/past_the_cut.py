@@ -2,6 +2,7 @@
 
 import os
 import zlib
+from collections.abc import Iterator
 
 from memkeeper.agreement.cut_lines import CutLine, cut_lines
 from memkeeper.claude.events import Note
@@ -25,14 +26,15 @@ def lines_past_the_cut(start: Start) -> Note | None:
         return None
     # The scope has only the start of a very large index, and the newest lines are at its end.
     whole = read_document(INDEX, os.path.join(scope.snapshot.folder, INDEX))
-    lines = [_shown(line) for line in cut_lines(scope.snapshot, whole.text, first_cut)]
+    lines = cut_lines(scope.snapshot, whole.text, first_cut)
     fitting = {zlib.crc32(line.encode()): line for line in _fitting(lines)}
     news = told.tell(start.event, "past the cut", set(fitting))
     is_resumed = start.event.text("source") == "resume"  # the model still has what it was told
     delivered = [line for key, line in fitting.items() if key in news or not is_resumed]
     if not delivered:
         return None
-    if older := len(set(lines)) - len(fitting):
+    older = len({(line.text, line.heading) for line in lines}) - len(fitting)
+    if older > 0:
         delivered.append(f"The file has {count(older, 'older line')} more, from line {first_cut} on.")
     return Note("\n".join([_OPENING, *delivered]))
 
@@ -42,10 +44,11 @@ def _shown(line: CutLine) -> str:
     return f'{text} (under "{one_line(line.heading, 60)}")' if line.heading else text
 
 
-def _fitting(lines: list[str]) -> list[str]:
+def _fitting(lines: list[CutLine]) -> Iterator[str]:
+    """Only those that are shown are worded, as each is searched for credentials."""
     size = 0
-    for place, line in enumerate(lines):
+    for line in map(_shown, lines):
         size += units(line) + 1
         if size > _ROOM:
-            return lines[:place]
-    return lines
+            return
+        yield line

@@ -2,7 +2,7 @@
 
 from memkeeper.claude.events import Note
 from memkeeper.core.text import one_line, some, units
-from memkeeper.lint.rules.index import index_vague_line
+from memkeeper.lint.rules.index import is_vague
 from memkeeper.lint.scope import LintScope
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import INDEX
@@ -43,11 +43,10 @@ def _stated(scope: LintScope) -> set[str]:
     if not index:
         return set()
     first_cut = scope.index_load.first_cut_line
-    vague_lines = {finding.line for finding in index_vague_line(scope) if finding.file == INDEX}
     stated = set()
     for link, target in scope.snapshot.pointers(index):
-        line = index.line_number(link.start)
-        if (first_cut is None or line < first_cut) and line not in vague_lines:
+        is_loaded = first_cut is None or index.line_number(link.start) < first_cut
+        if is_loaded and not is_vague(index, link, scope.snapshot.documents.get(target)):
             stated.add(target)
     return stated
 

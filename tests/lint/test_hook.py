@@ -20,7 +20,8 @@ def test_brief_worst_first_and_grouped(world):
     for number in range(300):
         world.remember(f"unlisted-{'x' * 60}-{number}", listed=False)
     reply = world.hook("lint")
-    told = reply["hookSpecificOutput"]["additionalContext"]
+    notes = reply["hookSpecificOutput"]["additionalContext"].split("\n\n")
+    (told,) = [note for note in notes if note.startswith("memkeeper found")]
     items = [line for line in told.split("\n") if line.startswith("- ") and not line.startswith("- and")]
     assert len(told) <= 1500 and 3 < len(items) <= 10
     assert "secret" in items[0] and "+300 more" in items[3]

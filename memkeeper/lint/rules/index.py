@@ -9,7 +9,8 @@ from memkeeper.core.text import count, one_line, some
 from memkeeper.lint.exemptions import is_working_paper, needs_no_index_entry
 from memkeeper.lint.findings import NOTE, Finding, Fix, at
 from memkeeper.lint.scope import LintScope
-from memkeeper.memory.document import is_named_like_index
+from memkeeper.markdown.inline import Link
+from memkeeper.memory.document import Document, is_named_like_index
 from memkeeper.memory.entries import entry_line
 from memkeeper.memory.kept import load_kept
 from memkeeper.memory.snapshot import GRAPH, INDEX, is_retired
@@ -162,11 +163,15 @@ def index_vague_line(scope: LintScope) -> Iterator[Finding]:
     Remedy: put the rule itself in the line.
     """
     for index, link, target in scope.snapshot.index_links():
-        memory = scope.snapshot.documents.get(target)
-        if memory and not memory.scan.is_index and not target.startswith(GRAPH) and index.is_entry(link):
-            hook = index.text[link.end : index.line_span(link.start)[1]]
-            if _only_points(link.label, hook[:500].strip(), memory.value("type")):
-                yield at(index, link.start, link.target, f"the line for {target} only points", "state the rule in it")
+        if is_vague(index, link, scope.snapshot.documents.get(target)):
+            yield at(index, link.start, link.target, f"the line for {target} only points", "state the rule in it")
+
+
+def is_vague(index: Document, link: Link, memory: Document | None) -> bool:
+    if not memory or memory.scan.is_index or memory.name.startswith(GRAPH) or not index.is_entry(link):
+        return False
+    hook = index.text[link.end : index.line_span(link.start)[1]]
+    return _only_points(link.label, hook[:500].strip(), memory.value("type"))
 
 
 def _only_points(title: str, hook: str, kind: str) -> bool:
