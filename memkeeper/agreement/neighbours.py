@@ -8,22 +8,22 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
-from memkeeper.agreement.paragraphs import Paragraph, paragraphs
-from memkeeper.agreement.subjects import Counts, Subjects, Vector, counts_of, likeness
+from memkeeper.agreement.paragraphs import Paragraph, only_lines, paragraphs
+from memkeeper.agreement.subjects import Counts, Subjects, Vector, counts_of, evidence_of, likeness
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.memory.document import Document, is_named_like_index
 from memkeeper.memory.passages import Passage
 from memkeeper.memory.snapshot import GRAPH, INDEX, Snapshot
 
-SAME_SUBJECT = 0.18  # a closeness from which a reader is interrupted
+SAME_SUBJECT = 0.16  # a closeness from which a reader is interrupted
 _WORTH_A_LOOK = 0.12  # for a reader who is interrupted anyway
 _FILES_READ = 8  # of the closest files, for their paragraphs
 _INSTRUCTIONS_READ = 4  # likewise
 _PARAGRAPH_SHARE = 0.3  # of a closeness. The rest is for the files as wholes
-_MANY_SUBJECTS = 0.5  # for a file of many subjects, this much of its paragraph's score stands for the whole
 _FEWEST_SHARED = 2  # terms: one is chance
 _FULL_EVIDENCE = 4  # terms
 _LABEL = re.compile(r"(?m)^(?:name|description): *\S[^\r\n]{3,}")
+_ENTRY_REACH = 160  # characters. A link further into its line is a reference in prose
 _LINKS_A_FILE = re.compile(r"\.md[)>#`]|\]\]")
 
 
@@ -74,7 +74,9 @@ class _Page:
 
     def closest(self, vector: Vector) -> tuple[float, int]:
         """The closest paragraph's score and place. Two short texts look alike on little evidence, so they need more."""
-        shared = Counter(place for term in vector.keys() & self.holders.keys() for place in self.holders[term])
+        shared: Counter[int] = Counter()
+        for term in vector.keys() & self.holders.keys():
+            shared.update(dict.fromkeys(self.holders[term], evidence_of(term)))
         scores = (
             (likeness(vector, self.vectors[place]) * min(1, number / _FULL_EVIDENCE), place)
             for place, number in shared.items()
@@ -90,12 +92,12 @@ class Neighbourhood:
         own = {name: snapshot.documents[name] for name in originals if not name.startswith(GRAPH)}
         self.instructions = {document.name: document for document in instructions}
         self.documents = own | self.instructions
-        self.subjects = Subjects(snapshot.folder, self.documents.values())
+        self.subjects = Subjects(snapshot.folder, map(without_entries, self.documents.values()))
         self._pages: dict[str, _Page] = {}
 
     def of(self, document: Document, only: list[Paragraph] | None = None) -> list[Neighbour]:
         """One for each file, closest first. `only` is the part of the document to go by."""
-        page = _Page(only or [one for one in paragraphs(document) if not is_entry(one)], self.subjects)
+        page = _Page(only or paragraphs(without_entries(document)), self.subjects)
         query = page.total()
         files = self.subjects.closest_files(query, document.name)
         names = dict.fromkeys([*islice(files, _FILES_READ), *self._always_loaded(query)])
@@ -136,7 +138,7 @@ class Neighbourhood:
         if not score:
             return None
         if self.has_many_subjects(other.paragraphs[other_place].document.name):
-            likeness_of_files = max(likeness_of_files, score * _MANY_SUBJECTS)
+            likeness_of_files = max(likeness_of_files, score)  # its other subjects must not thin this one out
         return Neighbour(
             self._closest_sentence(own.paragraphs[own_place], other.vectors[other_place]),
             self._closest_sentence(other.paragraphs[other_place], own.vectors[own_place]),
@@ -164,7 +166,7 @@ def _labels(document: Document) -> set[str]:
 def _statements(document: Document) -> list[Paragraph]:
     """Those of the body, which a description only sums up."""
     start = body_start(document.text)
-    found = [paragraph for paragraph in paragraphs(document) if not is_entry(paragraph)]
+    found = paragraphs(without_entries(document))
     return [paragraph for paragraph in found if paragraph.sentences[0].start >= start] or found
 
 
@@ -172,8 +174,8 @@ def _opening(document: Document) -> Place | None:
     return next((Place(document, paragraph.sentences[0]) for paragraph in _statements(document)), None)
 
 
-def is_entry(paragraph: Paragraph) -> bool:
+def without_entries(document: Document) -> Document:
     """An index entry only stands for its file, which is compared itself. Prose in an index is a memory."""
-    if not is_named_like_index(paragraph.document.name):
-        return False
-    return bool(_LINKS_A_FILE.search(paragraph.sentences[0].opening))
+    if not is_named_like_index(document.name):
+        return document
+    return only_lines(document, lambda line: not _LINKS_A_FILE.search(line, 0, _ENTRY_REACH))

@@ -1,6 +1,7 @@
 """A document as paragraphs and list items: a sentence alone has too few words to show its subject."""
 
 import re
+from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple
 
@@ -41,3 +42,9 @@ def new_paragraphs(document: Document, before: str) -> list[Paragraph]:
         if new:
             found.append(Paragraph(document, new))
     return found
+
+
+def only_lines(document: Document, is_wanted: Callable[[str], bool]) -> Document:
+    """The other lines are left empty, so that each keeps its number and a long index is quick to parse."""
+    lines = (line if is_wanted(line) else "" for line in document.text.split("\n"))
+    return Document(document.name, "\n".join(lines), document.mtime)

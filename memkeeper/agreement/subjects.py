@@ -18,6 +18,7 @@ Counts = dict[int, int]  # by the checksum of a term, so that the cache holds no
 Vector = dict[int, float]
 
 MAX_CHARACTERS = 256 * 1024  # of one file
+_NAME = re.compile(r"`[^`\n]{2,80}`|(?<![\w./-])[\w./-]{2,80}\.[a-z]{2,4}\b")
 _CACHE = "subjects"
 _CANDIDATES = 30  # files that are compared in full
 _MOST_HOLDERS = 200  # a term that more files have finds no candidates, which keeps the time linear
@@ -25,7 +26,15 @@ _UNSEEN_FILES = 20  # counted as well, or in a folder of two files every shared 
 
 
 def counts_of(text: str) -> Counts:
-    return {zlib.crc32(term.encode()): number for term, number in Counter(terms(text)).items()}
+    """A file's name or a piece of code is also a term as a whole. Those are told by their negative keys."""
+    names = Counter(name.strip("`") for name in _NAME.findall(text.lower()))
+    counts = {zlib.crc32(term.encode()): number for term, number in Counter(terms(text)).items()}
+    return counts | {-zlib.crc32(name.encode()): number for name, number in names.items()}
+
+
+def evidence_of(term: int) -> int:
+    """Two texts seldom share a name by chance, so it counts for two words."""
+    return 2 if term < 0 else 1
 
 
 def without_label(text: str) -> str:

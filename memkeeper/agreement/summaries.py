@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memkeeper.agreement.subjects import MAX_CHARACTERS, without_label
+from memkeeper.markdown.inline import Link
 from memkeeper.memory.document import Document
 from memkeeper.memory.passages import description_span
 from memkeeper.memory.snapshot import Snapshot
@@ -33,27 +34,29 @@ def summaries(snapshot: Snapshot, indexes: list[Document], memories: list[Docume
     """By the name of the memory."""
     found: dict[str, list[Summary]] = {memory.name: [] for memory in memories}
     for index in indexes:
-        for line, (target, statement) in _entries(snapshot, index).items():
+        for line, (link, target) in _entries(snapshot, index).items():
             if target in found and target != index.name:
-                found[target].append(Summary(index, line, statement))
+                found[target].append(Summary(index, line, _statement(index, link, target)))
     for memory in memories:
         if span := description_span(memory.text):
             found[memory.name].append(Summary(memory, memory.line_number(span[0]), _description(memory)))
     return found
 
 
-def _entries(snapshot: Snapshot, index: Document) -> dict[int, tuple[str, str]]:
-    """By line: the first file that it names, and what it says of it."""
-    entries = {}
-    for link, target in reversed(snapshot.pointers(index)):
-        if target not in snapshot.documents:
-            continue
-        start, end = index.line_span(link.start)
-        only_names_it = set(words(link.label)) <= set(words(target))
-        title = "" if only_names_it else link.label
-        statement = f"{index.text[start : link.start]} {title} {index.text[link.end : end]}"
-        entries[index.line_number(link.start)] = target, statement[:_LONGEST_SUMMARY]
-    return dict(sorted(entries.items()))
+def _entries(snapshot: Snapshot, index: Document) -> dict[int, tuple[Link, str]]:
+    """By line, the first link to a file of the folder. A later one is only a reference."""
+    entries: dict[int, tuple[Link, str]] = {}
+    for link, target in snapshot.pointers(index):
+        if target in snapshot.documents:
+            entries.setdefault(index.line_number(link.start), (link, target))
+    return entries
+
+
+def _statement(index: Document, link: Link, target: str) -> str:
+    start, end = index.line_span(link.start)
+    only_names_it = set(words(link.label)) <= set(words(target))
+    title = "" if only_names_it else link.label
+    return f"{index.text[start : link.start]} {title} {index.text[link.end : end]}"[:_LONGEST_SUMMARY]
 
 
 def _description(memory: Document) -> str:
@@ -103,7 +106,7 @@ class Edit:
         """`make deploy` is one phrase as well as two, even where only the memory puts it in backticks."""
         stated = _searchable(summary.statement)
         spans = _CODE_SPAN.findall(f"{self._earlier.body[:MAX_CHARACTERS]}\n{summary.statement}")
-        telling = filter(is_telling, [*pieces(summary.statement), *spans])
+        telling = [*filter(is_telling, pieces(summary.statement)), *filter(words, spans)]
         phrases = {_searchable(phrase): phrase.strip(_PUNCTUATION) for phrase in telling}
         return {key: phrase for key, phrase in phrases.items() if key in stated}
 

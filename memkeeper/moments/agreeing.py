@@ -4,8 +4,8 @@ import os
 import zlib
 from itertools import islice
 
-from memkeeper.agreement.neighbours import Neighbour, Neighbourhood, is_entry, on_the_subject
-from memkeeper.agreement.paragraphs import new_paragraphs
+from memkeeper.agreement.neighbours import Neighbour, Neighbourhood, on_the_subject, without_entries
+from memkeeper.agreement.paragraphs import new_paragraphs, only_lines
 from memkeeper.agreement.summaries import Edit, Summary, summaries
 from memkeeper.claude.events import Note
 from memkeeper.core.paths import is_inside
@@ -28,7 +28,7 @@ def note_on_summaries(memory: MemoryFile, before: str) -> Note | None:
     snapshot = memory.snapshot
     now = snapshot.documents[name]
     edit = Edit(Document(name, before, 0), now)
-    indexes = [document for document in snapshot.documents.values() if is_named_like_index(document.name)]
+    indexes = [_lines_on(now, index) for index in snapshot.documents.values() if is_named_like_index(index.name)]
     found = {}
     for summary in summaries(snapshot, indexes, [now])[name]:
         is_rewritten = summary.document is now and summary.text not in before
@@ -44,6 +44,12 @@ def note_on_summaries(memory: MemoryFile, before: str) -> Note | None:
     return Note("\n".join([opening, *(line for key, line in found.items() if key in news), closing]))
 
 
+def _lines_on(memory: Document, index: Document) -> Document:
+    """Those that may link to it: by its file's name, which may be escaped, or by a wiki link."""
+    signs = (memory.stem, "%", "\\", "[[")
+    return only_lines(index, lambda line: any(sign in line for sign in signs))
+
+
 def _doubt(edit: Edit, summary: Summary) -> str:
     if lost := edit.took_from(summary):
         return f"still says {some(map(notes.quoted, lost), 3)}"
@@ -55,7 +61,7 @@ def _doubt(edit: Edit, summary: Summary) -> str:
 def note_on_neighbours(memory: MemoryFile, before: str) -> Note | None:
     """Only for the sentences that this save wrote. The others met their neighbours when they were written."""
     document = memory.document
-    written = [paragraph for paragraph in new_paragraphs(document, before) if not is_entry(paragraph)]
+    written = new_paragraphs(without_entries(document), before)
     if not written:
         return None
     launch = memory.folders.launch if memory.is_about_project else None

@@ -85,11 +85,12 @@ def test_a_description_is_left_behind_too(world):
             "Needs Python 3.12, in 11 steps.",
         ),
         ("- [Deploy](deploy.md) — make deploy\n", "Deploy by `make deploy`.", "Deploy by `make ship`."),
+        ("- [Deploy](deploy.md) — `make all`\n", "Build by `make all`.", "Build by `just build`."),
         ("- [Always squash](deploy.md)\r\n", "Always squash.", "Never squash."),
         ("| deploy.md | hosted on Heroku |\n", "It runs on Heroku.", "It runs on Fly."),
         ("- [デプロイ](deploy.md) — 手動で行う\n", "デプロイは手動で行う。", "デプロイは自動で行う。"),
     ],
-    ids=["number", "version", "command", "title", "table", "Japanese"],
+    ids=["number", "version", "command", "command of stop words", "title", "table", "Japanese"],
 )
 def test_each_kind_of_statement(world, line, old, new):
     edit(seen(world, line, old), old, new)

@@ -98,6 +98,12 @@ def test_a_new_memory_meets_the_instruction_on_its_subject(world, session, deplo
     assert "functions short" not in note
 
 
+def test_one_shared_file_name_finds_a_rule_among_many(world, session):
+    rules = [*OTHERS.values(), FRIDAY, "The release script creates CHANGELOG.md, so do not edit it."]
+    world.commit({"CLAUDE.md": "".join(f"- {rule}\n" for rule in rules), "CHANGELOG.md": ""})
+    assert "CLAUDE.md:5" in session.save("changes", "Add a line at the top of CHANGELOG.md.", description="Changes")
+
+
 def test_a_new_memory_meets_prose_in_the_index(world, session):
     write(world.index, f"# Shop\n\n- {DEPLOY}\n")
     assert "- MEMORY.md:3 " in session.save("shipping", SHIPPING)

@@ -82,8 +82,8 @@ def test_a_wrong_value_is_false_as_written(world, session):
         "See [[a-memory-that-comes-next]].",
     ],
 )
-def test_what_is_true_past_or_planned_adds_nothing(session, stale, body):
-    assert session.save("new", body) == ""
+def test_what_is_true_past_or_planned_is_no_false_claim(session, stale, body):
+    assert "second look" not in session.save("new", body)
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
