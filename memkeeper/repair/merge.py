@@ -14,6 +14,7 @@ from memkeeper.memory.snapshot import Snapshot
 from memkeeper.project.project import Project
 from memkeeper.repair.links import repointed, text_at
 from memkeeper.repair.supersede import supersede
+from memkeeper.triggers.syntax import declaration_in
 
 
 def merge(plan: Plan, keep: str, others: list[str], body: str | None, project: Project | None) -> None:
@@ -25,6 +26,8 @@ def merge(plan: Plan, keep: str, others: list[str], body: str | None, project: P
     else:
         plan.write(keep, _with_body(survivor, body))
     after = plan.snapshot
+    if _header(after.documents[keep]) == _header(survivor):  # in new frontmatter, a reader has chosen the triggers
+        _check_triggers(survivor, [before.documents[name] for name in others])
     leaving = set(others)
     for document in after.documents.values():
         if document.name not in leaving:
@@ -42,12 +45,32 @@ def _check(snapshot: Snapshot, keep: str, others: list[str]) -> None:
             raise Refused(f"{name} is an index or an entity, and only memories can be merged.")
 
 
+def _check_triggers(survivor: Document, others: list[Document]) -> None:
+    """Only text is merged, so a rule would no longer stop anything."""
+    for other in others:
+        lost = _triggers(other) - _triggers(survivor)
+        if lost:
+            raise Refused(
+                f"{other.name} has a trigger that {survivor.name} lacks ({min(lost)}), so nothing was changed.",
+                f"Copy it into {survivor.name} first, or merge them the other way round.",
+            )
+
+
+def _triggers(memory: Document) -> set[str]:
+    declaration = declaration_in(memory.text)
+    return set(map(str, declaration.triggers)) if declaration else set()
+
+
+def _header(memory: Document) -> str:
+    return memory.text[: body_start(memory.text)]
+
+
 def _with_body(survivor: Document, body: str) -> str:
     given = survivor.with_own_line_ends(body.strip("\r\n") + "\n")
     brings_frontmatter = body_start(given) > 0
     if brings_frontmatter:
         return given
-    header = survivor.text[: body_start(survivor.text)]
+    header = _header(survivor)
     if header:
         header += survivor.newline
     return header + given

@@ -137,6 +137,20 @@ def test_merge_drops_no_text_and_repoints_links(world):
     assert world.findings() == [] and world.index.read_text().count("\n") == 2
 
 
+@pytest.mark.parametrize("way_on", ["the other way round", "new frontmatter"])
+def test_merge_does_not_disarm_a_rule(world, way_on):
+    world.remember("plain", "Use pnpm.")
+    write(world.remember("armed"), "---\ntriggers:\n  - run: npm install\n---\nNever use npm.\n")
+    before = contents(world.memory)
+    assert "(run: npm install)" in world.run("merge", "plain", "armed", status=1)
+    assert contents(world.memory) == before
+    if way_on == "new frontmatter":
+        world.run("merge", "plain", "armed", "--body", "-", input="---\ntriggers: [run: npm i]\n---\nUse pnpm.\n")
+    else:
+        world.run("merge", "armed", "plain")
+    assert "run: npm i" in world.run("triggers")
+
+
 def test_merge_with_a_body(world):
     survivor = write(world.remember("keep"), memory_text("keep", "Old.").replace("\n", "\r\n"))
     world.remember("other")
