@@ -11,7 +11,7 @@ from memkeeper.lint.runner import problems
 from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import Snapshot
 from memkeeper.repair import fix as fixing
-from memkeeper.repair.index import fit_unless_in_conflict, repair_indexes
+from memkeeper.repair.index import fit_unless_in_conflict, repair_indexes, say_what_stays_unlisted
 
 
 def _say_what_is_left(place: Place, family: str = "") -> None:
@@ -49,7 +49,9 @@ def index(place: Place, fit: bool, dry_run: bool) -> None:
     """Add missing index entries, and take out dead and repeated ones."""
 
     def build(plan: Plan) -> None:
-        repair_indexes(plan, scope_of(place, plan.snapshot))
+        scope = scope_of(place, plan.snapshot)
+        repair_indexes(plan, scope)
+        say_what_stays_unlisted(plan, scope)
         if fit:
             fit_unless_in_conflict(plan)
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from memkeeper.claude.index_load import MAX_LINES, MAX_UNITS, load_index
-from memkeeper.core.text import DAY, count, units
+from memkeeper.core.text import DAY, count, some, units
 from memkeeper.lint.rules.index import NEAR
 from memkeeper.markdown.blocks import LIST_ITEM
 from memkeeper.markdown.frontmatter import body_start
@@ -52,6 +52,8 @@ def fit(plan: Plan) -> None:
     plan.steps.append(
         f"Moved {_counted(moved)} to {archive.name}. {INDEX} has {load.lines} lines and {load.units:,} characters"
     )
+    if sections := list(dict.fromkeys(_headings_of_prose(moved))):
+        plan.steps.append(f"Text under these headings no longer loads: {some(sections, 12)}. Move back what has to")
 
 
 def _counted(moved: list[Piece]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
+from memkeeper.core.text import some
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.rules import RULES
 from memkeeper.lint.runner import every_finding
@@ -33,6 +34,13 @@ def repair_indexes(plan: Plan, scope: LintScope, deleted: Collection[str] | None
                 plan.edit(index, _mended(plan, index, findings, deleted))
     list_orphans(plan, scope)
     mend_graph_index(plan, scope, deleted)
+
+
+def say_what_stays_unlisted(plan: Plan, scope: LintScope) -> None:
+    found = every_finding(scope.of(plan.snapshot), [RULES["index-orphan"]])
+    unlisted = [finding.file for finding in found if not finding.is_problem]
+    if unlisted:
+        plan.steps.append(f"Did not list logs, drafts or memories that were put aside: {some(unlisted)}")
 
 
 def fit_unless_in_conflict(plan: Plan) -> None:

@@ -12,7 +12,9 @@ from memkeeper.core.errors import Refused
 from memkeeper.core.text import DAY
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.scope import LintScope
+from memkeeper.markdown.frontmatter import body_start
 from memkeeper.memory.document import Document
+from memkeeper.memory.passages import wording
 from memkeeper.memory.plan import Plan
 from memkeeper.memory.superseded import named_successor
 
@@ -41,13 +43,13 @@ def proposals(scope: LintScope, findings: list[Finding]) -> list[Proposal]:
     open_names -= {name for name, kept in scope.kept.items() if kept.unsure}  # those wait for the person
     edits = [_edit(one) for one in scope.standings() if one.verdict != FINE and one.file in open_names]
     pending = [finding for finding in findings if finding.file in open_names]
-    merges = [_merge(scope, finding) for finding in pending if finding.rule == "duplicate"]
+    twins = [_for_twins(scope, finding) for finding in pending if finding.rule == "duplicate"]
     finished = defaultdict(list)
     for finding in pending:
         if finding.rule in _FINISHED:
             finished[finding.file].append(finding)
     retirements = [_retirement(scope, name, found) for name, found in finished.items()]
-    return _one_of_each([*edits, *merges, *retirements])
+    return _one_of_each([*edits, *twins, *retirements])
 
 
 def _one_of_each(found: list[Proposal]) -> list[Proposal]:
@@ -67,10 +69,19 @@ def _edit(standing: Standing) -> Proposal:
     return Proposal("edit", standing.file, "", evidence, sorted({lead.line for lead in standing.leads}))
 
 
-def _merge(scope: LintScope, finding: Finding) -> Proposal:
+def _for_twins(scope: LintScope, finding: Finding) -> Proposal:
+    """A merge only where one has every sentence of the other: a negated correction looks like a twin too."""
     pair = [scope.snapshot.documents[name] for name in (finding.file, finding.subject)]
+    fewer, more = sorted(map(_sentences, pair), key=len)
+    if not fewer <= more:
+        return Proposal("edit", finding.file, "", [f"{finding.fault}, and may contradict it: read both"], [])
     original, copy = sorted(pair, key=lambda memory: _lateness(scope, memory, pair))
     return Proposal("merge", copy.name, original.name, [f"{finding.file} is {finding.fault}"], [])
+
+
+def _sentences(memory: Document) -> set[str]:
+    start = body_start(memory.text)
+    return {wording(memory.text[one.start : one.end]) for one in memory.passages if one.start >= start}
 
 
 def _lateness(scope: LintScope, memory: Document, pair: list[Document]) -> tuple[float, ...]:

@@ -30,6 +30,12 @@ def test_dead_and_repeated_entries_go_and_the_rest_stays(world):
     assert world.findings() == [] and "Nothing to change" in world.run("index")
 
 
+def test_a_log_that_stays_unlisted_is_named(world):
+    world.remember("m")
+    world.remember("2026-03-02-outage", listed=False)
+    assert "put aside: 2026-03-02-outage.md\nNothing to change" in world.run("index")
+
+
 def assert_fitted(world, before):
     """Under both limits with room, every line somewhere whole, every memory reachable, and stable."""
     now = world.index.read_bytes().decode()
@@ -93,7 +99,7 @@ def test_a_few_rules_stay_when_prose_takes_the_room(world):
     entries = world.index.read_text()
     prose = "".join(f"\n## Topic {number}\n\nWhat is known of topic {number}.\n" for number in range(60))
     write(world.index, entries + prose)
-    world.run("index", "--fit")
+    assert "no longer loads: Topic 0, Topic 1" in world.run("index", "--fit")
     now = assert_fitted(world, entries + prose)
     assert entries in now and "## Topic 59" in now and "## Topic 0" not in now
 

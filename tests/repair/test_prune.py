@@ -84,6 +84,13 @@ def test_a_merge_keeps_the_original_and_not_its_copy(world, memories):
     assert proposed(world) == [("merge", f"{copy}.md", "rule.md")]
 
 
+def test_likeness_alone_is_no_reason_to_merge(world):
+    world.remember("rule", RULE)
+    world.remember("correction", RULE.replace("Always", "Never"))
+    assert proposed(world) == [("edit", "correction.md", "")]
+    assert "nearly the same as rule.md, and may contradict it" in world.run("prune")
+
+
 def test_a_merge_at_a_terminal(world, terminal):
     world.remember("rule", RULE)
     world.remember("rule-copy", f"{RULE}\n\nThey crashed twice.")
