@@ -17,10 +17,10 @@ _ADVICE = (
     "session; `ask` puts the call to the person.\n"
     "Aim to catch every breach, and to let everyday work and calls that obey go through.\n"
     "- For each thing that the rule forbids, match its shortest telling sign, since you may spell the rest otherwise. "
-    "Cover every file and tool that could do it, and shell commands that write those files. "
-    "Put the sign of obeying in `unless`.\n"
-    '- Where the breach is something left out ("before X, do Y", "X also needs Y"), match X with `once`: that '
+    "Cover every file and tool that could do it, and shell commands that write those files.\n"
+    '- Only where the breach is something left out ("before X, do Y", "X also needs Y"), match X with `once`: that '
     "command, that construct, or the few files that the rule names. Never a whole language or source tree.\n"
+    "- Give each trigger the closest call that obeys as its `counterexample`, and let that through with `unless`.\n"
     "- Add `prompt` where a kind of request calls for the rule. If it has no moment, write `triggers: []`.\n"
     "Regexes are Python's, and go in single quotes."
 )
