@@ -92,8 +92,7 @@ def standing_of(document: Document, judgement: Judgement, kept: Kept | None, con
     to_tell = _to_tell(document, leads)
     if proven:
         return Standing(document.name, WRONG, leads, reworks, weight, to_tell)
-    is_a_rule = bool(share) and document.value("type") in ("feedback", "user")
-    if doubts or to_tell or share >= (_REWORKED_UNDER_A_RULE if is_a_rule else _REWORKED) or weak >= _SEVERAL:
+    if doubts or to_tell or _is_much_reworked(document, share, reworks) or weak >= _SEVERAL:
         return Standing(document.name, DOUBTED, leads, reworks, weight, to_tell)
     unchecked = [lead for lead in leads if lead.verdict.gap]
     return Standing(document.name, UNCHECKED if unchecked else FINE, unchecked, (), weight, to_tell)
@@ -109,6 +108,15 @@ def _leads(document: Document, judgement: Judgement, kept: Kept | None, config: 
         line = document.line_number(verdict.claim.start)
         leads.setdefault((line, subject, verdict.evidence), Lead(line, verdict))
     return list(leads.values())
+
+
+def _is_much_reworked(document: Document, share: float, reworks: tuple[Rework, ...]) -> bool:
+    """One file among several is nothing."""
+    files = {path for rework in reworks for path in rework.files}
+    if len(files) < 2 and share < 1:
+        return False
+    is_a_rule = document.value("type") in ("feedback", "user")
+    return share >= (_REWORKED_UNDER_A_RULE if is_a_rule else _REWORKED)
 
 
 def _to_tell(document: Document, leads: list[Lead]) -> list[Lead]:

@@ -9,11 +9,12 @@ from memkeeper.lint.findings import NOTE, Finding
 ABOUT_A_SUBJECT = ("deadline-passed", "link-dangling", "link-misspelt")  # like a claim, wherever it stands
 
 
-def one_for_each_cause(findings: list[Finding]) -> list[Finding]:
+def one_for_each_cause(findings: list[Finding], has_index: bool) -> list[Finding]:
     by_subject = [_merged(group) for group in _grouped(findings, _subject)]
     by_removal = [_merged_names(group) for group in _grouped(_without_lodgers(by_subject), _removal)]
     unlisted = {finding.file for finding in by_removal if finding.rule == "index-orphan"}
-    return [_as_note(finding) if _is_unread_anyway(finding, unlisted) else finding for finding in by_removal]
+    merged = [_as_note(finding) if _is_unread_anyway(finding, unlisted) else finding for finding in by_removal]
+    return merged if has_index else [_merged_orphans(group) for group in _grouped(merged, _lack_of_an_index)]
 
 
 def _grouped(findings: list[Finding], cause: Callable[[Finding], Hashable]) -> list[list[Finding]]:
@@ -53,6 +54,10 @@ def _removal(finding: Finding) -> Hashable:
     return None
 
 
+def _lack_of_an_index(finding: Finding) -> Hashable:
+    return finding.rule if finding.rule == "index-orphan" and finding.is_problem else None
+
+
 def _merged(group: list[Finding]) -> Finding:
     """A problem speaks for the notes."""
     first = next((finding for finding in group if finding.is_problem), group[0])
@@ -66,6 +71,13 @@ def _merged_names(group: list[Finding]) -> Finding:
         return first
     names = some((finding.subject for finding in others), 8)
     return _merged(group)._replace(fault=f"{first.fault}, and the same goes for {names}")
+
+
+def _merged_orphans(group: list[Finding]) -> Finding:
+    first, *others = group
+    if not others:
+        return first
+    return first._replace(fault=f"there is no MEMORY.md to list it, or {some((other.file for other in others), 3)}")
 
 
 def _is_unread_anyway(finding: Finding, unlisted: set[str]) -> bool:

@@ -9,11 +9,12 @@ from memkeeper.lint.causes import ABOUT_A_SUBJECT, one_for_each_cause
 from memkeeper.lint.findings import NOTE, PROBLEM, Finding
 from memkeeper.lint.rules import DEFAULT_RULES, RULES, Rule
 from memkeeper.lint.scope import LintScope
+from memkeeper.memory.snapshot import INDEX
 
 
 def run(scope: LintScope, rules: Iterable[Rule] = DEFAULT_RULES) -> list[Finding]:
     """Worst first, and each cause once for each file."""
-    findings = one_for_each_cause(every_finding(scope, rules))
+    findings = one_for_each_cause(every_finding(scope, rules), has_index=INDEX in scope.snapshot.documents)
     return sorted(findings, key=lambda finding: not finding.is_problem)
 
 

@@ -13,7 +13,7 @@ _STILL_CURRENT = r"(?i)\b(?:current(?:ly)?|last updated|updated|verified|since)\
 _FINISHED = r"\b(?:DONE|COMPLETED?|SHIPPED|CLOSED|FIXED|RESOLVED|MERGED)\b|[-_](?:done|completed?|shipped|fix(?:es)?)$"
 _MONTH = r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|(?:sep|oct|nov|dec)(?:\w*ber)?"
 _DATED = rf"20\d\d[-_]?[01]\d(?![a-z])|(?:^|[-_])(?:{_MONTH})[-_]\d"
-_KINDS = r"changelog|history|journal|diary|post-?mortem|retrospective|incident|archive|log|sessions?[-_]?\d+"
+_KINDS = r"changelog|history|journal|diary|post-?mortem|retrospective|incident|archive|log|sessions?[-_]?(?:\d+|log\w*)"
 _CALLED = rf"(?:^|[-_])(?:{_KINDS})s?(?:[-_]\d|\.md)"
 _SHELF = (
     r"(?:^|/)_?(?:archived?s?|legacy|old|obsolete|deprecated|completed|done|drafts?|history|journal|logs?|sessions)/"

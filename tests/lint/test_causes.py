@@ -43,3 +43,22 @@ def test_noise_is_listed_only_on_request(world):
     assert world.rules("--select", "old,code-changed,path") == ["path-unverified", "code-changed", "old"]
     assert "unchanged for 100 days" in world.run("lint", "--days", "90")
     assert json.loads(world.run("lint", "--json"))["summary"]["old_files"] == 1
+
+
+def test_a_folder_without_an_index(world):
+    for name in ("vat", "refunds", "coupons"):
+        world.remember(name, listed=False)
+    (finding,) = world.findings(rule="index-orphan")
+    assert "there is no MEMORY.md to list it, or refunds.md" in finding["message"]
+    world.run("fix")
+    assert world.problems() == [] and world.index.read_text().count(".md") == 3
+
+
+def test_an_unlisted_memory_that_a_listed_one_links_to_is_a_note(world):
+    world.remember("prices", "For tax see [[vat]].")
+    world.remember("vat", "See [[refunds]].", listed=False)
+    world.remember("refunds", listed=False)
+    severities = {finding["file"]: finding["severity"] for finding in world.findings()}
+    assert severities == {"vat.md": "note", "refunds.md": "problem"}
+    world.run("fix")
+    assert world.findings() == []

@@ -93,9 +93,11 @@ def test_a_preference_that_cites_no_code_is_fine_however_busy_the_repository_is(
 
 @pytest.mark.parametrize(("kind", "verdict"), [("project", "doubtful"), ("feedback", "fine")])
 def test_a_rule_outlives_more_of_its_code_than_a_fact(world, kind, verdict):
-    world.commit({"src/cell.ts": code("cell"), "src/row.ts": code("row")}, age_days=70)
-    world.remember("m", "Keep `src/cell.ts` and `src/row.ts` small.", kind=kind, age_days=40)
+    world.commit({f"src/{name}.ts": code(name) for name in ("cell", "row", "grid")}, age_days=70)
+    world.remember("m", "Keep `src/cell.ts`, `src/row.ts` and `src/grid.ts` small.", kind=kind, age_days=40)
     world.commit({"src/cell.ts": code("timed")})
+    assert world.review()["verdict"] == "fine"
+    world.commit({"src/row.ts": code("timed")})
     assert world.review()["verdict"] == verdict
 
 

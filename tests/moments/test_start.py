@@ -49,6 +49,7 @@ def test_corrections_are_not_crowded_out_by_faults_of_the_folder(world, session,
 
 
 def test_a_resume_or_a_fork_hears_only_what_is_new(world, session):
+    write(world.index, "")
     world.remember("first", "Money is integer cents.", listed=False)
     assert all(session.start())
     assert session.start("resume") == session.other().start("fork") == ("", "")

@@ -65,6 +65,7 @@ def index_orphan(scope: LintScope) -> Iterator[Finding]:
 
     A file that CLAUDE.md names or imports needs no entry, and nor does a README.md for people. It is a note, and no
     repair lists it, if it is a log or a draft, was put aside as legacy, or had its entry taken out by a commit.
+    It is also a note if a listed memory links to it.
 
     Example: tax-rounding.md is in the folder, and MEMORY.md has no line for it.
 
@@ -75,6 +76,7 @@ def index_orphan(scope: LintScope) -> Iterator[Finding]:
         return  # the index that cannot be read may well list them
     # One side of a conflict in an index may list it already.
     can_list = not any(map(snapshot.is_in_conflict, snapshot.indexes))
+    within_reach = _linked_from_listed_memories(scope)
     behind_an_orphan = _listed_by_unlisted_indexes(scope)
     for document in (*snapshot.indexes, *snapshot.memories):
         is_listed = document.name in snapshot.listed or document.name in behind_an_orphan
@@ -87,7 +89,7 @@ def index_orphan(scope: LintScope) -> Iterator[Finding]:
         elif can_list and not snapshot.is_in_conflict(document):
             fix = Fix(True, entry_line(INDEX, document), 0, 0)
             finding = finding._replace(advice="run `memkeeper fix`", fix=fix)
-        yield finding
+        yield finding._replace(severity=NOTE) if document.name in within_reach else finding
 
 
 def index_outdated(scope: LintScope) -> Iterator[Finding]:
@@ -107,6 +109,12 @@ def index_outdated(scope: LintScope) -> Iterator[Finding]:
             fault = f"the line still says {stated}, which {memory} no longer does"
         advice = "rewrite it, or `memkeeper keep` the memory if it is still true"
         yield Finding(summary.document.name, summary.line, memory, fault, advice)
+
+
+def _linked_from_listed_memories(scope: LintScope) -> set[str]:
+    snapshot = scope.snapshot
+    listed = (memory for memory in snapshot.memories if memory.name in snapshot.listed)
+    return {target for memory in listed for target in snapshot.targets(memory)}
 
 
 def _listed_by_unlisted_indexes(scope: LintScope) -> set[str]:
