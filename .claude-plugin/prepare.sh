@@ -9,7 +9,7 @@ launchers=${CLAUDE_CONFIG_DIR:-$HOME/.claude}/memkeeper/bin
 cd "$CLAUDE_PLUGIN_ROOT" || exit 1
 
 # The source decides, and not the version: a marketplace that is a folder changes in place.
-checksum=$(cat pyproject.toml hooks/*.py memkeeper/*.py memkeeper/*/*.py memkeeper/*/*/*.py | cksum)
+checksum=$(cat pyproject.toml hooks/*.py memkeeper/*.py memkeeper/*/*.py memkeeper/*/*/*.py memkeeper/*/*/*/*.py 2>/dev/null | cksum)
 
 is_ready() {
     read -r built <"$data/built" &&
