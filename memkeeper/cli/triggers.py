@@ -22,7 +22,10 @@ def triggers(place: Place, syntax: bool, as_json: bool) -> None:
     if syntax:
         say(f"Triggers go under `metadata:` in a rule's frontmatter:\n{SYNTAX}")
         return
-    rules = rules_of(Snapshot.read(folder_to_check(place)), place.launch)
+    snapshot = Snapshot.read(folder_to_check(place))
+    rules = rules_of(snapshot, place.launch)
+    for name, cause in snapshot.faults.items():
+        say(one_line(f"Not read, so any rule in it is not armed: {name}: {cause}"), "red", aside=True)
     tally = Tally(place.folder)
     is_on = "triggers" not in load_config(place.folder).silenced
     if as_json:

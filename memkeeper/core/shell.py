@@ -23,6 +23,7 @@ class Command:
         self.words: list[Word] = []  # without leading keywords such as `if` and `do`, and without redirects
         self.reads: list[str] = []  # the files after `<`
         self.writes: list[str] = []  # the files after `>` and its like
+        self.redirects: list[str] = []  # as they are written, such as `2>/dev/null`. No heredocs
         self.input: list[str] = []  # the bodies of its heredocs and here-strings
 
 
@@ -42,6 +43,7 @@ class _Level:
         self.is_quoted = False
         self.in_double_quotes = False
         self.redirect = ""  # the operator that the word belongs to
+        self.written_redirect = ""  # with its stream's number, and the space after it
 
 
 class _Splitter:
@@ -151,10 +153,13 @@ class _Splitter:
         if not operator:
             return False
         is_stream_number = "".join(self.level.pieces).isdigit() and not self.level.is_quoted
+        stream = ""
         if is_stream_number:
+            stream = "".join(self.level.pieces)
             self.level.pieces = []
         self._end_word()
         self.level.redirect = operator
+        self.level.written_redirect = stream + operator + self._take(" ")
         return True
 
     def _read_separator(self) -> bool:
@@ -210,6 +215,8 @@ class _Splitter:
     def _add_redirect(self, operator: str, target: str) -> None:
         command = self.level.command
         is_stream = operator.endswith("&") and (target.isdigit() or target == "-")
+        if not operator.startswith("<<"):
+            command.redirects.append(self.level.written_redirect + target)
         if operator == "<<<":
             command.input.append(target)
         elif operator.startswith("<<"):

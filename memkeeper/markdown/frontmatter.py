@@ -112,6 +112,30 @@ def parse_yaml(source: str) -> tuple[dict[str, object], str]:
     return parsed, ""
 
 
+def repeated_keys(source: str) -> list[str]:
+    """Those that stand twice in one mapping, where YAML keeps only the last. None for text that is not valid YAML."""
+    import yaml
+
+    try:
+        waiting = [yaml.compose(source[:MAX_YAML], yaml.CBaseLoader)]
+    except (yaml.YAMLError, RecursionError):
+        return []
+    repeated = []
+    visited = set()  # aliases lead to a node again
+    while waiting:
+        node = waiting.pop()
+        if id(node) in visited:
+            continue
+        visited.add(id(node))
+        if isinstance(node, yaml.SequenceNode):
+            waiting += node.value
+        elif isinstance(node, yaml.MappingNode):
+            keys = [key.value for key, _ in node.value if isinstance(key, yaml.ScalarNode)]
+            repeated += [key for key in dict.fromkeys(keys) if keys.count(key) > 1]
+            waiting += [value for _, value in node.value]
+    return repeated
+
+
 def _with_whole_characters(source: str) -> str:
     """JSON escapes an emoji as two surrogates. The client reads those, and libyaml does not."""
 

@@ -6,6 +6,7 @@ call again passes.
 
 import json
 import time
+import zlib
 
 from memkeeper.claude.events import Event, Note, Reply, denial, question, reply_with
 from memkeeper.claude.session_folders import SessionFolders
@@ -20,8 +21,8 @@ from memkeeper.triggers.trigger import ASK, ONCE, STOP, Trigger
 
 # A rule that was obeyed can be forgotten again, so a repeat that comes much later is no override.
 RETRY_MINUTES = 10
-_REMINDED = "rules that have stopped a call"
-_OVERRIDDEN = 0  # among the minutes at which a call was stopped
+_REMINDED = "rules whose reminder has come"
+_OVERRIDDEN = "calls that were repeated"
 _HOW_TO_GO_ON = (
     "If the rule applies, do as it says, and do not get round it with another spelling or tool. "
     "If it does not apply here, or you have already done what it asks, or the person has since told you otherwise, "
@@ -34,7 +35,11 @@ def hold_to_rules(event: Event, folders: SessionFolders, candidates: list[Candid
     reminded = told.told(event, _REMINDED)
     unspent = [candidate for candidate in candidates if not _is_spent(candidate, reminded)]
     fired = fired_by(event, folders, unspent)
-    stops = [firing for firing in fired if firing.trigger.then == STOP and not _is_overridden(event, folders, firing)]
+    repeats = [firing for firing in fired if _has_just_stopped_this_call(event, firing)]
+    for firing in repeats:
+        _note_override(event, folders, firing)
+    overridden = told.told(event, _OVERRIDDEN) | {_key(event, firing) for firing in repeats}
+    stops = [firing for firing in fired if firing.trigger.then == STOP and _key(event, firing) not in overridden]
     stops += [firing for firing in fired if firing.trigger.then == ONCE]
     questions = [firing for firing in fired if firing.trigger.then == ASK]
     if stops:
@@ -48,26 +53,30 @@ def _is_spent(candidate: Candidate, reminded: set[int]) -> bool:
     return Trigger(*candidate.packed).then == ONCE and rule_key(candidate.path) in reminded
 
 
-def _this_call(event: Event, firing: Firing) -> str:
-    """The topic under which it is noted when this rule stopped this very call."""
-    return json.dumps([rule_key(firing.path), firing.trigger.key, event.tool, essentials(event)], sort_keys=True)
+def _key(event: Event, firing: Firing) -> int:
+    """Stands for this very call, as met by this trigger of this rule."""
+    parts = [rule_key(firing.path), firing.trigger.key, event.tool, essentials(event)]
+    return zlib.crc32(json.dumps(parts, sort_keys=True).encode())
+
+
+def _minutes_stopped(event: Event, firing: Firing) -> str:
+    """The topic that lists them."""
+    return f"minutes in which {_key(event, firing)} was stopped"
 
 
 def _minute() -> int:
     return int(time.time() / 60)
 
 
-def _is_overridden(event: Event, folders: SessionFolders, firing: Firing) -> bool:
+def _has_just_stopped_this_call(event: Event, firing: Firing) -> bool:
+    last_stopped = max(told.told(event, _minutes_stopped(event, firing)), default=0)
+    return _minute() - last_stopped <= RETRY_MINUTES
+
+
+def _note_override(event: Event, folders: SessionFolders, firing: Firing) -> None:
     """A call that Claude has repeated in the face of the rule passes for the rest of the context."""
-    topic = _this_call(event, firing)
-    minutes = told.told(event, topic)
-    if _OVERRIDDEN in minutes:
-        return True
-    if _minute() - max(minutes, default=0) > RETRY_MINUTES:
-        return False
-    told.tell(event, topic, {_OVERRIDDEN})
-    tally.add(folders.memory, firing.name, firing.trigger, tally.OVERRIDDEN)
-    return True
+    if told.tell(event, _OVERRIDDEN, {_key(event, firing)}):
+        tally.add(folders.memory, firing.name, firing.trigger, tally.OVERRIDDEN)
 
 
 def _stop(event: Event, folders: SessionFolders, stops: list[Firing], questions: list[Firing]) -> Reply | None:
@@ -88,8 +97,8 @@ def _stop(event: Event, folders: SessionFolders, stops: list[Firing], questions:
 
 def _note_down(event: Event, stops: list[Firing]) -> bool:
     """Returns whether it could be written."""
-    notes = [(_REMINDED, rule_key(firing.path)) for firing in stops]
-    notes += [(_this_call(event, firing), _minute()) for firing in stops if firing.trigger.then == STOP]
+    notes = [(_REMINDED, rule_key(firing.path)) for firing in stops if firing.trigger.then == ONCE]
+    notes += [(_minutes_stopped(event, firing), _minute()) for firing in stops if firing.trigger.then == STOP]
     for topic, key in notes:
         told.tell(event, topic, {key})
     return all(key in told.told(event, topic) for topic, key in notes)

@@ -7,7 +7,7 @@ from collections import Counter
 from memkeeper.claude.events import FILE_TOOLS, SHELLS, Event
 from memkeeper.claude.folders import checkout_root, project_root
 from memkeeper.core import utf8
-from memkeeper.core.paths import is_inside
+from memkeeper.core.paths import lineage, same_file
 from memkeeper.core.shell import Command, Word, simple_commands
 from memkeeper.lock.plain_read import program_and_arguments, runs_memkeeper
 
@@ -16,7 +16,9 @@ Clue = tuple[str, ...]
 
 MAX_COMMAND = 100_000  # characters that are split into commands
 _MAX_FILE = 8 * 1024 * 1024  # bytes of a file that a Write replaces
-_SHELL_PROGRAMS = ("sh", "bash", "zsh", "dash", "pwsh", "powershell", "eval")
+_POSIX_SHELLS = ("sh", "bash", "zsh", "dash", "eval")
+_WINDOWS_SHELLS = ("pwsh", "powershell", "cmd")
+_PATH_OPENINGS = ("/", "~/", "./", "../", ".\\", "$HOME/")
 _MAX_NESTING = 5  # of shells in shells
 _LEFT_OUT = '""'  # stands for a quoted message
 
@@ -24,8 +26,9 @@ _LEFT_OUT = '""'  # stands for a quoted message
 class Action:
     """One thing that a call would do. A compound command is several."""
 
-    def __init__(self, kind: str, subject: str, **details: str) -> None:
+    def __init__(self, kind: str, subject: str, ignores_case: bool = False, **details: str) -> None:
         self.kind = kind
+        self.ignores_case = ignores_case
         # Each text is filed under the key of a trigger that is searched in it.
         self.texts = {kind: subject, **details}
         self._folded = {key: folded(text) for key, text in self.texts.items()}
@@ -81,23 +84,27 @@ def run_actions(line: str, is_powershell: bool = False, nesting: int = 0) -> lis
     for command in simple_commands(line[:MAX_COMMAND], is_powershell):
         if runs_memkeeper(command):
             continue
-        actions.append(Action("run", _spellings(command)))
-        for script in _scripts_in(command) if nesting < _MAX_NESTING else []:
-            actions += run_actions(script, is_powershell, nesting + 1)
+        actions += _spellings(command, is_powershell)
+        for script, shell in _scripts_in(command) if nesting < _MAX_NESTING else []:
+            actions += run_actions(script, shell in _WINDOWS_SHELLS, nesting + 1)
     return actions
 
 
-def _spellings(command: Command) -> str:
-    """As it is written and, on a second line, from its program's bare name, so that `^npm` finds `CI=1 npm`."""
+def _spellings(command: Command, is_powershell: bool) -> list[Action]:
+    """As it is written, and without the variables that it sets first, so that `^npm` finds `CI=1 npm`."""
     words = _without_messages(command)
-    program, arguments = program_and_arguments(command)
-    redirects = [*(f"< {file}" for file in command.reads), *(f"> {file}" for file in command.writes)]
-    written = " ".join([*words, *redirects])
-    bare = " ".join([program, *words[len(words) - len(arguments) :], *redirects])
-    return written if bare == written or not program else f"{written}\n{bare}"
+    _, arguments = program_and_arguments(command)
+    written = " ".join([*words, *command.redirects])
+    bare = " ".join([*words[-len(arguments) - 1 :], *command.redirects])
+    return [Action("run", text, is_powershell, written=written) for text in dict.fromkeys([written, bare])]
 
 
 def _is_message(word: Word) -> bool:
+    is_a_path = word.startswith(_PATH_OPENINGS) or word[1:3] in (":\\", ":/")
+    return _is_several_words(word) and not is_a_path
+
+
+def _is_several_words(word: Word) -> bool:
     return word.is_quoted and len(word.split()) > 1
 
 
@@ -116,27 +123,37 @@ def _emptied(message: str) -> str:
     return _LEFT_OUT
 
 
-def _scripts_in(command: Command) -> list[str]:
-    """What is quoted after a shell's name, as in `bash -c "git push"`, is run and not said."""
+def _scripts_in(command: Command) -> list[tuple[str, str]]:
+    """What is quoted for a shell to run, as in `bash -c "git push"`, each with that shell's name."""
     scripts = []
-    follows_shell = False
+    shell = previous = ""
     for word in command.words:
-        if follows_shell and _is_message(word):
-            scripts.append(str(word))
-        if not word.startswith("-"):
-            follows_shell = os.path.basename(word).removesuffix(".exe") in _SHELL_PROGRAMS
+        if shell and _is_several_words(word) and _leads_to_a_script(previous):
+            scripts.append((str(word), shell))
+        previous = word.lower()
+        program = previous.replace("\\", "/").rpartition("/")[2].removesuffix(".exe")
+        if program in (*_POSIX_SHELLS, *_WINDOWS_SHELLS):
+            shell = program
     return scripts
 
 
+def _leads_to_a_script(word: str) -> bool:
+    is_short_option = word.startswith("-") and not word.startswith("--")
+    return (is_short_option and "c" in word) or word in ("/c", "//c", "eval")
+
+
 def _edit_actions(event: Event) -> list[Action]:
-    path = _path_from_root(event.file, event.launch)
-    if not path:
+    """A file behind a symlink has two names, and a glob may use either."""
+    paths = [path for path in _paths_from_root(event.file, event.launch) if path]
+    if not paths:
         return []
     if event.tool == "Write":
-        return [edit_action(path, _text_on_disk(event.file), event.text("tool_input", "content"))]
-    several = event.field("tool_input", "edits")
-    edits = several if isinstance(several, list) else [event.field("tool_input")]
-    return [edit_action(path, _joined(edits, "old_string"), _joined(edits, "new_string", "new_source"))]
+        old_text, new_text = _text_on_disk(event.file), event.text("tool_input", "content")
+    else:
+        several = event.field("tool_input", "edits")
+        edits = several if isinstance(several, list) else [event.field("tool_input")]
+        old_text, new_text = _joined(edits, "old_string"), _joined(edits, "new_string", "new_source")
+    return [edit_action(path, old_text, new_text) for path in paths]
 
 
 def _joined(edits: list[object], *keys: str) -> str:
@@ -166,16 +183,20 @@ def _text_on_disk(path: str) -> str:
         return utf8.lossy(file.read(_MAX_FILE))
 
 
-def _path_from_root(file: str, launch: str) -> str:
-    """In whichever of the project's worktrees holds the file. Empty for a file outside the project."""
-    folder, name = os.path.split(file)
-    folder = os.path.realpath(folder)
-    root = checkout_root(folder)
+def _paths_from_root(file: str, launch: str) -> set[str]:
+    """In whichever of the project's worktrees holds the file. Empty for a spelling that lies outside the project."""
+    real = os.path.realpath(file)
+    root = checkout_root(os.path.dirname(real))
     if project_root(root) != project_root(launch):  # a submodule, or no repository at all
         root = checkout_root(launch)
-    if not is_inside(folder, root):
-        return ""
-    return os.path.relpath(os.path.join(folder, name), root).replace(os.sep, "/")
+    return {_below(root, spelling) for spelling in {file, real}}
+
+
+def _below(root: str, path: str) -> str:
+    for folder in reversed(lineage(os.path.dirname(path))):
+        if same_file(folder, root):  # the project itself may be reached through a symlink
+            return os.path.relpath(path, folder).replace(os.sep, "/")
+    return ""
 
 
 def _as_searched(arguments: dict[str, object]) -> str:

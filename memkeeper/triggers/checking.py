@@ -120,7 +120,7 @@ def _hint(trigger: Trigger, example: str) -> str:
 
 def _matches_everything(trigger: Trigger) -> bool:
     """A regex that is found in the empty text, such as `push|`, is found in any."""
-    if trigger.kind not in ("run", "prompt") or "unless" in trigger.regexes:
+    if list(trigger.regexes) != [trigger.kind]:  # something narrows it
         return False
     matcher = Matcher(trigger)
-    return all(matcher.matches({trigger.kind: text}) for text in ("ls", "0"))
+    return all(matcher.matches({trigger.kind: text}) for text in ("ls", "0", "Read"))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memkeeper.core import globs
 from memkeeper.core.text import one_line
-from memkeeper.markdown.frontmatter import bounds, parse_yaml
+from memkeeper.markdown.frontmatter import bounds, parse_yaml, repeated_keys
 from memkeeper.triggers.actions import Clue
 from memkeeper.triggers.clues import clues_of, unrolled_length
 from memkeeper.triggers.trigger import ASK, KINDS, ONCE, STOP, Trigger, compiled
@@ -18,6 +18,8 @@ MAX_EXAMPLES = 20
 _MAX_UNROLLED = 5000
 _SHARED_KEYS = ("unless", "then", "example", "counterexample")
 _KEY = re.compile(r"""(?m)(?:^|[{,])[ \t\xa0]*["']?triggers["']?[ \t]*:""")
+_EVERY_KEY = {"triggers", *KINDS, *_SHARED_KEYS, *(key for keys in KINDS.values() for key in keys)}
+_ATTEMPT = re.compile(rf"(?im)^[ \t]*(?P<key>triggers?):[\s\[{{-]*+(?:{'|'.join(KINDS)}):")
 _BLOCK = re.compile(r"(?m)^([ \t]*)triggers:.*\n(?:(?:\1[ \t-].*|[ \t]*(?:#.*)?\r?)\n)*")
 _QUOTE_IT = "Put each regex and glob in single quotes, and double any ' inside them"
 
@@ -36,19 +38,31 @@ class Declaration(NamedTuple):
 
 def declaration_in(text: str) -> Declaration | None:
     """None for a file that says nothing of triggers."""
-    if "triggers" not in text or not (header := bounds(text)):
+    if "rigger" not in text:
         return None
-    start, end, _ = header
+    start, end, _ = bounds(text) or (0, 0, 0)
     key = _KEY.search(text, start, end)
     if not key:
-        return None
+        return _misplaced(text)
     try:
         entries = _entries(text[start:end])
     except Mistake as mistake:
         return Declaration(key.end(), [], [str(mistake)])
     if entries is None:
         return None
-    return Declaration(key.end(), *_triggers(entries))
+    triggers, mistakes = _triggers(entries)
+    repeated = [name for name in repeated_keys(text[start:end]) if name in _EVERY_KEY]
+    mistakes += [f"`{name}` is written twice in one place, and only the last counts" for name in repeated]
+    return Declaration(key.end(), triggers, mistakes)
+
+
+def _misplaced(text: str) -> Declaration | None:
+    """Triggers that were meant, but are not where they are read. In a code block they are a sample."""
+    attempt = _ATTEMPT.search(text.partition("```")[0])
+    if not attempt:
+        return None
+    cause = "they have to stand under `triggers:`, in frontmatter that opens the file with `---` and closes with `---`"
+    return Declaration(attempt.start("key"), [], [f"the triggers are not armed: {cause}"])
 
 
 def _entries(header: str) -> list[object] | None:
@@ -96,7 +110,7 @@ def _trigger(entry: object) -> Trigger:
         raise Mistake("it has to be keys and values, as in `- run: 'git push'`")
     kind = _kind(entry)
     regex_keys = [key for key in (kind, *KINDS[kind], "unless") if key in entry and key != "edit"]
-    regexes = {key: _regex(key, entry[key], kind) for key in regex_keys}
+    regexes = {key: _regex(key, entry[key]) for key in regex_keys}
     clues = {key: clues_of(pattern) for key, pattern in regexes.items() if key != "unless"}
     paths = []
     if kind == "edit":
@@ -146,12 +160,12 @@ def _pattern(key: str, value: object) -> str:
     return value.removesuffix("\n")  # which a block of YAML text ends in
 
 
-def _regex(key: str, value: object, kind: str) -> str:
+def _regex(key: str, value: object) -> str:
     pattern = _pattern(key, value)
     try:
         if unrolled_length(pattern) > _MAX_UNROLLED:
             raise Mistake(f"`{key}` repeats too often")
-        compiled(pattern, kind)
+        compiled(pattern)
     except (re.error, ValueError, OverflowError, RecursionError) as error:
         raise Mistake(f"`{key}` is not a valid regex: {error}") from None
     return pattern

@@ -58,7 +58,7 @@ class Matcher:
             return False
         if action.kind == "edit" and not self.covers(action.texts["edit"]):
             return False
-        return self.matches(action.texts)
+        return self.matches(action.texts, action.ignores_case)
 
     def covers(self, path: str) -> bool:
         """As in .gitignore, the last glob that matches decides."""
@@ -67,16 +67,16 @@ class Matcher:
                 return includes
         return False
 
-    def matches(self, texts: dict[str, str]) -> bool:
+    def matches(self, texts: dict[str, str], ignores_case: bool = False) -> bool:
         """Whether each regex is found in the text of its key, and `unless` in none that the trigger looks at."""
         regexes = self._trigger.regexes
         keys = [key for key in texts if key in regexes]
-        if not all(self._finds(key, regexes[key], texts[key]) for key in keys):
+        if not all(self._finds(key, regexes[key], texts[key], ignores_case) for key in keys):
             return False
         if "unless" not in regexes:
             return True
         looked_at = [text for key, text in texts.items() if self._looks_at(key)]
-        return not any(self._finds("unless", regexes["unless"], text) for text in looked_at)
+        return not any(self._finds("unless", regexes["unless"], text, ignores_case) for text in looked_at)
 
     def _looks_at(self, key: str) -> bool:
         regexes = self._trigger.regexes
@@ -84,25 +84,26 @@ class Matcher:
             return "removes" in regexes
         if key == "adds":
             return "adds" in regexes or "removes" not in regexes
+        if key == "edit":  # or `unless: logger` would excuse all of logger.ts
+            return "adds" not in regexes and "removes" not in regexes
         return True
 
-    def _finds(self, key: str, pattern: str, text: str) -> bool:
+    def _finds(self, key: str, pattern: str, text: str, ignores_case: bool = False) -> bool:
         if self._seconds_left <= 0:
             raise TimeoutError
-        search = compiled(pattern, self._trigger.kind).search
-        if key == "tool":
-            search = compiled(pattern, "tool").fullmatch
+        regex = compiled(pattern, ignores_case or self._trigger.kind == "prompt")
+        search = regex.fullmatch if key == "tool" else regex.search
         started = time.process_time()
         found = search(text, timeout=self._seconds_left)
         self._seconds_left -= time.process_time() - started
         return found is not None
 
 
-def compiled(pattern: str, kind: str) -> "Pattern[str]":
+def compiled(pattern: str, ignores_case: bool = False) -> "Pattern[str]":
     """By the `regex` library, because the standard one cannot be stopped in mid-search on every system."""
     import regex  # slow to import, and many people have no triggers
 
-    flags = regex.MULTILINE | regex.IGNORECASE if kind == "prompt" else regex.MULTILINE
+    flags = regex.MULTILINE | regex.IGNORECASE if ignores_case else regex.MULTILINE
     try:
         return regex.compile(pattern, flags)
     except regex.error as error:

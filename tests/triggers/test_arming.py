@@ -61,6 +61,8 @@ def test_the_person_gets_one_line_when_a_rule_is_armed(world, rules, is_memory):
         ("- run: '(a{999}){999}'", "trigger-broken", "repeats too often"),
         (f"- run: {'a' * 1001}", "trigger-broken", "longer than 1,000"),
         ("- run: npm\n" * 21, "trigger-broken", "only the first 20"),
+        ("- run: npm\n  run: yarn", "trigger-broken", "`run` is written twice"),
+        ("- tool: '.*'", "trigger-broad", "any text at all"),
         ("- run: 'push|'", "trigger-broad", "any text at all"),
         ("- edit: 'lib/**'", "trigger-glob-unmatched", "matches no file"),
     ],
@@ -106,6 +108,26 @@ def test_a_trigger_that_is_nearly_always_overridden_is_a_finding_until_it_is_men
 def test_triggers_are_read_however_the_file_was_saved(text):
     declaration = declaration_in(utf8.lossy(text.encode()))
     assert ([str(trigger) for trigger in declaration.triggers], declaration.mistakes) == (["run: npm"], [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\n---\ntriggers:\n  - run: npm\n---\n",
+        "---\ntriggers:\n  - run: npm\nNo npm.",
+        "---\nTrigger: [run: npm]\n---\n",
+    ],
+)
+def test_triggers_that_are_not_where_they_are_read_are_reported(world, text):
+    write(world.project / ".claude/rules/npm.md", text)
+    write(world.project / ".claude/rules/sample.md", f"Write them so:\n```yaml\n{text}\n```\n")
+    (finding,) = world.findings(rule="trigger-broken")
+    assert finding["file"].endswith("npm.md") and "are not armed" in finding["message"]
+
+
+def test_the_listing_names_a_memory_that_cannot_be_read(world, rules):
+    write(world.memory / "house.md", rules.text().encode("utf-16"))
+    assert "not armed: house.md: not UTF-8" in world.run("triggers")
 
 
 def test_the_listing_status_and_doctor_cover_every_rule(world, rules):

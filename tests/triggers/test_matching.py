@@ -43,6 +43,11 @@ def fires(world, trigger, tool, **arguments):
         ("bash -lc 'cd web; git push -f'", True),
         ("git push --force-with-lease; git push -f", True),
         ("for r in a b; do git push -f $r; done", True),
+        ('bash -euo pipefail -c "git push -f"', True),
+        ('PowerShell -ExecutionPolicy Bypass -Command "Git Push -f"', True),
+        ('cmd /c "git push -f"', True),
+        (r"'C:\Program Files\Git\bin\bash.exe' -c './a && git push -f'", True),
+        ('bash notify.sh "git push -f is banned"', False),
         ("git push origin main", False),
         ("git push --force-with-lease", False),
         ("git push && rm -f out.log", False),
@@ -65,10 +70,35 @@ def test_run_reads_powershell(world):
     assert not fires(world, PUSH, "PowerShell", command='Write-Host "never git push -f"')
 
 
-@pytest.mark.parametrize("command", ["npm i", "CI=1 npm i", "/usr/bin/npm i", "npm.cmd i"])
-def test_an_anchor_finds_the_program_however_it_is_spelt(world, command):
-    assert fires(world, {"run": "^npm i"}, "Bash", command=command)
-    assert not fires(world, {"run": "^npm i"}, "Bash", command=f"echo {command}")
+@pytest.mark.parametrize(
+    ("trigger", "command", "breaks"),
+    [
+        ({"run": "^npm i"}, "CI=1 npm i", True),
+        ({"run": "^npm i"}, "echo npm i", False),
+        ({"run": "^npm i", "unless": "CI=1"}, "CI=1 npm i", False),
+        ({"run": "^python"}, ".venv/bin/python x.py", False),
+        ({"run": r"pytest\s+\S"}, "CI=1 pytest", False),
+        ({"run": "2>/dev/null"}, "make 2>/dev/null", True),
+        ({"run": r">> \S*bashrc"}, "echo 'a b' >> ~/.bashrc", True),
+        ({"run": r"rm .*\.db"}, 'rm "/home/Jo Doe/prod.db"', True),
+        ({"run": "Remove-Item"}, "remove-item x", False),
+        ({"run": "Remove-Item"}, "pwsh -c 'remove-item x'", True),
+    ],
+)
+def test_run_sees_a_command_as_its_author_would(world, trigger, command, breaks):
+    assert fires(world, trigger, "Bash", command=command) == breaks
+
+
+def test_unless_looks_at_the_new_lines_and_not_at_the_path(world):
+    trigger = {**LOGS, "unless": "logger"}
+    assert fires(world, trigger, "Write", file_path="src/logger.ts", content="console.log(1)")
+    assert not fires(world, trigger, "Write", file_path="src/a.ts", content="// the logger\nconsole.log(1)")
+
+
+@pytest.mark.parametrize("glob", ["migrations/**", "db/**"])
+def test_a_file_behind_a_link_is_matched_by_either_name(world, glob):
+    (world.project / "migrations").symlink_to(write(world.project / "db/1.sql", "").parent)
+    assert fires(world, {"edit": glob}, "Write", file_path="migrations/1.sql", content="x")
 
 
 @pytest.mark.parametrize(

@@ -61,6 +61,11 @@ def test_each_context_meets_the_rule_afresh(rules):
     assert decisions(rules, *calls) == ["deny", None, "deny", None]
 
 
+def test_a_stop_does_not_use_up_the_rules_reminder(rules):
+    rules.arm("- run: no-verify\n- {run: push, then: once}")
+    assert decisions(rules, "git commit --no-verify", "git push", "git push origin") == ["deny", "deny", None]
+
+
 def test_several_rules_cost_one_turn_and_the_person_is_asked_after(rules):
     rules.arm()
     rules.arm("- {run: push, then: once}", "Run the tests.", "tests.md")
