@@ -17,6 +17,7 @@ FINE = "fine"
 _REWORKED = 0.4  # of the files that a memory rests on
 _REWORKED_UNDER_A_RULE = 0.75  # a rule or a preference outlives the code that gave rise to it
 _SEVERAL = 3
+_OF_USE_IN_A_RECORD = ("renamed", "symbol-moved", "branch-merged", "work-arrived")
 
 
 class Lead(NamedTuple):
@@ -50,8 +51,8 @@ class Lead(NamedTuple):
         return is_open and CHANGES[verdict.evidence.change].is_telling
 
     @property
-    def is_about_a_loss(self) -> bool:
-        return self.verdict.evidence.change in ("deleted", "symbol-removed", "variable-unread")
+    def is_of_use_in_a_record(self) -> bool:
+        return self.is_proven or self.verdict.evidence.change in _OF_USE_IN_A_RECORD
 
 
 class Standing(NamedTuple):
@@ -120,10 +121,10 @@ def _is_much_reworked(document: Document, share: float, reworks: tuple[Rework, .
 
 
 def _to_tell(document: Document, leads: list[Lead]) -> list[Lead]:
-    """A long account of past work is bound to name things that are gone. Where they went is still of use."""
+    """A long account of past work is bound to differ from today. Where things went and what got done is still news."""
     worth = [lead for lead in leads if lead.is_worth_telling]
     if worth and is_chronicle(document):
-        worth = [lead for lead in worth if lead.is_proven or not lead.is_about_a_loss]
+        worth = [lead for lead in worth if lead.is_of_use_in_a_record]
     return sorted(worth, key=lambda lead: not lead.is_proven)
 
 

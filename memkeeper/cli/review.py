@@ -17,6 +17,7 @@ from memkeeper.lint.scope import LintScope
 from memkeeper.memory.lookup import resolve_all
 from memkeeper.memory.snapshot import Snapshot
 
+_COMMITS_SHOWN = 3  # many memories rest on the same few files, and --json has the rest
 _COLOURS = {WRONG: "red", DOUBTED: "yellow", UNCHECKED: "yellow", FINE: "green"}
 _NOTHING_FOUND = "nothing found against it"
 _AGES = {True: " (newer)", False: " (older)", None: ""}
@@ -70,7 +71,7 @@ def _say_standing(found: Standing, verdict: str, closest: list[Related]) -> None
     say(one_line(f"{found.file}: {verdict}"), _COLOURS.get(verdict))
     for lead in found.leads:
         _say_lead(lead)
-    for rework in found.reworks:
+    for rework in found.reworks[:_COMMITS_SHOWN]:
         say(f"  since then  {cited(rework.commit)} changed {some(rework.files, 4)}")
     for one in closest:
         if one.is_close:

@@ -127,7 +127,7 @@ class Words:
         """Whether the code has this path in quotation marks, as it does for what it makes or reads as it runs."""
         options = ("--no-color", "--no-recurse-submodules", "-I", "-l", "-z", "--fixed-strings")
         found = self._files.git.run("grep", *options, "-e", path, success=(0, 1))
-        literal = re.compile(rb"[\"'/]" + re.escape(git.encoded(path)) + rb"/?[\"']")
+        literal = re.compile(rb"[\"'](?:\./)?" + re.escape(git.encoded(path)) + rb"/?[\"']")
         code_files = (name for name in git.names(found) if source.is_code(name) and not source.is_auxiliary(name))
         return any(literal.search(self.text(name)) for name in code_files)
 

@@ -42,7 +42,12 @@ SLID = both("src/satin.py", SATIN, "".join(f"step{number} = {number}\n" for numb
 
 HOME = both("a.ts", 'export const HOME_REGION = "us-east-1";\n', 'export const HOME_REGION = "eu-west-1";\n')
 PROBLEMS = [
-    ("Clear `var/run/`.", ({"a.py": "# var/run\n", "var/run/a": ""}, {"var/run/a": None}), "path-missing", "var/run/"),
+    (
+        "Clear `var/run/`.",
+        ({"a.py": 'route("/var/run")\n', "var/run/a": ""}, {"var/run/a": None}),
+        "path-missing",
+        "var/run/",
+    ),
     (
         "Bill with `chargeCard()`.",
         ({"a.ts": CHARGE, "a.ts.bak": CHARGE, "CLAUDE.md.old": "chargeCard\n"}, {"a.ts": ""}),

@@ -1,6 +1,7 @@
 """A sentence names a file and quotes some of its code, as in "`src/net.ts` waits with `sleep(250)`"."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -50,12 +51,14 @@ def _removal(claim: Claim, path: str, inquiry: Inquiry) -> Touch | None:
     changes = [touch for touch in project.log.touches(path) if inquiry.origins.is_news(claim, touch)]
     if not changes or not _has(project.read_version(path, changes[0].before), claim):
         return None
-    return next((touch for touch in changes if not _has(project.read_version(path, touch.after), claim)), None)
+    first = bisect_left(changes, True, key=lambda touch: not _has(project.read_version(path, touch.after), claim))
+    return changes[first] if first < len(changes) else None
 
 
 def _has(data: bytes, claim: Claim) -> bool:
     """A formatter may break the line, or change its quotation marks."""
-    return _unformatted(claim.subject.encode(errors="replace")) in _unformatted(data)
+    quoted = claim.subject.encode(errors="replace")
+    return quoted in data or _unformatted(quoted) in _unformatted(data)
 
 
 def _unformatted(data: bytes) -> bytes:

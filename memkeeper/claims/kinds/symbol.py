@@ -1,6 +1,7 @@
 """A function, type, constant or environment variable is said to be in the code."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
@@ -14,6 +15,7 @@ from memkeeper.project.log import Touch
 from memkeeper.project.project import Project
 
 _MAX_LOSSES = 200
+_LOSSES_IN_A_FILE = 3
 _MAX_NEWCOMERS = 200
 _MAX_CHANGED_FILES = 30
 _SETTINGS_LIBRARY = re.compile(
@@ -77,7 +79,7 @@ def _end_of_definition(name: str, losses: list[Touch], project: Project) -> tupl
     """The change that took its definition away, and of what sort that was. A dropped call may be a library's."""
     ends = [touch for touch in losses if not source.is_auxiliary(touch.path)] or losses
     weaker = None
-    for touch in ends[:_MAX_LOSSES]:
+    for touch in _last_in_each_file(ends)[:_MAX_LOSSES]:
         before = project.read_version(touch.path, touch.before)
         if source.is_read_from_environment(before, name):
             return touch, "variable-unread"
@@ -87,6 +89,17 @@ def _end_of_definition(name: str, losses: list[Touch], project: Project) -> tupl
         if is_property and not weaker:
             weaker = touch, "property-removed"
     return weaker
+
+
+def _last_in_each_file(losses: list[Touch]) -> list[Touch]:
+    """A definition is among the last lines to go, and a large file that often changes is slow to read again."""
+    seen: Counter[str] = Counter()
+    last = []
+    for touch in losses:
+        seen[touch.path] += 1
+        if seen[touch.path] <= _LOSSES_IN_A_FILE:
+            last.append(touch)
+    return last
 
 
 def _removed(claim: Claim, touch: Touch, change: str, inquiry: Inquiry) -> Verdict:
