@@ -79,6 +79,10 @@ def read(path):
     return (CHECKOUT / path).read_text(encoding="utf-8")
 
 
+def section(page, heading):
+    return read(page).partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
+
+
 def every_command():
     context = click.Context(cli)
     for name in cli.list_commands(context):
@@ -90,7 +94,7 @@ def every_command():
 
 
 def test_every_command_and_flag_is_in_the_reference():
-    reference = read("docs/commands.md")
+    reference = section("docs/reference.md", "Commands")
     for name, command in every_command():
         usages = re.findall(rf"(?m)^memkeeper {name}\b.*", reference)
         assert usages, name
@@ -129,8 +133,7 @@ def test_links_lead_somewhere():
 
 
 def first_column(page, heading):
-    section = read(page).partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
-    return re.findall(r"(?m)^\| `(\w+)` \|", section)
+    return re.findall(r"(?m)^\| `(\w+)` \|", section(page, heading))
 
 
 def test_every_kind_of_claim_is_described():
