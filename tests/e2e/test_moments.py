@@ -85,7 +85,7 @@ def test_a_credential_never_reaches_the_disk_unless_it_is_overruled(world, claud
     assert (world.memory / "fixture.md").exists() and session.notes == []
 
 
-def test_a_save_hears_only_of_a_twin_or_a_false_claim(world, claude, stale):
+def test_a_save_hears_only_of_a_neighbour_or_a_false_claim(world, claude, stale):
     world.remember("deploys", FRIDAY)
     mail = world.memory / "mail.md"
     turns = [
@@ -98,7 +98,7 @@ def test_a_save_hears_only_of_a_twin_or_a_false_claim(world, claude, stale):
     session = claude(turns, args=ALLOW)
     twin, false_claim = session.notes
     assert "- deploys.md:8" in twin and MOVED in false_claim
-    assert session.errors == [] and len(session.hooks_started("PostToolUse")) == 4
+    assert session.errors == [] and len(session.hooks_started("PostToolUse")) == 5
     assert len(session.shown) == 1  # the start's
 
 
@@ -126,9 +126,9 @@ def test_a_custom_folder_is_covered_once_install_has_seen_it(world, claude, buil
     folder = world.memory.rename(world.home / "Notes [work]")
     settings = json.loads(world.settings.read_text())
     write(world.settings, json.dumps({**settings, "autoMemoryDirectory": str(folder)}))
-    assert "do not cover" in world.run("doctor", status=1)
+    assert "does not cover" in world.run("doctor", status=1)
     subprocess.run([built, "install"], cwd=world.project, env=client.environment(world), check=True)
-    assert "do not cover" not in world.run("doctor")
+    assert "does not cover" not in world.run("doctor")
 
     agents = write(world.config / "agent-memory/reviewer/routes.md", (folder / stale.name).read_text(), age_days=40)
     new = tool("Write", file_path=folder / "new.md", content="Tests mock `src/audit.ts`.")
