@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 
-from memkeeper.claims import fingerprints, ledger
+from memkeeper.claims import fingerprints, stored_origins
 from memkeeper.core import state
 from memkeeper.memory.document import Document
 from memkeeper.memory.plan import Splice, spliced
@@ -12,17 +12,17 @@ from memkeeper.memory.plan import Splice, spliced
 
 def carry_over(folder: str, edits: list[tuple[Document, list[Splice]]]) -> None:
     """It only adds origins, so it does no harm when the edits are not made after all."""
-    if not edits or not os.path.exists(ledger.ledger_path(folder)):
+    if not edits or not os.path.exists(stored_origins.path_of(folder)):
         return
     pairs = [pair for document, splices in edits for pair in _old_and_new(document, splices)]
     with state.mutex(folder, "origins"):
-        book = ledger.load(folder)
-        size = len(book.passages)
+        stored = stored_origins.load(folder)
+        size = len(stored.passages)
         for old, new in pairs:
-            if old in book.passages:
-                book.copy_entry(old, new)
-        if len(book.passages) > size:
-            ledger.save(folder, book)
+            if old in stored.passages:
+                stored.copy_entry(old, new)
+        if len(stored.passages) > size:
+            stored_origins.save(folder, stored)
 
 
 def _old_and_new(document: Document, splices: list[Splice]) -> Iterator[tuple[str, str]]:

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from functools import cached_property
 
-from memkeeper.claims import ledger
+from memkeeper.claims import stored_origins
 from memkeeper.claims.mentions import Mention
 from memkeeper.claims.origins import Origins
 from memkeeper.claims.page import Page
@@ -35,8 +35,8 @@ class Setting:
         self._lines: dict[str, set[bytes]] = {}
 
     @cached_property
-    def ledger(self) -> ledger.Ledger:
-        return ledger.load(self.folder)
+    def stored_origins(self) -> stored_origins.StoredOrigins:
+        return stored_origins.load(self.folder)
 
     @cached_property
     def project_names(self) -> set[str]:
@@ -85,7 +85,7 @@ class Inquiry:
 
     @cached_property
     def origins(self) -> Origins:
-        return Origins(self.document, self.file, self.project, self.setting.ledger, self._kept)
+        return Origins(self.document, self.file, self.project, self.setting.stored_origins, self._kept)
 
     @cached_property
     def is_bygone(self) -> bool:

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from memkeeper.claims import fingerprints
-from memkeeper.claims.ledger import Ledger
+from memkeeper.claims.stored_origins import StoredOrigins
 from memkeeper.claims.verdicts import Claim
 from memkeeper.core import utf8
 from memkeeper.core.paths import is_inside
@@ -47,11 +47,13 @@ def written_by_its_dates(document: Document) -> float:
 class Origins:
     """Of one document's passages."""
 
-    def __init__(self, document: Document, file: str, project: Project, ledger: Ledger, kept: Kept | None) -> None:
+    def __init__(
+        self, document: Document, file: str, project: Project, stored: StoredOrigins, kept: Kept | None
+    ) -> None:
         self._document = document
         self._file = file
         self._project = project
-        self._ledger = ledger
+        self._stored = stored
         self._kept = kept
         self._known: dict[int, list[Origin]] = {}
 
@@ -66,13 +68,13 @@ class Origins:
         return min(origin.time for origin in self._work_out(without_remarks(sentence)))
 
     def _work_out(self, text: str) -> list[Origin]:
-        entry = self._ledger.entry(fingerprints.of_passage(text))
-        seen = [Origin(*self._ledger.moments[entry.moment])] if entry else []
+        entry = self._stored.entry(fingerprints.of_passage(text))
+        seen = [Origin(*self._stored.moments[entry.moment])] if entry else []
         if commit := self._first_committed(text):
             return [*seen, Origin(commit.time, commit.id)]
         if not entry:
             # With stored origins, this text came after the last checkpoint, whatever `modified` says.
-            is_new = bool(self._ledger.passages) and self._has_known_passages
+            is_new = bool(self._stored.passages) and self._has_known_passages
             return [Origin(self._document.mtime if is_new else written_by_its_dates(self._document))]
         if entry.written + _SAME_TURN < seen[0].time:
             return [*seen, Origin(entry.written)]
@@ -81,7 +83,7 @@ class Origins:
     @cached_property
     def _has_known_passages(self) -> bool:
         texts = (self._document.text[passage.start : passage.end] for passage in self._document.passages)
-        return any(fingerprints.of_passage(text) in self._ledger.passages for text in texts)
+        return any(fingerprints.of_passage(text) in self._stored.passages for text in texts)
 
     def _first_committed(self, text: str) -> Commit | None:
         """Blame, by the sentence: a memory's line is often a whole paragraph."""
@@ -162,8 +164,8 @@ class Origins:
 
     def fingerprint(self, claim: Claim, written: str) -> list[str] | None:
         """Of a file outside git, when the passage was first seen. Empty for a folder, and None if it was not there."""
-        if not self._ledger.cited:
+        if not self._stored.cited:
             return None
         passage = self._document.passage_at(claim.start)
-        cited = self._ledger.cited.get(fingerprints.of_passage(self._document.text[passage.start : passage.end]), {})
+        cited = self._stored.cited.get(fingerprints.of_passage(self._document.text[passage.start : passage.end]), {})
         return cited.get(fingerprints.of_text(written))

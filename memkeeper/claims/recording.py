@@ -3,9 +3,11 @@
 import os
 import time
 
-from memkeeper.claims import fingerprints, ledger
-from memkeeper.claims.ledger import MAX_PASSAGES, Ledger, Moment
+from memkeeper.claims import fingerprints, stored_origins
+from memkeeper.claims.inquiry import Inquiry, Setting
 from memkeeper.claims.origins import written_by_its_dates
+from memkeeper.claims.paths.outside_git import cited_files
+from memkeeper.claims.stored_origins import MAX_PASSAGES, Moment, StoredOrigins
 from memkeeper.claude.folders import checkout_root
 from memkeeper.core import state
 from memkeeper.core.budget import allowed
@@ -23,20 +25,20 @@ def record(folder: str, launch: str, documents: list[Document], seconds: float, 
     deadline = time.monotonic() + allowed(seconds, "hook")
     project = Project(checkout_root(launch), seconds)
     with state.mutex(folder, "origins", _MUTEX_SECONDS):
-        book = ledger.load(folder)
-        if not book.passages and ledger.is_from_newer_release(folder):
+        stored = stored_origins.load(folder)
+        if not stored.passages and stored_origins.is_from_newer_release(folder):
             return True
         signatures = {_signature(document): document for document in documents}
-        read = set(book.files_read)
-        recorder = _Recorder(book, folder, launch, project)
+        read = set(stored.files_read)
+        recorder = _Recorder(stored, folder, launch, project)
         for signature in signatures.keys() - read:
             if time.monotonic() < deadline:
                 recorder.enter(signatures[signature])
                 read.add(signature)
-        book.files_read = sorted(read & signatures.keys() if is_whole_folder else read)
-        if len(book.passages) > MAX_PASSAGES:
-            book.shrink({key for document in documents for key in _passage_keys(document)})
-        ledger.save(folder, book)
+        stored.files_read = sorted(read & signatures.keys() if is_whole_folder else read)
+        if len(stored.passages) > MAX_PASSAGES:
+            stored.shrink({key for document in documents for key in _passage_keys(document)})
+        stored_origins.save(folder, stored)
     return read.issuperset(signatures)
 
 
@@ -49,42 +51,39 @@ def _passage_keys(document: Document) -> list[str]:
 
 
 class _Recorder:
-    def __init__(self, book: Ledger, folder: str, launch: str, project: Project) -> None:
-        self._book = book
+    def __init__(self, stored: StoredOrigins, folder: str, launch: str, project: Project) -> None:
+        self._stored = stored
         self._folder = folder
         self._launch = launch
         self._project = project
         self._moment: int | None = None
 
     def enter(self, document: Document) -> None:
-        book = self._book
+        stored = self._stored
         keys = _passage_keys(document)
-        new = [key for key in keys if key not in book.passages]
+        new = [key for key in keys if key not in stored.passages]
         if not new:
             return
         # An edit from a shell leaves `modified` behind, so that dates only a file which has no origins yet.
         written = document.mtime if len(new) < len(keys) else written_by_its_dates(document)
         for key in new:
-            book.passages[key] = [self._now(), int(written)]
+            stored.passages[key] = [self._now(), int(written)]
         if not self._project.git.is_repo or "~/" in document.text or _names_a_machine_path(document.text):
             self._fingerprint_cited_files(document, set(new))
 
     def _now(self) -> int:
         if self._moment is None:
-            self._moment = len(self._book.moments)
-            self._book.moments.append(_moment(self._project))
+            self._moment = len(self._stored.moments)
+            self._stored.moments.append(_moment(self._project))
         return self._moment
 
     def _fingerprint_cited_files(self, document: Document, new: set[str]) -> None:
-        from memkeeper.claims.inquiry import Inquiry, Setting
-        from memkeeper.claims.paths.outside_git import cited_files
-
         inquiry = Inquiry(document, Setting(self._folder, self._launch, self._project), True, None)
         for mention, fingerprint in cited_files(inquiry):
             passage = inquiry.document.passage_at(mention.start)
             key = fingerprints.of_passage(inquiry.document.text[passage.start : passage.end])
             if key in new:
-                self._book.cited.setdefault(key, {})[fingerprints.of_text(mention.text)] = fingerprint
+                self._stored.cited.setdefault(key, {})[fingerprints.of_text(mention.text)] = fingerprint
 
 
 def _names_a_machine_path(text: str) -> bool:

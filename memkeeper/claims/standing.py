@@ -62,7 +62,7 @@ class Standing(NamedTuple):
     verdict: str
     leads: list[Lead]
     reworks: tuple[Rework, ...]
-    weight: tuple[float, ...]  # to rank by
+    rank: tuple[float, ...]  # higher is worse
     leads_to_tell: list[Lead]  # on a Read, strongest first
 
     def as_json(self) -> dict[str, object]:
@@ -88,15 +88,15 @@ def standing_of(document: Document, judgement: Judgement, kept: Kept | None, con
     doubts = sum(lead.is_doubt for lead in leads)
     weak = _weak_signs(document, leads)
     share = 0 if config.dismisses("code-changed", document.name, "") else judgement.reworked_share
-    weight = (proven, doubts + share * 2, weak)
+    rank = (proven, doubts + share * 2, weak)
     reworks = judgement.reworks if share else ()
     to_tell = _to_tell(document, leads)
     if proven:
-        return Standing(document.name, WRONG, leads, reworks, weight, to_tell)
+        return Standing(document.name, WRONG, leads, reworks, rank, to_tell)
     if doubts or to_tell or _is_much_reworked(document, share, reworks) or weak >= _SEVERAL:
-        return Standing(document.name, DOUBTED, leads, reworks, weight, to_tell)
+        return Standing(document.name, DOUBTED, leads, reworks, rank, to_tell)
     unchecked = [lead for lead in leads if lead.verdict.gap]
-    return Standing(document.name, UNCHECKED if unchecked else FINE, unchecked, (), weight, to_tell)
+    return Standing(document.name, UNCHECKED if unchecked else FINE, unchecked, (), rank, to_tell)
 
 
 def _leads(document: Document, judgement: Judgement, kept: Kept | None, config: Config) -> list[Lead]:
@@ -141,5 +141,5 @@ def _is_weak_sign(lead: Lead) -> bool:
 
 
 def worst_first(standings: list[Standing]) -> list[Standing]:
-    ranks = {WRONG: 0, DOUBTED: 1, UNCHECKED: 2, FINE: 3}
-    return sorted(standings, key=lambda one: (ranks[one.verdict], [-part for part in one.weight], one.file))
+    order = {WRONG: 0, DOUBTED: 1, UNCHECKED: 2, FINE: 3}
+    return sorted(standings, key=lambda one: (order[one.verdict], [-part for part in one.rank], one.file))

@@ -57,10 +57,6 @@ def _is_dismissed(scope: LintScope, finding: Finding) -> bool:
     return bool(scope.config.ignore) and scope.dismisses(finding.rule, finding.file, finding.subject)
 
 
-def short_name(scope: LintScope, file: str) -> str:
-    return scope.short_name(file)
-
-
 def rules_matching(pattern: str) -> list[Rule]:
     found = [rule for name, rule in RULES.items() if names_rule(pattern, name)]
     if not found:

@@ -23,7 +23,7 @@ from memkeeper.memory.snapshot import INDEX, Snapshot
 from memkeeper.moments import briefing_text, told
 from memkeeper.moments.limits import MAX_CHARACTERS, START_PROJECT_SECONDS
 from memkeeper.moments.prepared_notes import choices_in
-from memkeeper.project.git import GAPS_OF_THE_CLONE, OUT_OF_TIME
+from memkeeper.project.gaps import GAPS_OF_THE_CLONE, OUT_OF_TIME
 
 _TOPIC = "start"
 _CONTINUED = ("resume", "fork")  # the model still has what it was told

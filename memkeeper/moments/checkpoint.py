@@ -22,7 +22,7 @@ from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import GRAPH, Snapshot
 from memkeeper.moments.call import Call
 from memkeeper.moments.credentials import note_on_credentials
-from memkeeper.moments.limits import CHECKPOINT_SECONDS, LEDGER_SECONDS, MAX_CHARACTERS
+from memkeeper.moments.limits import CHECKPOINT_SECONDS, MAX_CHARACTERS, ORIGINS_SECONDS
 from memkeeper.moments.recording import changes_since, record
 from memkeeper.moments.steps import notes_in_time, notes_of
 from memkeeper.project.identity import remember_project
@@ -117,7 +117,7 @@ def _date_new_text(call: Call) -> None:
         return
     # If it is not done, the next checkpoint goes on. Until then, those passages go by their files' dates.
     with contextlib.suppress(OutOfTime, Refused):
-        if within(LEDGER_SECONDS, lambda: _record_origins(folder, call.folders.launch)):
+        if within(ORIGINS_SECONDS, lambda: _record_origins(folder, call.folders.launch)):
             mark_as_dated(folder, look)
 
 
@@ -128,7 +128,7 @@ def _record_origins(folder: str, launch: str) -> bool:
             documents.append(Document(item.path, item.text, os.path.getmtime(item.path)))
     for document in documents:
         document.skim(MAX_CHARACTERS)
-    return origins.record(folder, launch, documents, LEDGER_SECONDS / 2)
+    return origins.record(folder, launch, documents, ORIGINS_SECONDS / 2)
 
 
 _AT_THE_START = [_remember_project, _record, _notices]

@@ -11,7 +11,8 @@ from memkeeper.core.paths import lineage
 from memkeeper.moments.call import Call
 from memkeeper.moments.limits import NOTE_CHARACTERS, NOTE_PROJECT_SECONDS, NOTE_SECONDS, read_start
 from memkeeper.moments.steps import notes_in_time
-from memkeeper.project.git import Git, NoAnswer
+from memkeeper.project.gaps import NoAnswer
+from memkeeper.project.git import Git
 from memkeeper.project.recent import Recent, recent_changes
 from memkeeper.project.source import words
 

@@ -10,8 +10,7 @@ from memkeeper.core.text import one_line
 from memkeeper.moments import notes
 from memkeeper.moments.memory_file import MemoryFile, open_memory
 from memkeeper.moments.prepared_notes import ReadNote
-from memkeeper.project.gaps import Gap
-from memkeeper.project.git import GAPS_OF_THE_CLONE
+from memkeeper.project.gaps import GAPS_OF_THE_CLONE, Gap
 
 
 def judge_and_word(event: Event, folders: SessionFolders, folder: str, name: str) -> ReadNote:

@@ -34,6 +34,7 @@ MISSING_OBJECTS = Gap(
     "`git fetch --refetch --no-filter`. Otherwise run `git fsck`.",
     lasts=True,
 )
+GAPS_OF_THE_CLONE = (SHALLOW, MISSING_OBJECTS)
 
 
 def past_limit(what: str, limit: int, horizon: float) -> Gap:

@@ -14,10 +14,7 @@ from functools import cached_property
 
 from memkeeper.core import utf8
 from memkeeper.core.budget import allowed
-from memkeeper.project.gaps import MISSING_OBJECTS, NO_GIT, NO_REPOSITORY, OUT_OF_TIME, SHALLOW, Gap, NoAnswer
-
-__all__ = ["MISSING_OBJECTS", "NO_GIT", "OUT_OF_TIME", "SHALLOW", "Gap", "NoAnswer"]  # until all import from gaps
-GAPS_OF_THE_CLONE = (SHALLOW, MISSING_OBJECTS)
+from memkeeper.project.gaps import MISSING_OBJECTS, NO_GIT, NO_REPOSITORY, OUT_OF_TIME, Gap, NoAnswer
 
 LIST_FILES = (
     "ls-files",

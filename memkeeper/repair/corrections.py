@@ -5,7 +5,7 @@ Nothing mechanical tells a correction from a new fact, so any later piece on the
 
 from collections import Counter, defaultdict
 
-from memkeeper.claims import fingerprints, ledger
+from memkeeper.claims import fingerprints, stored_origins
 from memkeeper.memory.document import Document
 from memkeeper.repair.pieces import Piece
 from memkeeper.search.words import terms
@@ -16,14 +16,14 @@ _SHARED_WORDS = 2
 
 def oldest_first(pieces: list[Piece], index: Document, folder: str) -> list[Piece]:
     """By when a checkpoint first saw the newest sentence of each, and then by their order in the file."""
-    book = ledger.load(folder)
+    stored = stored_origins.load(folder)
 
     def first_seen(piece: Piece) -> int:
         passages = Document(index.name, piece.text, 0).passages
-        entries = [book.entry(fingerprints.of_passage(piece.text[one.start : one.end])) for one in passages]
-        return max((entry.moment if entry else len(book.moments) for entry in entries), default=0)
+        entries = [stored.entry(fingerprints.of_passage(piece.text[one.start : one.end])) for one in passages]
+        return max((entry.moment if entry else len(stored.moments) for entry in entries), default=0)
 
-    return sorted(pieces, key=first_seen) if book.passages else pieces
+    return sorted(pieces, key=first_seen) if stored.passages else pieces
 
 
 def earlier_on_the_same_subject(by_age: list[Piece]) -> dict[Piece, list[Piece]]:

@@ -7,7 +7,6 @@ from memkeeper.core.config import FOLDER_CONFIG, Dismissal, read_config_file
 from memkeeper.core.config_editing import with_dismissals
 from memkeeper.core.credentials import redact
 from memkeeper.lint.findings import Finding
-from memkeeper.lint.runner import short_name
 from memkeeper.lint.scope import LintScope
 from memkeeper.memory.plan import Plan
 
@@ -29,4 +28,4 @@ def _dismissal(scope: LintScope, finding: Finding, source: str) -> Dismissal:
     # An age changes every day, and a credential must not be copied into the config.
     has_lasting_subject = finding.rule != "old" and redact(finding.subject) == finding.subject
     subject = finding.subject if has_lasting_subject else ""
-    return Dismissal(finding.rule, short_name(scope, finding.file), subject, source)
+    return Dismissal(finding.rule, scope.short_name(finding.file), subject, source)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from memkeeper.core.text import one_line
-from memkeeper.project.git import NoAnswer
+from memkeeper.project.gaps import NoAnswer
 from memkeeper.project.project import Project
 from memkeeper.triggers.actions import run_actions
 from memkeeper.triggers.recent_commits import RecentCommits

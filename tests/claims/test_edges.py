@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from memkeeper.claims import ledger
+from memkeeper.claims import stored_origins
 
 from support.world import code, memory_text, write
 
@@ -167,24 +167,24 @@ def test_a_modified_field_that_is_no_date_is_passed_over(world):
 
 
 @pytest.mark.parametrize("entry", [[7, 0], ["0", 0], [0, "soon"], []])
-def test_a_ledger_with_a_damaged_entry_for_a_live_passage_still_lints(world, entry):
+def test_a_origins_file_with_a_damaged_entry_for_a_live_passage_still_lints(world, entry):
     world.story(AUDIT, ROWS)
     world.hook("checkpoint")
-    path = Path(ledger.ledger_path(str(world.memory)))
+    path = Path(stored_origins.path_of(str(world.memory)))
     record = json.loads(path.read_text())
     write(path, json.dumps({**record, "passages": dict.fromkeys(record["passages"], entry)}))
     world.commit(RENAMED)
     assert world.problems() == [("path-moved", "src/audit.ts")]
 
 
-def test_a_full_ledger_forgets_a_tenth_and_the_dead_first(monkeypatch):
-    monkeypatch.setattr(ledger, "MAX_PASSAGES", 20)
-    book = ledger.Ledger()
-    book.moments = [ledger.Moment(number, "", [], []) for number in range(21)]
-    book.passages = {str(number): [number, 0] for number in range(21)}
-    book.shrink(live={"0"})
-    assert list(book.passages) == ["0", *map(str, range(4, 21))]
-    assert book.moments[book.entry("20").moment].time == 20
+def test_a_full_origins_file_forgets_a_tenth_and_the_dead_first(monkeypatch):
+    monkeypatch.setattr(stored_origins, "MAX_PASSAGES", 20)
+    stored = stored_origins.StoredOrigins()
+    stored.moments = [stored_origins.Moment(number, "", [], []) for number in range(21)]
+    stored.passages = {str(number): [number, 0] for number in range(21)}
+    stored.shrink(live={"0"})
+    assert list(stored.passages) == ["0", *map(str, range(4, 21))]
+    assert stored.moments[stored.entry("20").moment].time == 20
 
 
 @pytest.mark.parametrize(("successor", "verdict"), [("@apollo/client", "fine"), ("urql", "wrong")])

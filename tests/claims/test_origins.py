@@ -7,10 +7,11 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
-from memkeeper.claims import ledger, recording
+from memkeeper.claims import recording, stored_origins
 from memkeeper.memory.snapshot import Snapshot
 
 from support.world import DAY, code, git, write
@@ -21,10 +22,8 @@ LEGACY = "The legacy tone rules are in `src/voice.py`."
 RENAMED = {"src/voice.py": None, "src/tone.py": code("voice")}
 
 
-def ledger_file(world):
-    return (
-        world.config / "memkeeper" / os.path.relpath(ledger.ledger_path(str(world.memory)), world.config / "memkeeper")
-    )
+def origins_file(world):
+    return Path(stored_origins.path_of(str(world.memory)))
 
 
 def is_safe(world, *arguments):
@@ -160,11 +159,11 @@ def test_a_committed_folder_goes_by_the_commit_of_each_sentence(world):
     assert text.endswith("). Later, see `src/voice.py`.")
 
 
-def test_the_ledger_holds_no_text(world):
+def test_origins_json_holds_no_text(world):
     write(world.project / "prompts/voice.md", "Write plainly.\n")
     world.remember("tone", "Voice rules: `prompts/voice.md`.")
     world.hook("checkpoint")
-    stored = ledger_file(world).read_text()
+    stored = origins_file(world).read_text()
     assert json.loads(stored)["version"] == 1 and json.loads(stored)["cited"]
     assert not [word for word in ("oice", "prompts", "plainly", "tone") if word in stored]
 
@@ -179,39 +178,39 @@ def test_the_ledger_holds_no_text(world):
         '{"version": 1, "moments": [], "passages": {"a": [3, 0]}, "cited": {}, "files_read": []}',
     ],
 )
-def test_a_damaged_ledger_still_lints_and_starts_again(world, damage):
+def test_a_damaged_origins_file_still_lints_and_starts_again(world, damage):
     world.story(VOICE, LEGACY)
     world.hook("checkpoint")
-    write(ledger_file(world), damage)
+    write(origins_file(world), damage)
     world.commit({"src/voice.py": None})
     assert world.problems() == [("path-missing", "src/voice.py")]
     world.remember("new")
     assert world.hook("checkpoint", "Stop") is None
-    assert json.loads(ledger_file(world).read_text())["passages"]
+    assert json.loads(origins_file(world).read_text())["passages"]
 
 
-def test_a_newer_ledger_is_left_as_it_is(world, recorded):
-    write(ledger_file(world), '{"version": 2}')
+def test_a_newer_origins_file_is_left_as_it_is(world, recorded):
+    write(origins_file(world), '{"version": 2}')
     world.remember("new")
     world.hook("checkpoint", "Stop")
-    assert ledger_file(world).read_text() == '{"version": 2}'
+    assert origins_file(world).read_text() == '{"version": 2}'
 
 
-def test_a_deleted_ledger_is_started_again(world, recorded):
-    ledger_file(world).unlink()
+def test_a_deleted_origins_file_is_started_again(world, recorded):
+    origins_file(world).unlink()
     world.hook("checkpoint")
-    assert ledger_file(world).exists()
+    assert origins_file(world).exists()
 
 
 def test_it_is_bounded_and_keeps_what_is_live(world, recorded, monkeypatch):
-    for module in (ledger, recording):
+    for module in (stored_origins, recording):
         monkeypatch.setattr(module, "MAX_PASSAGES", 20)
     for number in range(40):
         world.remember("busy", f"Count {number}.", listed=False)
         recording.record(
             str(world.memory), str(world.project), [*Snapshot.read(str(world.memory)).documents.values()], 9
         )
-    stored = json.loads(ledger_file(world).read_text())
+    stored = json.loads(origins_file(world).read_text())
     assert len(stored["passages"]) <= 20 and len(stored["moments"]) <= 20
     world.commit(RENAMED)
     assert is_safe(world)
@@ -239,7 +238,7 @@ def test_two_writers_lose_nothing_and_a_killed_one_damages_nothing(world, record
         return subprocess.Popen(command, cwd=world.project, stdout=subprocess.PIPE)
 
     def size():
-        return len(ledger.load(str(world.memory)).passages)
+        return len(stored_origins.load(str(world.memory)).passages)
 
     before = size()
     for process in [writer("one", 15), writer("two", 15)]:

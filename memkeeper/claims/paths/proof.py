@@ -9,7 +9,7 @@ from memkeeper.claims.verdicts import Claim
 from memkeeper.core.paths import is_inside
 from memkeeper.core.text import DAY
 from memkeeper.project import source
-from memkeeper.project.git import NoAnswer
+from memkeeper.project.gaps import NoAnswer
 from memkeeper.project.moves import Move
 from memkeeper.project.project import Project
 

@@ -1,15 +1,16 @@
-"""Notes on what a memory says: reasons to re-check, retire or merge it.
-
-The hook loads this module and runs none of it, so each rule imports its own tools.
-"""
+"""Notes on what a memory says: reasons to re-check, retire or merge it."""
 
 import os
 import re
 from collections.abc import Iterator
+from datetime import date
 
 from memkeeper.core.text import DAY
+from memkeeper.lint.deadlines import deadlines
 from memkeeper.lint.findings import Finding, at
 from memkeeper.lint.scope import LintScope
+from memkeeper.lint.similar import Whole, near_duplicates
+from memkeeper.markdown.inline import covers
 
 
 def old(scope: LintScope) -> Iterator[Finding]:
@@ -36,11 +37,6 @@ def deadline_passed(scope: LintScope) -> Iterator[Finding]:
 
     Remedy: update it, or `memkeeper retire` it.
     """
-    from datetime import date
-
-    from memkeeper.lint.deadlines import deadlines
-    from memkeeper.markdown.inline import covers
-
     today = date.fromtimestamp(scope.now)
     for memory in scope.snapshot.memories:
         written = date.fromtimestamp(min(max(memory.mtime, DAY), scope.now))
@@ -58,8 +54,6 @@ def all_done(scope: LintScope) -> Iterator[Finding]:
 
     Remedy: save what was learnt, then `memkeeper retire` it.
     """
-    from memkeeper.markdown.inline import covers
-
     for memory in scope.snapshot.memories:
         if "[x]" in memory.text or "[X]" in memory.text:
             code = memory.markup.code
@@ -76,8 +70,6 @@ def duplicate(scope: LintScope) -> Iterator[Finding]:
 
     Remedy: `memkeeper merge KEEP OTHER`.
     """
-    from memkeeper.lint.similar import near_duplicates
-
     originals = (memory for memory in scope.snapshot.memories if memory.name not in scope.snapshot.conflict_copies)
     memories = sorted(originals, key=lambda memory: memory.name, reverse=True)
     for place, earlier in near_duplicates([memory.body for memory in memories]):
@@ -92,8 +84,6 @@ def repeats_instructions(scope: LintScope) -> Iterator[Finding]:
 
     Remedy: `memkeeper retire` it, so that the rule is changed in one place.
     """
-    from memkeeper.lint.similar import Whole
-
     always_loaded = {item.path for item in scope.instructions if not item.globs}
     for path, instructions in scope.instruction_documents.items():
         whole = Whole(instructions.text)

@@ -7,6 +7,7 @@ from memkeeper.lint.exemptions import is_working_paper, needs_no_index_entry
 from memkeeper.lint.findings import NOTE, Finding, Fix, at
 from memkeeper.lint.other_files import credentials_in_other_files
 from memkeeper.lint.scope import LintScope
+from memkeeper.markdown.quoting import can_quote, faulty_fields, requoted
 from memkeeper.memory.document import Document
 
 TYPES = ("user", "feedback", "project", "reference")
@@ -136,8 +137,6 @@ def frontmatter_yaml(scope: LintScope) -> Iterator[Finding]:
 
     Remedy: `memkeeper fix` puts the value in quotes, if every other field then reads the same.
     """
-    from memkeeper.markdown.quoting import can_quote, faulty_fields, requoted
-
     for memory in scope.snapshot.memories:
         if scope.snapshot.is_in_conflict(memory):
             continue

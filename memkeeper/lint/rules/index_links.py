@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
+from memkeeper.claims.judging import judge_link
 from memkeeper.claims.shared_folder import is_in_any
 from memkeeper.claims.verdicts import Verdict
 from memkeeper.claims.wording import said_of_subject
@@ -108,8 +109,6 @@ def _finding(scope: LintScope, index: Document, link: Link, target: str) -> Find
 def _verdict(scope: LintScope, index: Document, link: Link, target: str) -> Verdict | None:
     if not scope.judge or not scope.project or "/" not in target:
         return None
-    from memkeeper.claims.judging import judge_link
-
     is_committed = is_inside(os.path.realpath(scope.snapshot.folder), scope.project.root)
     written = target if is_committed else re.sub(_CLIMB, "", target)
     return judge_link(link.target_start, written, scope.judge.inquiry(index))

@@ -49,7 +49,7 @@ def path_moved(scope: LintScope) -> Iterator[Finding]:
 def path_missing(scope: LintScope) -> Iterator[Finding]:
     """The path is gone, and the text does not say so.
 
-    It counts as gone when git or the ledger of origins shows that it was here. In a project without git, so does a
+    It counts as gone when git shows that it was here, or a hook saw it here. In a project without git, so does a
     file that is missing from one of the project's folders. Ignored files do not count.
 
     Example: "The procedure is in `prompts/voice.md`", after that file was deleted.

@@ -11,7 +11,8 @@ from memkeeper.core.paths import is_inside
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.scope import LintScope
 from memkeeper.markdown.frontmatter import bounds
-from memkeeper.project.git import NoAnswer, names
+from memkeeper.project.gaps import NoAnswer
+from memkeeper.project.git import names
 from memkeeper.project.project import Project
 
 # The client's own key, and those of Cursor, Windsurf and Copilot, followed by a value other than "every file".

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from memkeeper.core import state
 from memkeeper.core.errors import MemkeeperError
 
-LEDGER = "origins.json"
+_FILE = "origins.json"
 MAX_PASSAGES = 200_000
 
 
@@ -23,7 +23,7 @@ class Entry(NamedTuple):
     written: float  # by its file's own dates. Long before the moment, for text that is older than origins.json
 
 
-class Ledger:
+class StoredOrigins:
     def __init__(self) -> None:
         self.moments: list[Moment] = []
         self.passages: dict[str, list[Any]] = {}  # by hash, oldest first: the fields of an Entry
@@ -51,49 +51,49 @@ class Ledger:
         self.passages = {key: [renumbered[moment], written] for key, (moment, written) in self.passages.items()}
 
 
-def ledger_path(folder: str) -> str:
-    return state.folder_state(folder, LEDGER)
+def path_of(folder: str) -> str:
+    return state.folder_state(folder, _FILE)
 
 
-def load(folder: str) -> Ledger:
+def load(folder: str) -> StoredOrigins:
     """A file that is missing, damaged or from a newer memkeeper reads as empty: origins then come from dates."""
     try:
-        return _decoded(state.read_record(ledger_path(folder)))
+        return _decoded(state.read_record(path_of(folder)))
     except (MemkeeperError, OSError, KeyError, TypeError, ValueError, AttributeError, RecursionError):
-        return Ledger()
+        return StoredOrigins()
 
 
-def _decoded(record: dict[str, Any]) -> Ledger:
-    ledger = Ledger()
+def _decoded(record: dict[str, Any]) -> StoredOrigins:
+    stored = StoredOrigins()
     for moment in record["moments"]:
         fields = float(moment["time"]), str(moment["commit"]), list(moment["edited"]), list(moment["deleted"])
-        ledger.moments.append(Moment(*fields))
-    places = range(len(ledger.moments))
+        stored.moments.append(Moment(*fields))
+    places = range(len(stored.moments))
     for moment, written in record["passages"].values():
         if type(moment) is not int or moment not in places or not isinstance(written, int | float):
             raise ValueError("not an entry")
-    ledger.passages = record["passages"]
+    stored.passages = record["passages"]
     for passage, files in record["cited"].items():
-        ledger.cited[passage] = {path: list(map(str, fingerprint)) for path, fingerprint in files.items()}
-    ledger.files_read = list(map(str, record["files_read"]))
-    return ledger
+        stored.cited[passage] = {path: list(map(str, fingerprint)) for path, fingerprint in files.items()}
+    stored.files_read = list(map(str, record["files_read"]))
+    return stored
 
 
 def is_from_newer_release(folder: str) -> bool:
     """Such a file is left as it is."""
     try:
-        state.read_record(ledger_path(folder))
+        state.read_record(path_of(folder))
     except MemkeeperError as error:
         return error.__cause__ is None
     return False
 
 
-def save(folder: str, ledger: Ledger) -> None:
+def save(folder: str, stored: StoredOrigins) -> None:
     """The caller holds the folder's `origins` mutex."""
     record = {
-        "moments": [moment._asdict() for moment in ledger.moments],
-        "passages": ledger.passages,
-        "cited": ledger.cited,
-        "files_read": ledger.files_read,
+        "moments": [moment._asdict() for moment in stored.moments],
+        "passages": stored.passages,
+        "cited": stored.cited,
+        "files_read": stored.files_read,
     }
-    state.write_record(ledger_path(folder), record)
+    state.write_record(path_of(folder), record)
