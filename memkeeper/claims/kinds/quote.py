@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterator
 
 from memkeeper.claims.inquiry import Inquiry
@@ -20,17 +19,25 @@ _MAX_FILES = 3  # with more in one sentence, there is no telling which is quoted
 
 def find(page: Page) -> Iterator[Claim]:
     """`value` is the sentence's paths, one on each line."""
-    document = page.document
-    paths = defaultdict(list)
-    for path in page.paths:
-        if "." in path.text:
-            paths[document.passage_at(path.start).start].append(path.text)
-    for start, end in page.markup.spans if paths else ():
-        beside = paths.get(document.passage_at(start).start, [])
-        text = page.text[start:end]
-        is_code = _SHORTEST <= len(text) <= _LONGEST and not _PLAIN_WORDS.fullmatch(text) and "\n" not in text
-        if is_code and 0 < len(beside) <= _MAX_FILES and not any(path in text for path in beside):
-            yield Claim("quote", start, text.removesuffix("()"), "\n".join(beside))
+    files = [path for path in page.paths if "." in path.text]
+    spans = [span for span in page.markup.spans if _is_code(page.text[slice(*span)])] if files else []
+    starts = [path.start for path in files]
+    for start, end in spans:
+        if not _within(starts, start, end):  # most spans are a path, and need no splitting into sentences
+            passage = page.document.passage_at(start)
+            beside = [files[place].text for place in _within(starts, passage.start, passage.end)[: _MAX_FILES + 1]]
+            if 0 < len(beside) <= _MAX_FILES:
+                yield Claim("quote", start, page.text[start:end].removesuffix("()"), "\n".join(beside))
+
+
+def _is_code(text: str) -> bool:
+    is_one_line = "\n" not in text
+    return _SHORTEST <= len(text) <= _LONGEST and is_one_line and not _PLAIN_WORDS.fullmatch(text)
+
+
+def _within(offsets: list[int], start: int, end: int) -> range:
+    """The places in the sorted list of those that lie between the two."""
+    return range(bisect_left(offsets, start), bisect_left(offsets, end))
 
 
 def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
