@@ -13,6 +13,7 @@ from run import DEV, PYTHON, ROOT
 
 # Windows has no pty, and this is all that the command asks of one.
 AS_AT_A_TERMINAL = "import sys; from memkeeper.cli import main; sys.stdout.isatty = lambda: True; main()"
+PAGE_OF_SAMPLE = {"rule": "README.md", "refusal": "README.md", "finding": "README.md", "read": "docs/hooks.md"}
 RULE = r"""---
 name: no-force-push
 description: Never force-push
@@ -46,7 +47,7 @@ def generated():
 
 
 def samples():
-    """What memkeeper says of the demo, by the name that the README gives each sample."""
+    """What memkeeper says of the demo, by the name that the docs give each sample."""
     from memkeeper.core.command_line import PROGRAM
     from memkeeper.install.demo import build_demo
 
@@ -79,13 +80,17 @@ def finding_at_a_terminal(world):
     return finding
 
 
-def with_samples(readme):
+def pages_with_samples():
+    """The path of each page that shows samples, with its text brought up to date."""
+    pages = {path: (ROOT / path).read_text(encoding="utf-8") for path in PAGE_OF_SAMPLE.values()}
     for name, text in samples().items():
-        block = re.search(rf"(?ms)^<!-- sample: {name} -->\n```text\n(.*?)^```$", readme)
-        assert block, f"The README has no place for the sample `{name}`."
+        path = PAGE_OF_SAMPLE[name]
+        page = pages[path]
+        block = re.search(rf"(?ms)^<!-- sample: {name} -->\n```text\n(.*?)^```$", page)
+        assert block, f"{path} has no place for the sample `{name}`."
         assert text, f"memkeeper said nothing for the sample `{name}`."
-        readme = f"{readme[: block.start(1)]}{text}\n{readme[block.end(1) :]}"
-    return readme
+        pages[path] = f"{page[: block.start(1)]}{text}\n{page[block.end(1) :]}"
+    return pages
 
 
 def main():
@@ -93,8 +98,7 @@ def main():
         return "This needs the environment in .dev/: run python3 tests/run.py first."
     if not Path(sys.prefix).resolve().is_relative_to(DEV.resolve()):
         return subprocess.call([PYTHON, __file__])
-    readme = with_samples((ROOT / "README.md").read_text(encoding="utf-8"))
-    for name, text in {**generated(), "README.md": readme}.items():
+    for name, text in {**generated(), **pages_with_samples()}.items():
         (ROOT / name).write_text(text, encoding="utf-8", newline="\n")
     return 0
 

@@ -84,10 +84,9 @@ def test_help_is_grouped_by_task_with_the_everyday_commands_first(world):
     assert max(map(len, text.split("\n"))) <= 80
 
 
-def test_every_rule_is_explained_and_the_page_is_current(world):
+def test_every_rule_is_explained(world):
     for rule in json.loads(world.run("explain", "--json")):
         assert "\n\nExample: " in rule["text"] and "\n\nRemedy: " in world.run("explain", rule["rule"])
-    assert world.run("explain", "--markdown") == (CHECKOUT / "docs/rules.md").read_text(encoding="utf-8")
 
 
 def test_the_pre_commit_hooks_command(world):

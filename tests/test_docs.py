@@ -4,10 +4,12 @@ import re
 import tomllib
 
 import click
-from generate import with_samples
+import yaml
+from generate import pages_with_samples
 
 from memkeeper.claims.kinds import KINDS
 from memkeeper.cli import cli
+from memkeeper.core.config_schema import ConfigFile
 
 from support.world import CHECKOUT
 
@@ -103,8 +105,24 @@ def test_every_command_and_flag_is_in_the_reference():
         assert set(re.findall(r"(?<!\w)--?[a-z-]+", " ".join(usages))) == flags, name
 
 
-def test_the_readme_shows_what_memkeeper_says_today():
-    assert read(README) == with_samples(read(README)), "Run python3 tests/generate.py"
+def test_the_samples_show_what_memkeeper_says_today():
+    for page, text in pages_with_samples().items():
+        assert read(page) == text, "Run python3 tests/generate.py"
+
+
+def test_the_reference_shows_every_key_of_the_config():
+    example = yaml.safe_load(section("docs/reference.md", "Config").split("```")[1].removeprefix("yaml"))
+    ConfigFile.model_validate(example)
+    defaults = ConfigFile().model_dump()
+    assert example.keys() == defaults.keys()
+    for group in ("hooks", "wikidata"):
+        assert example[group].keys() == defaults[group].keys()
+
+
+def test_each_page_opens_with_an_example():
+    for page in set(PAGES) - {CHECKOUT / "docs/benchmarks.md"}:
+        opening = read(page).partition("\n## ")[0]
+        assert "```" in opening or "\n1. " in opening, page.name
 
 
 def test_the_readme_lists_every_page():
@@ -127,7 +145,7 @@ def leads_somewhere(page, target):
 
 
 def test_links_lead_somewhere():
-    found = [(page, target) for page in (README, *PAGES) for target in links(page)]
+    found = [(page, target) for page in (README, CHECKOUT / "CHANGELOG.md", *PAGES) for target in links(page)]
     assert len(found) > len(PAGES)
     assert [f"{page.name}: {target}" for page, target in found if not leads_somewhere(page, target)] == []
 
@@ -137,7 +155,7 @@ def first_column(page, heading):
 
 
 def test_every_kind_of_claim_is_described():
-    assert first_column("docs/claims.md", "Kinds") == list(KINDS)
+    assert first_column("docs/lint.md", "Kinds of claim") == list(KINDS)
 
 
 def test_the_packages_are_described_in_the_order_of_the_contract():
