@@ -1,4 +1,4 @@
-"""The list of rules. A rule's function gives its id, and the docstring is its manual page."""
+"""The list of rules. A rule's function gives its id, and `explain` prints the docstring."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
