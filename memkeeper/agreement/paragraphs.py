@@ -47,4 +47,4 @@ def new_paragraphs(document: Document, before: str) -> list[Paragraph]:
 def only_lines(document: Document, is_wanted: Callable[[str], bool]) -> Document:
     """The other lines are left empty, so that each keeps its number and a long index is quick to parse."""
     lines = (line if is_wanted(line) else "" for line in document.text.split("\n"))
-    return Document(document.name, "\n".join(lines), document.mtime)
+    return Document(document.name, "\n".join(lines).rstrip("\n"), document.mtime)

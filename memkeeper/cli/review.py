@@ -31,24 +31,32 @@ _AGES = {True: " (newer)", False: " (older)", None: ""}
 def review(place: Place, files: tuple[str, ...], limit: int | None, as_json: bool) -> None:
     """Show the evidence against each memory, worst first.
 
-    Exits 1 if any is wrong, or could not be checked. A FILE that is named is always listed.
+    Exits 1 if any is wrong, or could not be checked.
+    A FILE that is named is always listed, with the passages close to it.
     """
     snapshot = Snapshot.read(place.existing_folder())
     scope = LintScope(snapshot, place.launch, checked_config(place.folder))
     with progress(scope, "Reviewing"):
         standings = scope.standings(resolve_all(snapshot, files) if files else None)
     listed = standings if files else [one for one in standings if one.verdict != FINE][:limit]
-    neighbourhood = Neighbourhood(snapshot, scope.instruction_documents.values())
-    closest = {one.file: related(snapshot.documents[one.file], neighbourhood, scope.judge) for one in listed}
+    # In a list of the whole folder, related passages would bury the evidence.
+    closest = _related(scope, listed if files or as_json else [])
     if as_json:
         memories = [_as_json(one, scope, closest[one.file]) for one in listed]
         say_json({"folder": place.folder, **scope.completeness(), "memories": memories})
     else:
         for one in listed:
-            _say_standing(one, _verdict(one, scope), closest[one.file])
+            _say_standing(one, _verdict(one, scope), closest.get(one.file, []))
         _say_tally(scope, standings, len(listed))
         say_gaps(scope.gaps)
     sys.exit(int(bool(scope.gaps) or any(one.verdict == WRONG for one in standings)))
+
+
+def _related(scope: LintScope, listed: list[Standing]) -> dict[str, list[Related]]:
+    if not listed:
+        return {}
+    neighbourhood = Neighbourhood(scope.snapshot, scope.instruction_documents.values())
+    return {one.file: related(scope.snapshot.documents[one.file], neighbourhood, scope.judge) for one in listed}
 
 
 def _is_kept(found: Standing, scope: LintScope) -> bool:
