@@ -36,17 +36,21 @@ def groups(place: Place, files: tuple[str, ...], is_read: bool, as_json: bool) -
     readings = Readings(place.folder)
     if is_read:
         readings.record([_named(scope, file) for file in files], neighbourhood.documents)
-    left = unread_groups(neighbourhood, readings)
-    always = [name for name in neighbourhood.documents if neighbourhood.has_many_subjects(name)]
     if as_json:
-        say_json({"folder": place.folder, "with_each": always, "groups": [_as_json(group) for group in left]})
+        found = [_as_json(group) for group in unread_groups(neighbourhood, readings)]
+        say_json({"folder": place.folder, "with_each": _with_each(neighbourhood), "groups": found})
         return
     if not is_read:
-        _say_groups(left, always)
+        _say_groups(unread_groups(neighbourhood, readings), _with_each(neighbourhood))
+    left = sum(bool(readings.unread(document)) for document in neighbourhood.documents.values())
     if left:
-        say(f"{count(len(left), 'group')} left to read in {place.folder}")
+        say(f"{count(left, 'file')} left to read in {place.folder}")
     else:
         say(f"Nothing is left to read in {place.folder}")
+
+
+def _with_each(neighbourhood: Neighbourhood) -> list[str]:
+    return [name for name in neighbourhood.documents if neighbourhood.has_many_subjects(name)]
 
 
 def _named(scope: LintScope, file: str) -> Document:

@@ -26,7 +26,7 @@ def note_on_summaries(memory: MemoryFile, before: str) -> Note | None:
     if not before or is_named_like_index(name):
         return None
     snapshot = memory.snapshot
-    now = snapshot.documents[name]
+    now = snapshot.documents.get(name, memory.document)  # a snapshot leaves linked folders out
     edit = Edit(Document(name, before, 0), now)
     indexes = [_lines_on(now, index) for index in snapshot.documents.values() if is_named_like_index(index.name)]
     found = {}

@@ -67,7 +67,7 @@ def test_a_small_folder_is_one_group_and_is_read_once(world, shop):
     memories = ["MEMORY.md", "deploy.md", "shipping.md", "tax.md", "tests.md"]
     ((files, beside),) = left(world)
     assert sorted(files) == sorted([str(world.project / "CLAUDE.md"), *memories]) and beside == []
-    assert "1 group left" in world.run("groups", "--read", *memories)
+    assert "1 file left" in world.run("groups", "--read", *memories)
     assert "Nothing is left" in world.run("groups", "--read", "CLAUDE.md")
     assert left(world) == []
 

@@ -99,9 +99,15 @@ def test_a_new_memory_meets_the_instruction_on_its_subject(world, session, deplo
 
 
 def test_one_shared_file_name_finds_a_rule_among_many(world, session):
-    rules = [*OTHERS.values(), FRIDAY, "The release script creates CHANGELOG.md, so do not edit it."]
+    rules = [*OTHERS.values(), FRIDAY, "The release script creates CHANGELOG.md, so do not edit it manually."]
     world.commit({"CLAUDE.md": "".join(f"- {rule}\n" for rule in rules), "CHANGELOG.md": ""})
-    assert "CLAUDE.md:5" in session.save("changes", "Add a line at the top of CHANGELOG.md.", description="Changes")
+    assert "CLAUDE.md:5" in session.save("m", "After changing the code, add a line at the top of CHANGELOG.md.")
+
+
+def test_an_edit_in_a_linked_folder_is_no_fault(world, session, deploy):
+    write(world.root / "shared/ship.md", memory_text("ship", "Ship on Mondays."))
+    (world.memory / "shared").symlink_to(world.root / "shared")
+    assert "deploy.md" in session.edit(world.memory / "shared/ship.md", "Ship on Mondays.", SHIPPING)
 
 
 def test_a_new_memory_meets_prose_in_the_index(world, session):
