@@ -10,20 +10,21 @@ from memkeeper.claude.index_load import load_index
 from memkeeper.claude.session_folders import SessionFolders
 from memkeeper.core import cache
 from memkeeper.core.command_line import command
-from memkeeper.core.config import Config
+from memkeeper.core.config import FOLDER_CONFIG, Config
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.state import UNATTENDED
+from memkeeper.core.state import UNATTENDED, state_path
 from memkeeper.core.text import one_line, some
 from memkeeper.lint.findings import Finding
 from memkeeper.lint.runner import checked_config, problems
 from memkeeper.lint.scope import LintScope
 from memkeeper.lock import TURNS
 from memkeeper.memory.document import Document
+from memkeeper.memory.kept import kept_path
 from memkeeper.memory.snapshot import INDEX, Snapshot
 from memkeeper.moments import briefing_text, told
 from memkeeper.moments.limits import MAX_CHARACTERS, START_PROJECT_SECONDS
-from memkeeper.moments.prepared_notes import choices_in
 from memkeeper.project.gaps import GAPS_OF_THE_CLONE, OUT_OF_TIME
+from memkeeper.project.stamp import signature_on_disk
 
 _TOPIC = "start"
 _CONTINUED = ("resume", "fork")  # the model still has what it was told
@@ -37,7 +38,7 @@ class Start:
     def __init__(self, event: Event) -> None:
         self.event = event
         self.folders = SessionFolders(event)
-        self.choices = choices_in(self.folders.memory)  # before they are read
+        self.choices = _choices_in(self.folders.memory)  # before they are read
         self.warnings: list[str] = []  # of what reading it had to leave out
         self.skimmed: list[Document] = []
 
@@ -48,6 +49,12 @@ class Start:
         self.skimmed = _skim_large_files(scope)
         scope.snapshot.use_cached_scans([*scope.instruction_documents.values(), *scope.retired_documents])
         return scope
+
+
+def _choices_in(folder: str) -> dict[str, str]:
+    """The signatures of the files that say what has been dismissed or kept."""
+    paths = [state_path("config.yaml"), os.path.join(folder, FOLDER_CONFIG), kept_path(folder)]
+    return {path: signature_on_disk(path) for path in paths}
 
 
 def problems_note(start: Start) -> Note:

@@ -9,8 +9,6 @@ from typing import NamedTuple
 
 from memkeeper.claude.session_folders import SessionFolders
 from memkeeper.core import cache, state
-from memkeeper.core.config import FOLDER_CONFIG
-from memkeeper.memory.kept import kept_path
 from memkeeper.moments.limits import NOTE_PROJECT_SECONDS, read_text
 from memkeeper.project.gaps import NoAnswer
 from memkeeper.project.git import Git
@@ -30,7 +28,7 @@ class Basis(NamedTuple):
 
     stamp: tuple[object, ...]
     probes: dict[str, bool]
-    choices: list[str]
+    choices: dict[str, str]  # the signatures of the files that say what has been dismissed or kept
 
 
 Version = tuple[float, int]  # of one memory
@@ -38,12 +36,6 @@ Version = tuple[float, int]  # of one memory
 
 def version_of(text: str, mtime: float) -> Version:
     return mtime, zlib.crc32(text.encode())
-
-
-def choices_in(folder: str) -> list[str]:
-    """The signatures of the files that say what has been dismissed or kept."""
-    paths = [state.state_path("config.yaml"), os.path.join(folder, FOLDER_CONFIG), kept_path(folder)]
-    return list(map(signature_on_disk, paths))
 
 
 def save(folders: SessionFolders, basis: Basis, notes: dict[str, tuple[Version, ReadNote]]) -> None:
@@ -57,14 +49,15 @@ def find(folders: SessionFolders, folder: str, name: str) -> ReadNote | None:
     path = os.path.join(folder, name)
     if not os.path.isfile(path) or version != version_of(read_text(path), os.path.getmtime(path)):
         return None
-    if _holds(Basis(*prepared["basis"]), folders, folder):
+    if _holds(Basis(*prepared["basis"]), folders):
         return ReadNote(*note)
     cache.save(folder, _cache_name(folders), {})  # so that later Reads do not ask git twice
     return None
 
 
-def _holds(basis: Basis, folders: SessionFolders, folder: str) -> bool:
-    if basis.choices != choices_in(folder) or not probes_hold(basis.probes):
+def _holds(basis: Basis, folders: SessionFolders) -> bool:
+    choices_hold = all(signature_on_disk(path) == signature for path, signature in basis.choices.items())
+    if not choices_hold or not probes_hold(basis.probes):
         return False
     try:
         return basis.stamp == stamp(Git(folders.checkout, NOTE_PROJECT_SECONDS))

@@ -42,5 +42,5 @@ def test_a_note_that_the_start_prepared_needs_no_judge(world, session, stale):
     session.start()
     modules, said = imported_by(world, "read", "PostToolUse", tool_name="Read", tool_input={"file_path": str(stale)})
     assert "is now src/trail.ts" in said
-    assert "memkeeper.claims" not in modules
+    assert modules.isdisjoint({"memkeeper.claims", "memkeeper.memory"})
     assert len([module for module in modules if module.startswith("memkeeper")]) <= 48
