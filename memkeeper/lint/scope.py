@@ -20,6 +20,7 @@ from memkeeper.core.config import Config
 from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.paths import config_dir, is_inside
 from memkeeper.graph.graph import Graph
+from memkeeper.lint.similar import near_duplicates
 from memkeeper.memory.decisions import Decision, decisions_folder, read_decisions
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept, load_kept
@@ -197,6 +198,14 @@ class LintScope:
             with contextlib.suppress(OSError, MemkeeperError):
                 found.append(read_document(name, os.path.join(self.snapshot.folder, name)))
         return found
+
+    @cached_property
+    def twins(self) -> list[tuple[Document, Document]]:
+        """Pairs of memories with nearly the same words."""
+        originals = (memory for memory in self.snapshot.memories if memory.name not in self.snapshot.conflict_copies)
+        memories = sorted(originals, key=lambda memory: memory.name, reverse=True)
+        pairs = near_duplicates([memory.body for memory in memories])
+        return [(memories[place], memories[earlier]) for place, earlier in pairs]
 
     def document(self, name: str) -> Document | None:
         return self.snapshot.documents.get(name) or self.instruction_documents.get(name)

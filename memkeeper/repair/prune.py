@@ -43,7 +43,7 @@ def proposals(scope: LintScope, findings: list[Finding]) -> list[Proposal]:
     open_names -= {name for name, kept in scope.kept.items() if kept.unsure}  # those wait for the person
     edits = [_edit(one) for one in scope.standings() if one.verdict != FINE and one.file in open_names]
     pending = [finding for finding in findings if finding.file in open_names]
-    twins = [_for_twins(scope, finding) for finding in pending if finding.rule == "duplicate"]
+    twins = [_for_twins(scope, finding) for finding in pending if finding.rule in ("duplicate", "negated-twin")]
     finished = defaultdict(list)
     for finding in pending:
         if finding.rule in _FINISHED:
@@ -73,7 +73,7 @@ def _for_twins(scope: LintScope, finding: Finding) -> Proposal:
     """A merge only where one has every sentence of the other: a negated correction looks like a twin too."""
     pair = [scope.snapshot.documents[name] for name in (finding.file, finding.subject)]
     fewer, more = sorted(map(_sentences, pair), key=len)
-    if not fewer <= more:
+    if finding.rule != "duplicate" or not fewer <= more:
         return Proposal("edit", finding.file, "", [f"{finding.fault}, and may contradict it: read both"], [])
     original, copy = sorted(pair, key=lambda memory: _lateness(scope, memory, pair))
     return Proposal("merge", copy.name, original.name, [f"{finding.file} is {finding.fault}"], [])

@@ -243,3 +243,13 @@ def test_a_subject_on_two_lines_is_reported_once(world):
 def test_a_month_in_turkish_capitals(world):
     world.remember("freeze", "Deadline: 3 APRİL 2020")
     assert world.rules() == ["deadline-passed"]
+
+
+@pytest.mark.parametrize(
+    ("opening", "rule"), [("Always", "duplicate"), ("Do not", "negated-twin"), ("Don’t", "negated-twin")]
+)
+def test_a_negated_copy_is_no_duplicate(world, opening, rule):
+    text = "run migrations before deploy, on the staging cluster and on the production cluster alike."
+    world.remember("first", text)
+    world.remember("second", f"{opening} {text}")
+    assert world.rules() == [rule]

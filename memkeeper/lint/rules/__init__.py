@@ -81,6 +81,7 @@ _NOTES = [
     superseded.superseded,
     content.all_done,
     content.duplicate,
+    content.negated_twin,
     content.repeats_instructions,
     project.open_work,
     project.line_moved,

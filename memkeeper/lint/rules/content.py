@@ -9,8 +9,11 @@ from memkeeper.core.text import DAY
 from memkeeper.lint.deadlines import deadlines
 from memkeeper.lint.findings import Finding, at
 from memkeeper.lint.scope import LintScope
-from memkeeper.lint.similar import Whole, near_duplicates
+from memkeeper.lint.similar import Whole
 from memkeeper.markdown.inline import covers
+from memkeeper.memory.document import Document
+
+_NEGATION = re.compile(r"(?i)\b(?:no|not|never)\b|n['’]t\b")
 
 
 def old(scope: LintScope) -> Iterator[Finding]:
@@ -68,13 +71,27 @@ def duplicate(scope: LintScope) -> Iterator[Finding]:
 
     Example: no-friday-deploys.md and friday-release-rule.md.
 
-    Remedy: `memkeeper merge KEEP OTHER`.
+    Remedy: read both. If they state one fact, run `memkeeper merge KEEP OTHER`.
     """
-    originals = (memory for memory in scope.snapshot.memories if memory.name not in scope.snapshot.conflict_copies)
-    memories = sorted(originals, key=lambda memory: memory.name, reverse=True)
-    for place, earlier in near_duplicates([memory.body for memory in memories]):
-        other = memories[earlier].name
-        yield at(memories[place], 0, other, f"nearly the same as {other}", "merge them, if they are one fact")
+    for memory, other in scope.twins:
+        if _negations(memory) == _negations(other):
+            yield at(memory, 0, other.name, f"nearly the same as {other.name}", "read both: they may be one fact")
+
+
+def negated_twin(scope: LintScope) -> Iterator[Finding]:
+    """Two memories have nearly the same words, but one says "not", "no" or "never" more often. It may be a correction.
+
+    Example: "Run migrations before a deploy", and "Do not run migrations before a deploy".
+
+    Remedy: read both. If one replaces the other, run `memkeeper retire OLD --reason WHY --superseded-by NEW`.
+    """
+    for memory, other in scope.twins:
+        if _negations(memory) != _negations(other):
+            yield at(memory, 0, other.name, f"nearly the same as {other.name}", "read both: they may say the opposite")
+
+
+def _negations(memory: Document) -> int:
+    return len(_NEGATION.findall(memory.body))
 
 
 def repeats_instructions(scope: LintScope) -> Iterator[Finding]:
