@@ -286,6 +286,7 @@ DOUBTS = [
 ]
 
 SOUND = [
+    ("`a.ts` should use `sleep(250)`.", both("a.ts", "sleep(100);\n", "sleep(900);\n")),
     ("Clear `data/cache/`.", ({"a.py": 'os.makedirs("data/cache")\n', "data/cache/a": ""}, {"data/cache/a": None})),
     ("`HOME_REGION` is `eu-west-1`.", HOME),
     ("`HOME_REGION` is `required`.", HOME),

@@ -77,3 +77,16 @@ def test_open_work_goes_to_a_reader_once_the_project_has_moved_far_on(world, mon
     world.commit()
     assert "more than 3 commits ago" in world.review()["lines"][0]["evidence"]
     assert world.rules() == []
+
+
+def test_a_name_that_was_there_is_not_new_because_another_file_took_it_up(world):
+    world.story({"src/csv.ts": EXPORT}, NOT_YET, {"src/cron.ts": "exportInvoices();\n"})
+    world.commit({"src/csv.ts": EXPORT + code("more")})
+    assert arrivals(world) == []
+
+
+@pytest.mark.parametrize(("file", "rules"), [("export.py", ["open-work"]), ("Tasks.md", [])])
+def test_a_commit_that_only_speaks_of_the_work_does_none(world, file, rules):
+    world.story({}, "TODO: export the invoices.")
+    world.commit({file: ""}, age_days=10, subject="Export invoices")
+    assert world.rules() == rules
