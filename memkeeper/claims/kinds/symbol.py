@@ -121,7 +121,7 @@ def _in_other_case(name: str, touch: Touch, project: Project) -> str:
     added = [other for other in project.log.touches_of(touch.commit) if not other.before]
     stems = {PurePosixPath(other.path).stem for other in added}
     same_sort = [other for other in added if PurePosixPath(other.path).suffix == PurePosixPath(touch.path).suffix]
-    new_files = [project.files.read_if_possible(other.path) or b"" for other in same_sort[:_MAX_CHANGED_FILES]]
+    new_files = [project.files.read_if_possible(other.path) for other in same_sort[:_MAX_CHANGED_FILES]]
     after = b"\n".join([project.read_version(touch.path, touch.after), *new_files])
     words = set(map(bytes.decode, source.words(after)))
     spellings = sorted(other for other in stems | words if other != name and other.lower() == name.lower())
