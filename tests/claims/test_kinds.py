@@ -426,7 +426,9 @@ def test_a_file_named_as_a_log(world, name, problems):
     assert len(world.problems()) == problems
 
 
-@pytest.mark.parametrize("name", ["legacy/site", "_archive/site", "audit_2026-05-05", "blog/site", "day-april-11"])
+@pytest.mark.parametrize(
+    "name", ["legacy/site", "_archive/site", "audit_2026-05-05", "blog/site", "day-april-11", "bugs_mar17"]
+)
 def test_an_unlisted_record_is_a_note_and_is_not_listed(world, name):
     world.remember("kept")
     write(world.memory / f"{name}.md", "# The site\n\nIt had three pages.\n")
