@@ -60,9 +60,9 @@ def test_what_was_kept_stays_settled(world, answers):
     def reported(lint):
         return {finding["file"] for finding in lint["findings"]}
 
-    assert reported(ask(world, "lint")) == reported(answers["lint"])
+    assert reported(ask(world, "lint", "--select", "*")) == reported(answers["lint"])
     next(world.config.glob("memkeeper/folders/*/kept.json")).unlink()
-    assert {"checked.md", "prices.md"} <= reported(ask(world, "lint"))
+    assert {"checked.md", "prices.md"} <= reported(ask(world, "lint", "--select", "*"))
 
 
 @since_the_second_release
