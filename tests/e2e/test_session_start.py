@@ -9,6 +9,8 @@ from support.world import write
 
 def test_a_clean_folder_adds_nothing(world, claude):
     plant(world, clean=True)
+    # The client does not load a second index, so the rules that only it lists would be given.
+    write(world.index, world.index.read_text() + (world.memory / "blog-index.md").read_text())
     session = claude()
     assert session.hook_output == ""
     assert "hook additional context" not in session.seen()
