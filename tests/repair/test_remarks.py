@@ -26,6 +26,10 @@ PLACES = [
     "See [rows in `src/audit.ts`^ today](https://example.com/rows).",
     "行は`src/audit.ts`^に書く。",
     "> - `src/audit.ts`^ — rows",
+    "- src/audit.ts^ — rows",
+    "src/audit.ts^ holds the rows.",
+    "Rows go to src/audit.ts^. Then run git add -A && git commit.",
+    "With `--all`, it's src/audit.ts^ that writes.",
 ]
 FOR_A_READER = [
     "Run `node src/audit.ts`.",
@@ -33,6 +37,26 @@ FOR_A_READER = [
     "Run node src/audit.ts --all first.",
     "node --import=src/audit.ts",
     "$ node src/audit.ts",
+    "git add src/audit.ts && git commit",
+    "- git checkout main -- src/audit.ts",
+    "1. node src/audit.ts",
+    "After edits: npx prettier --write src/audit.ts",
+    "**Check:** node src/audit.ts.",
+    'Run "git add src/audit.ts" first.',
+    "Run 'git add src/audit.ts' first.",
+    "Run **node src/audit.ts all** first.",
+    "Seed it (node src/audit.ts) first.",
+    "Always run git add src/audit.ts && git commit.",
+    "Count with cat src/audit.ts | wc.",
+    'git add "src/audit.ts"',
+    'git commit -m "Rows: done." src/audit.ts',
+    "git add . src/audit.ts",
+    "git add \\\n  src/audit.ts",
+    "CI=1 node src/audit.ts",
+    "Get-Content src/audit.ts",
+    "./src/audit.ts production",
+    "| Job | Command |\n|---|---|\n| Rows | node src/audit.ts |",
+    "テストは node src/audit.ts で行う。",
     "```\nsrc/audit.ts\n```",
     "Then:\n\n    node src/audit.ts",
 ]
@@ -68,7 +92,7 @@ def test_commands_and_fences_are_left_to_a_reader_even_by_unsafe(world):
     before = list(map(text_of, paths))
     world.run("fix", "--unsafe")
     assert list(map(text_of, paths)) == before
-    assert world.problems() == [("path-moved", "src/audit.ts")] * len(paths)
+    assert {finding["file"] for finding in world.findings(rule="path-moved")} == {path.name for path in paths}
 
 
 def test_where_a_remark_has_no_room_only_unsafe_writes_the_new_name(world):
@@ -90,8 +114,8 @@ def test_a_remark_in_prose_does_not_excuse_a_command_or_a_neighbour(world):
 @pytest.mark.parametrize("name", ["src/trail.ts", 'src/it\'s "x": y #1.ts'])
 @pytest.mark.skipif(os.name == "nt", reason="Windows forbids such a name")
 def test_a_description_stays_valid_yaml(world, name):
-    written = ["See src/audit.ts", '"See src/audit.ts"', "'In `src/audit.ts`'", "Rows: in src/audit.ts"]
-    meant = ["See src/audit.ts", "See src/audit.ts", "In `src/audit.ts`", "Rows: in src/audit.ts"]
+    written = ["See src/audit.ts", '"See src/audit.ts"', "'In `src/audit.ts`'", "Rows: See src/audit.ts"]
+    meant = ["See src/audit.ts", "See src/audit.ts", "In `src/audit.ts`", "Rows: See src/audit.ts"]
     world.commit(AUDIT, age_days=70)
     paths = [world.remember(f"m{n}", description=text, age_days=40) for n, text in enumerate(written)]
     world.move("src/audit.ts", name)

@@ -7,6 +7,7 @@ from bisect import bisect_right
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.verdicts import Claim
 from memkeeper.core.text import printable
+from memkeeper.markdown.commands import may_be_command
 from memkeeper.markdown.frontmatter import body_start, frontmatter
 from memkeeper.markdown.inline import Link, covers, span_around
 from memkeeper.markdown.remarks import Remark, remark_text
@@ -19,8 +20,6 @@ _LOCATION = re.compile(r"(?:(?:::?|#)[\w~–-]+(?:\(\))?)*", re.ASCII)
 _CLOSING_MARKS = re.compile(r"(?:[*_~\"'”’」]++(?!\w))?(?:\](?![(\[]))?", re.ASCII)
 _CODE_SPAN = re.compile(r"(`+).+?\1")
 _OPENS_A_TAG_OR_TARGET = re.compile(r"<[A-Za-z][^<>]*$|\]\(<?$|^\s*\[[^\]]+\]:\s*<?$")
-_PROMPT_OR_OPTION = re.compile(r"[\s>]*\$ |.*--[\w-]+=$")
-_FLAG = re.compile(r"[\"']? --?[A-Za-z]")
 _REACH = 1000  # characters of its line, before a name
 
 
@@ -57,13 +56,13 @@ def _last_arrival(move: Move) -> str:
 
 
 def is_in_command(claim: Claim, document: Document) -> bool:
-    """In a code block, in a code span that holds more than the path, after a prompt or beside a flag."""
+    """In a code block, in a code span that holds more than the path, or in bare text shaped like a command."""
     text = document.text
     if covers(document.markup.code, claim.start):
         return True
     span = _code_span(claim, document)
     if not span:
-        return bool(_PROMPT_OR_OPTION.match(_line_before(claim, document)) or _FLAG.match(text, claim.end))
+        return may_be_command(text, claim.start, claim.end)
     before = text[span[0] : claim.start].strip(" \"'")
     after = text[claim.end : span[1]].strip(" \"'")
     return bool(before) or after[:1] not in ("", ":", "#")
