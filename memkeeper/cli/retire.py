@@ -19,7 +19,7 @@ from memkeeper.repair.supersede import supersede
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--reason", required=True, metavar="TEXT", callback=not_blank, help="Why, for the report.")
-@click.option("--superseded-by", metavar="FILE", help="The memory that replaces it, and gets its references.")
+@click.option("--superseded-by", metavar="FILE", help="The memory that replaces it, to name beside each reference.")
 @dry_run_option
 @with_place
 def retire(place: Place, files: tuple[str, ...], reason: str, superseded_by: str | None, dry_run: bool) -> None:
@@ -76,6 +76,6 @@ def promote(place: Place, file: str, scope: str, dry_run: bool) -> None:
 
     def build(plan: Plan) -> None:
         [name] = resolve_all(plan.snapshot, (file,))
-        promoting.promote(plan, name, scope, place.root)
+        promoting.promote(plan, name, scope, place.launch, scope_of(place, plan.snapshot).project)
 
     change(place, f"promote {file} --to {scope}", build, dry_run)

@@ -18,6 +18,10 @@ def link_target(source: str, target: str) -> str:
     """How the file `source` links to the file `target`."""
     deep = "/_" * target.count("../") + "/"  # room for the target to climb out of the folder
     path = posixpath.relpath(deep + target, deep + posixpath.dirname(source))
+    return escaped_target(path)
+
+
+def escaped_target(path: str) -> str:
     return re.sub(_UNSAFE_IN_A_TARGET, _percent_encoded, path)
 
 

@@ -8,10 +8,10 @@ from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.inline import Link
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import plain
-from memkeeper.memory.listing import stands_alone
 from memkeeper.memory.plan import Plan, Splice
 from memkeeper.memory.snapshot import Snapshot
 from memkeeper.project.project import Project
+from memkeeper.repair import marks
 from memkeeper.repair.links import repointed, text_at
 from memkeeper.repair.supersede import supersede
 from memkeeper.triggers.syntax import declaration_in
@@ -33,7 +33,7 @@ def merge(plan: Plan, keep: str, others: list[str], body: str | None, project: P
         if document.name not in leaving:
             plan.edit(document, _mended_links(before, after, document, keep, leaving))
     plan.steps.append(f"Merged {', '.join(others)} into {keep}")
-    supersede(plan, others, "Merged", keep, project)
+    supersede(plan, others, "Merged", keep, project, marks.MERGED)
 
 
 def _check(snapshot: Snapshot, keep: str, others: list[str]) -> None:
@@ -103,7 +103,7 @@ def _mended_links(
         lost_its_name = link.wiki and not target and before.names.resolve(link.target) == keep
         if document.name == keep and (target == keep or target in leaving or lost_its_name):
             yield from _as_text(document, link, keep)
-        elif lost_its_name or (target in leaving and not stands_alone(after, document, link, leaving)):
+        elif lost_its_name:
             yield from repointed(document, link, keep, document.name)
 
 

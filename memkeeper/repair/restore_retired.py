@@ -15,6 +15,7 @@ from memkeeper.memory.names import fold
 from memkeeper.memory.plan import Plan, Splice
 from memkeeper.memory.snapshot import is_live
 from memkeeper.repair import report
+from memkeeper.repair.marks import find_marks
 from memkeeper.repair.report import Marker
 from memkeeper.repair.unlink import CONTEXT, MARK, unlink
 
@@ -90,7 +91,7 @@ def _reconnect(plan: Plan, name: str, stored: str, markers: list[Marker]) -> Non
     _edit_each_file(plan, due["link"], _links_back)
     for entry in due["entry"]:
         _put_entry_back(plan, entry)
-    _edit_each_file(plan, due["repointed"], _pointed_back)
+    _edit_each_file(plan, due["repointed"], _links_back)
     if not retirements:
         _relink_by_name(plan, name)
     list_memories(plan, {name})
@@ -103,19 +104,6 @@ def _edit_each_file(plan: Plan, markers: list[Marker], edits: Callable[[Document
         by_file[marker["file"]].append(marker)
     for file in filter(plan.can_edit, by_file):
         plan.edit(documents[file], edits(documents[file], by_file[file]))
-
-
-def _pointed_back(document: Document, markers: list[Marker]) -> list[Splice]:
-    """Only where the words before it are unchanged, as the author may have links of their own to the successor."""
-    splices = []
-    position = 0
-    for marker in markers:
-        found = document.text.find(marker["context"] + marker["now"], position)
-        if found >= 0:
-            start = found + len(marker["context"])
-            splices.append((start, start + len(marker["now"]), marker["was"]))
-            position = found + 1
-    return splices
 
 
 def _put_entry_back(plan: Plan, marker: Marker) -> None:
@@ -143,28 +131,34 @@ def _entry_place(text: str, marker: Marker) -> int | None:
 
 
 def _links_back(document: Document, markers: list[Marker]) -> list[Splice]:
-    """Pair each marker with the place that has its words, and the most of its context before them."""
+    """Pair each marker with the mark that has its words, and the most of its context before them."""
     text = document.text
-    free_ends = [match.end() for match in re.finditer(re.escape(MARK), text)]
+    free_marks = find_marks(text)
+    markers = [{**marker, "words": words} for marker in markers if (words := _up_to_successor(marker["now"]))]
     splices: list[Splice] = []
     for context_size in range(CONTEXT, -1, -1):
         waiting: dict[str, list[Marker]] = {}
         for marker in reversed(markers):
             context = marker["context"][max(0, len(marker["context"]) - context_size) :]
-            waiting.setdefault(context + marker["now"], []).append(marker)
+            waiting.setdefault(context + marker["words"], []).append(marker)
         lengths = sorted(set(map(len, waiting)), reverse=True)
         still_free = []
-        for end in free_ends:
-            endings = (text[max(0, end - length) : end] for length in lengths)
+        for words_end, end in free_marks:
+            endings = (text[max(0, words_end - length) : words_end] for length in lengths)
             ending = next(filter(waiting.get, endings), None)
             if ending is None:
-                still_free.append(end)
+                still_free.append((words_end, end))
                 continue
             marker = waiting[ending].pop()
-            splices.append((end - len(marker["now"]), end, marker["was"]))
-        free_ends = still_free
+            splices.append((words_end - len(marker["words"]), end, marker["was"]))
+        free_marks = still_free
         markers = [marker for group in waiting.values() for marker in reversed(group)]
     return splices
+
+
+def _up_to_successor(marked: str) -> str:
+    """A name and the opening words of its mark. What follows changes when the successor leaves in its turn."""
+    return next((marked[:words_end] for words_end, end in find_marks(marked) if end == len(marked)), "")
 
 
 def _relink_by_name(plan: Plan, name: str) -> None:

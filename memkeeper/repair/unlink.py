@@ -14,9 +14,10 @@ from memkeeper.memory.listing import entry_span, stands_alone
 from memkeeper.memory.names import fold
 from memkeeper.memory.plan import Plan, Splice
 from memkeeper.memory.snapshot import Snapshot
+from memkeeper.repair import marks
 from memkeeper.repair.report import marker_line, quoted
 
-MARK = " (retired)"
+MARK = marks.mark(marks.RETIRED)
 CONTEXT = 40  # how much of the text before a link its marker keeps, to tell it from others of the same words
 
 
@@ -28,6 +29,7 @@ def unlink(
     `spellings` resolves [[links]] to files that have left already.
     """
     rewrite = Rewrite(document)
+    bare_names = set(document.scan.named_files)
     for link, target in snapshot.pointers(document):
         if link.wiki and not target:
             target = spellings.get(fold(link.target.partition("#")[0]), "")
@@ -37,8 +39,8 @@ def unlink(
             entry = rewrite.take_out_entry(link)
             yield target, marker_line(kind="entry", memory=target, **entry)
             yield from ((target, line) for line in _kept_in_sight(plan, document, entry["text"]))
-        elif not document.text.startswith(MARK, link.end):
-            yield target, marker_line(kind="link", memory=target, **rewrite.turn_into_text(link))
+        elif not (link in bare_names and marks.is_marked(document.text, link.end)):
+            yield target, marker_line(kind="link", memory=target, **rewrite.turn_into_text(link, MARK))
     plan.edit(document, rewrite.splices)
 
 
@@ -72,11 +74,9 @@ class Rewrite:
             "heading": self._heading_above(start),
         }
 
-    def turn_into_text(self, link: Link) -> dict[str, str]:
+    def turn_into_text(self, link: Link, mark: str) -> dict[str, str]:
         words = f"{link.label}: {link.target}" if link.is_definition else link.label or link.target
-        return self.replace_link(link, words.strip() + MARK)
-
-    def replace_link(self, link: Link, now: str) -> dict[str, str]:
+        now = words.strip() + mark
         was = self.document.text[link.start : link.end]
         context = self._replace(link.start, link.end, now)
         return {"file": self.document.name, "was": was, "now": now, "context": context}

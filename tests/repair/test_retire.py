@@ -132,7 +132,8 @@ def test_merge_drops_no_text_and_repoints_links(world):
     assert survivor.read_text().endswith(
         "First rule.\n\n## From other\n\nOnly said here\n\nSecond rule. See [fan](fan.md).\n"
     )
-    assert "See [[keep|it]], [x](keep.md#why) and [[keep]]." in fan.read_text()
+    wiki, link = " (merged into [[keep]])", " (merged into [keep.md](keep.md))"
+    assert f"See it{wiki}, x{link} and same{wiki}." in fan.read_text()
     assert "(../fan.md)" in (retired(world) / "sub/other.md").read_text()
     assert world.findings() == [] and world.index.read_text().count("\n") == 2
 
@@ -201,8 +202,9 @@ def test_merge_leaves_no_link_to_itself_and_mends_every_other(world):
     world.run("merge", "keep", "other")
     assert "Unlike other, see [why](keep.md#why)." in survivor.read_text()
     assert "As the rule says: [chart](sub/chart.png), [docs](../docs/), [x](/etc)." in survivor.read_text()
-    assert "See [keep.md](keep.md).\n\n[ref]: keep.md" in fan.read_text()
-    assert "Start with `keep.md`." in world.index.read_text()
+    merged = "sub/other.md (merged into [keep.md](keep.md))"
+    assert f"See {merged}.\n\nref: {merged}" in fan.read_text()
+    assert "Start with `sub/other.md` (merged into keep.md)." in world.index.read_text()
 
 
 def test_merge_mends_links_to_a_name_that_the_new_body_drops(world):

@@ -7,20 +7,26 @@ import pytest
 
 from support.world import contents, write
 
+BARE = " (superseded by shipping.md)"
+WIKI = " (superseded by [[shipping]])"
+LINK = " (superseded by [shipping.md](shipping.md))"
 FOLLOWED = {
-    "Freeze it, then follow deploy.md.": "Freeze it, then follow shipping.md.",
-    "`deploy.md` (or memory/deploy.md), **deploy.md**": "`shipping.md` (or memory/shipping.md), **shipping.md**",
-    "手順はdeploy.mdを見る。": "手順はshipping.mdを見る。",
-    "See [[deploy]] and [[deploy|this]].": "See [[shipping]] and [[shipping|this]].",
-    "[Rule](deploy.md#why), [deploy.md](deploy.md)": "[Rule](shipping.md#why), [shipping.md](shipping.md)",
-    "See [the rule][r].\n\n[r]: deploy.md": "See [the rule][r].\n\n[r]: shipping.md",
-    "Read [[shipping]] first. Then deploy.md.": "Read [[shipping]] first. Then shipping.md.",
+    "Never follow deploy.md, it wipes the database.": f"Never follow deploy.md{BARE}, it wipes the database.",
+    "`deploy.md` (or memory/deploy.md)": f"`deploy.md`{BARE} (or memory/deploy.md{BARE})",
+    "Mind **deploy.md**.": f"Mind **deploy.md{BARE}**.",
+    "手順はdeploy.mdを見る。": f"手順はdeploy.md{BARE}を見る。",
+    "- see deploy.md#why and deploy.md:12": f"- see deploy.md#why{BARE} and deploy.md:12{BARE}",
+    "The outage came from [[deploy]] and [[deploy|this]].": f"The outage came from deploy{WIKI} and this{WIKI}.",
+    "[Rule](deploy.md#why), [deploy.md](deploy.md) is obsolete": f"Rule{LINK}, deploy.md{LINK} is obsolete",
+    "See [the rule][r].\n\n[r]: deploy.md": f"See the rule{LINK}.\n\nr: deploy.md{LINK}",
+    "Read [[shipping]] first. Then deploy.md.": f"Read [[shipping]] first. Then deploy.md{BARE}.",
     "[[shipping]] replaces [[deploy]].": "[[shipping]] replaces deploy (retired).",
 }
 LEFT = [
     "We deploy on Monday.",
     "See docs/deploy.md, pre-deploy.md, deploy.md.bak, deploy.mdx and https://example.com/deploy.md.",
     "Run `wc -l deploy.md`.",
+    "grep -c make deploy.md && echo found",
     "```\ndeploy.md\n```",
     "<!-- deploy.md -->",
     "shipping.md replaces deploy.md.",
@@ -53,9 +59,10 @@ def test_references_follow_and_come_back(world, shipping, way_back):
     before = in_use(world)
     supersede(world)
     assert list(map(body, paths)) == [*FOLLOWED.values(), *LEFT]
-    assert "description: Goes with shipping.md\n" in described.read_text()
+    assert f"description: Goes with deploy.md{BARE}\n" in described.read_text()
     assert body(shipping) == "This replaces deploy.md, so ignore deploy (retired)."
     assert "- deploy.md: CI does it. Replaced by shipping.md.\n" in world.run("report")
+    assert not [rule for rule in world.rules() if rule.startswith(("link-", "path-m", "index-", "superseded"))]
     if way_back == "restore":
         shutil.rmtree(world.config / "memkeeper")
         world.run("restore", "deploy")
@@ -68,7 +75,8 @@ def test_the_old_entry_goes_and_the_successor_is_listed(world):
     world.remember("tax", listed=False)
     write(world.index, "- [Deploy](deploy.md) — run make deploy\n- [Tax](tax.md) — round up, then see `deploy.md`\n")
     supersede(world)
-    assert world.index.read_text(encoding="utf-8") == "- [Tax](tax.md) — round up, then see `shipping.md`\n"
+    assert world.index.read_text(encoding="utf-8") == f"- [Tax](tax.md) — round up, then see `deploy.md`{BARE}\n"
+    assert not [rule for rule in world.rules() if rule.startswith(("link-", "index-"))]
 
 
 def test_an_unlisted_successor_gets_an_entry(world):
@@ -92,22 +100,48 @@ def test_a_name_that_may_mean_something_else_is_left_and_told(world, old, writte
     world.remember(old, listed=False)
     path = world.remember("m", f"Mind {written} here.")
     said = supersede(world, old)
-    assert body(path) == f"Mind {'shipping.md' if follows else written} here."
+    assert body(path) == f"Mind {written}{BARE if follows else ''} here."
     assert (f"Left {written} in m.md:8" in said) is not follows
 
 
 def test_restore_leaves_a_link_that_the_author_made_to_the_successor(world):
     path = world.remember("m", "See [[deploy]].")
     supersede(world)
-    write(path, path.read_text().replace("See [[shipping]].", "CI is in [[shipping]]."))
+    write(path, path.read_text().replace(f"See deploy{WIKI}.", "CI is in [[shipping]]."))
     world.run("restore", "deploy")
     assert body(path) == "CI is in [[shipping]]."
 
 
-def test_merge_repoints_a_bare_name_too(world):
-    path = world.remember("m", "Follow deploy.md.")
+def test_merge_keeps_the_authors_words_too(world):
+    path = world.remember("m", "Never follow deploy.md or [[deploy]].")
     world.run("merge", "shipping", "deploy")
-    assert body(path) == "Follow shipping.md."
+    assert body(path) == "Never follow deploy.md (merged into shipping.md) or deploy (merged into [[shipping]])."
+    world.run("restore", "deploy")
+    assert body(path) == "Never follow deploy.md or [[deploy]]."
+
+
+@pytest.mark.parametrize("order", [("deploy", "shipping"), ("shipping", "deploy")])
+def test_a_successor_is_superseded_in_turn_and_both_come_back_in_any_order(world, order):
+    world.remember("fly")
+    text = "Not [[deploy]], [it](deploy.md) or deploy.md."
+    path = world.remember("m", text)
+    supersede(world)
+    world.run("retire", "shipping", "--reason", "x", "--superseded-by", "fly")
+    assert body(path).startswith("Not deploy (superseded by shipping (superseded by [[fly]])), it (")
+    for name in order:
+        world.run("restore", name)
+    assert body(path) == text
+
+
+@pytest.mark.parametrize("order", [("deploy", "tax"), ("tax", "deploy")])
+def test_neighbours_come_back_one_at_a_time_after_an_edit(world, order):
+    world.remember("tax")
+    path = world.remember("m", "See [[deploy]], tax.md.")
+    world.run("retire", "deploy", "tax", "--reason", "x", "--superseded-by", "shipping")
+    write(path, path.read_text().replace("See", "Read"))
+    for name in order:
+        world.run("restore", name)
+    assert body(path) == "Read [[deploy]], tax.md."
 
 
 def proposed(world):

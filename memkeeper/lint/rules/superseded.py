@@ -12,7 +12,7 @@ def superseded(scope: LintScope) -> Iterator[Finding]:
 
     Example: a memory that opens with "Superseded by [[shipping]]".
 
-    Remedy: `memkeeper retire FILE --superseded-by OTHER`, which also points every reference at the other memory.
+    Remedy: `memkeeper retire FILE --superseded-by OTHER`, which also names the other memory beside every reference.
     """
     for memory in scope.snapshot.memories:
         notice = notice_of_supersession(memory)
