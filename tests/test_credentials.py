@@ -45,6 +45,14 @@ def test_a_token_needs_no_label(token):
     "line",
     [
         "API key: {}",
+        "The staging password:\n  {} opens it.",
+        "The password is\r\n`{}`.",
+        "The token for\n  staging is {}.",
+        "> **Password:**\n> {}",
+        "API key:\n- {}",
+        "API key:\n\n```text\n{}\n```",
+        "password: >-\n  {}",
+        "Send it as Bearer\n{}",
         'billingApiKey: "{}"',
         "clientSecret = {}",
         "MAILGUN_KEY={}",
@@ -91,6 +99,10 @@ def test_a_private_key_with_headers_is_hidden(kind, headers, newline):
         "DB secret: arn:aws:secretsmanager:eu-west-1:210987654321:secret:prod/shop/db-Qm7Lp2",
         "Signing secret: projects/481516234200/secrets/cart-signing/versions/3",
         "API key: sk-... (ask Dana)",
+        "DB_PASSWORD=\nS3Bucket9",
+        "password:\nhost2db: shop",
+        "Set the password:\n```sh\nPGHOST=db1a psql\n```",
+        "| User | Password |\n|app1|none|",
         "clientSecret = settings.oauth2ClientSecret",
         "Call s.recalculateShippingRates() or s.toBase64EncodedString123().",
         "Authorization: Bearer $CI_TOKEN",
@@ -207,7 +219,13 @@ def test_every_text_file_in_the_folder_is_searched(world):
     assert "ci.txt" not in [found["file"] for found in world.findings(rule="secret")]
 
 
-def test_a_file_too_large_to_search_is_named(world):
+@pytest.mark.parametrize("name", ["run.log", ".run.log"])
+def test_a_file_too_large_to_search_leaves_the_check_incomplete(world, name):
     world.remember("m")
-    write(world.memory / "run.log", "a line\n" * 1_300_000)
-    assert "run.log" in world.run("lint", status=None)
+    write(world.memory / name, "a line\n" * 1_300_000)
+    assert f"Not all was checked: {name}" in world.run("lint", status=1)
+    assert not json.loads(world.run("lint", "--json", status=1))["complete"]
+    world.run("lint", "--file", "m")
+    world.run("lint", "--ignore", "secret")
+    world.run("lint", "--select", "secret", "--add-ignore")
+    world.run("lint")

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from memkeeper.claims.origins import written_by_its_dates
 from memkeeper.claude.index_load import visible_lines
+from memkeeper.core.credentials import redact
 from memkeeper.memory.snapshot import INDEX, Snapshot
 
 
@@ -19,7 +20,7 @@ def cut_lines(snapshot: Snapshot, text: str, first_cut: int) -> list[CutLine]:
     dates = _dates_by_line(snapshot)
     found: list[CutLine] = []
     written, heading = 0.0, ""
-    for number, line in visible_lines(text):
+    for number, line in visible_lines(redact(text)):
         written = dates.get(number, written)
         if line.startswith("#"):
             heading = "" if line.startswith("# ") else line.strip("# \r")  # the title says nothing of any one line

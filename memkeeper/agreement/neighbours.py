@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from memkeeper.agreement.paragraphs import Paragraph, only_lines, paragraphs
-from memkeeper.agreement.subjects import Counts, Subjects, Vector, counts_of, evidence_of, likeness
+from memkeeper.agreement.subjects import Counts, Subjects, Vector, counts_of, evidence_of, likeness, without_label
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.memory.document import Document, is_named_like_index
 from memkeeper.memory.passages import Passage
@@ -39,7 +39,8 @@ class Place(NamedTuple):
 
     @property
     def text(self) -> str:
-        return Paragraph(self.document, [self.passage]).text_of(self.passage).strip()
+        """As it may be shown."""
+        return without_label(self.document.quote(self.passage.start, self.passage.end)).strip()
 
     @property
     def is_instruction(self) -> bool:

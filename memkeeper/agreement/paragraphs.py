@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from memkeeper.agreement.subjects import MAX_CHARACTERS, Counts, counts_of, without_label
+from memkeeper.core.credentials import redact
 from memkeeper.memory.document import Document
 from memkeeper.memory.passages import Passage
 
@@ -45,6 +46,9 @@ def new_paragraphs(document: Document, before: str) -> list[Paragraph]:
 
 
 def only_lines(document: Document, is_wanted: Callable[[str], bool]) -> Document:
-    """The other lines are left empty, so that each keeps its number and a long index is quick to parse."""
-    lines = (line if is_wanted(line) else "" for line in document.text.split("\n"))
+    """The other lines are left empty, so that each keeps its number and a long index is quick to parse.
+
+    Credentials are hidden first, as a label may be on a line that goes.
+    """
+    lines = (line if is_wanted(line) else "" for line in redact(document.text).split("\n"))
     return Document(document.name, "\n".join(lines).rstrip("\n"), document.mtime)

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memkeeper.agreement.quantities import quantities, with_plain_quantities
 from memkeeper.agreement.subjects import MAX_CHARACTERS, without_label
+from memkeeper.core.credentials import HIDDEN, redact, redact_values, values_in
 from memkeeper.markdown.inline import Link
 from memkeeper.memory.document import Document
 from memkeeper.memory.passages import description_span
@@ -55,13 +57,13 @@ def _entries(snapshot: Snapshot, index: Document) -> dict[int, tuple[Link, str]]
 def _statement(index: Document, link: Link, target: str) -> str:
     start, end = index.line_span(link.start)
     only_names_it = set(words(link.label)) <= set(words(target))
-    title = "" if only_names_it else link.label
-    return f"{index.text[start : link.start]} {title} {index.text[link.end : end]}"[:_LONGEST_SUMMARY]
+    title = "" if only_names_it else redact(link.label)
+    return f"{index.quote(start, link.start)} {title} {index.quote(link.end, end)}"[:_LONGEST_SUMMARY]
 
 
 def _description(memory: Document) -> str:
     span = description_span(memory.text)
-    return without_label(memory.text[slice(*span)]).strip()[:_LONGEST_SUMMARY] if span else ""
+    return without_label(memory.quote(*span)).strip()[:_LONGEST_SUMMARY] if span else ""
 
 
 class Edit:
@@ -70,11 +72,16 @@ class Edit:
     def __init__(self, earlier: Document, now: Document) -> None:
         self._earlier = earlier
         self._now = now
-        self._had = _searchable(earlier.body)
-        self._has = _searchable(now.body)
+        self._credentials = values_in(earlier.text[:MAX_CHARACTERS])
+        self._had = self._searchable(earlier.body)
+        self._has = self._searchable(now.body)
         if _description(earlier) != _description(now):  # one that was not touched may be left behind itself
-            self._had += _searchable(_description(earlier))
-            self._has += _searchable(_description(now))
+            self._had += self._searchable(_description(earlier))
+            self._has += self._searchable(_description(now))
+
+    def quote(self, summary: Summary) -> str:
+        """Its line, which may repeat a credential of the memory without the label."""
+        return redact_values(summary.document.quote_line(summary.line), self._credentials).strip()
 
     def took_from(self, summary: Summary) -> list[str]:
         """The summary's phrases that the memory has lost, as they are written."""
@@ -90,13 +97,13 @@ class Edit:
         phrases = self._phrases(summary)
 
         def shared(sentence: str) -> int:
-            searchable = _searchable(sentence)
+            searchable = self._searchable(sentence)
             return sum(key in searchable for key in phrases)
 
         basis = max(_sentences(self._earlier), key=shared, default="")
         if shared(basis) < _FEWEST_SHARED or self._is_ahead(phrases, 1):
             return False
-        return _searchable(basis) not in self._has and not _has_reworded(self._now, basis)
+        return self._searchable(basis) not in self._has and not _has_reworded(self._now, basis)
 
     def _is_ahead(self, phrases: dict[str, str], lost: int) -> bool:
         """A summary with the memory's new words was corrected first, and may name the old ones to warn of them."""
@@ -104,16 +111,25 @@ class Edit:
 
     def _phrases(self, summary: Summary) -> dict[str, str]:
         """`make deploy` is one phrase as well as two, even where only the memory puts it in backticks."""
-        stated = _searchable(summary.statement)
-        spans = _CODE_SPAN.findall(f"{self._earlier.body[:MAX_CHARACTERS]}\n{summary.statement}")
-        telling = [*filter(is_telling, pieces(summary.statement)), *filter(words, spans)]
-        phrases = {_searchable(phrase): phrase.strip(_PUNCTUATION) for phrase in telling}
+        statement = self._redacted(summary.statement)
+        stated = self._searchable(statement)
+        spans = _CODE_SPAN.findall(f"{self._redacted(self._earlier.body)}\n{statement}")
+        telling = [*filter(is_telling, pieces(statement)), *quantities(statement), *filter(words, spans)]
+        phrases = {self._searchable(phrase): _without_punctuation(phrase) for phrase in telling}
         return {key: phrase for key, phrase in phrases.items() if key in stated}
 
+    def _redacted(self, text: str) -> str:
+        """Words are taken only from this. Once a password stands alone, nothing shows that it is one."""
+        return redact_values(text[:MAX_CHARACTERS], self._credentials)
 
-def _searchable(text: str) -> str:
-    """With a space at each end, so that `in` finds whole words."""
-    return f" {stemmed(text[:MAX_CHARACTERS])} "
+    def _searchable(self, text: str) -> str:
+        """With a space at each end, so that `in` finds whole words."""
+        return f" {stemmed(with_plain_quantities(self._redacted(text)))} "
+
+
+def _without_punctuation(phrase: str) -> str:
+    bare = phrase.strip(_PUNCTUATION)
+    return HIDDEN if f"[{bare}]" == HIDDEN else bare
 
 
 def _sentences(memory: Document) -> Iterator[str]:

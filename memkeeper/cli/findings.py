@@ -105,7 +105,7 @@ def _excerpt(scope: LintScope, finding: Finding) -> str:
     if not document or not finding.subject or finding.rule == "secret":
         return ""
     # Hidden before it is cut, or half of a credential would show.
-    line = printable(document.line(finding.line)).replace("\t", " ").strip()
+    line = printable(document.quote_line(finding.line)).replace("\t", " ").strip()
     place = line.find(finding.subject)
     if place < 0:
         return ""

@@ -1,6 +1,7 @@
 """`groups`."""
 
 import os
+import sys
 
 import click
 
@@ -8,7 +9,8 @@ from memkeeper.agreement.groups import Group
 from memkeeper.agreement.groups import groups as unread_groups
 from memkeeper.agreement.neighbours import Neighbourhood
 from memkeeper.agreement.readings import Readings
-from memkeeper.cli.output import say, say_json
+from memkeeper.agreement.subjects import MAX_CHARACTERS
+from memkeeper.cli.output import say, say_gaps, say_json
 from memkeeper.cli.place import Place, json_option, with_place
 from memkeeper.core.paths import same_file
 from memkeeper.core.text import count, one_line, some
@@ -17,6 +19,7 @@ from memkeeper.lint.scope import LintScope
 from memkeeper.memory.document import Document
 from memkeeper.memory.lookup import resolve_all
 from memkeeper.memory.snapshot import Snapshot
+from memkeeper.project.gaps import Gap, completeness
 
 
 @click.command()
@@ -28,6 +31,7 @@ def groups(place: Place, files: tuple[str, ...], is_read: bool, as_json: bool) -
     """List the memories to read together, for statements that clash.
 
     Only what is new since it was last recorded with --read is listed, beside the memories closest to it.
+    Exits 1 if a memory could not be read whole.
     """
     if is_read != bool(files):
         raise click.UsageError("--read and FILE go together.")
@@ -36,12 +40,25 @@ def groups(place: Place, files: tuple[str, ...], is_read: bool, as_json: bool) -
     readings = Readings(place.folder)
     if is_read:
         readings.record([_named(scope, file) for file in files], neighbourhood.documents)
+    gaps = [*scope.gaps_in_files, *_gaps_of_length(neighbourhood)]
     if as_json:
         found = [_as_json(group) for group in unread_groups(neighbourhood, readings)]
-        say_json({"folder": place.folder, "with_each": _with_each(neighbourhood), "groups": found})
-        return
-    if not is_read:
-        _say_groups(unread_groups(neighbourhood, readings), _with_each(neighbourhood))
+        always = _with_each(neighbourhood)
+        say_json({"folder": place.folder, **completeness(gaps), "with_each": always, "groups": found})
+    else:
+        if not is_read:
+            _say_groups(unread_groups(neighbourhood, readings), _with_each(neighbourhood))
+        _say_what_is_left(place, neighbourhood, readings)
+        say_gaps(gaps)
+    sys.exit(int(bool(gaps) and not is_read))
+
+
+def _gaps_of_length(neighbourhood: Neighbourhood) -> list[Gap]:
+    long = (name for name, document in neighbourhood.documents.items() if len(document.text) > MAX_CHARACTERS)
+    return [Gap(f"{name} is compared only up to {MAX_CHARACTERS:,} characters", "Split it.") for name in long]
+
+
+def _say_what_is_left(place: Place, neighbourhood: Neighbourhood, readings: Readings) -> None:
     left = sum(bool(readings.unread(document)) for document in neighbourhood.documents.values())
     if left:
         say(f"{count(left, 'file')} left to read in {place.folder}")

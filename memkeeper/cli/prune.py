@@ -73,10 +73,10 @@ def _walk(place: Place, scope: LintScope, found: list[Proposal], dry_run: bool) 
 def _show(proposal: Proposal, documents: dict[str, Document]) -> None:
     if proposal.action == "edit" and proposal.lines:
         for number in proposal.lines[:_PREVIEW_LINES]:
-            say(f"  {number:>4} | {one_line(documents[proposal.file].line(number), 300)}")
+            say(f"  {number:>4} | {one_line(documents[proposal.file].quote_line(number), 300)}")
         return
     for name in filter(None, (proposal.file, proposal.into)):
-        for line in [f"{name}:", *documents[name].body.strip().split("\n")[:_PREVIEW_LINES]]:
+        for line in [f"{name}:", *documents[name].quote_body().strip().split("\n")[:_PREVIEW_LINES]]:
             say(f"  | {one_line(line, 200)}")
 
 

@@ -36,8 +36,11 @@ def review(place: Place, files: tuple[str, ...], limit: int | None, as_json: boo
     """
     snapshot = Snapshot.read(place.existing_folder())
     scope = LintScope(snapshot, place.launch, checked_config(place.folder))
+    names = resolve_all(snapshot, files) if files else None
+    if names:
+        scope.is_asked_about = lambda file, rule: file in names
     with progress(scope, "Reviewing"):
-        standings = scope.standings(resolve_all(snapshot, files) if files else None)
+        standings = scope.standings(names)
     listed = standings if files else [one for one in standings if one.verdict != FINE][:limit]
     # In a list of the whole folder, related passages would bury the evidence.
     closest = _related(scope, listed if files or as_json else [])

@@ -5,7 +5,7 @@ only once a plain search has found one of its marks in the text.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 VOUCHER = "<!-- not a secret -->"
 HIDDEN = "[redacted]"
@@ -80,7 +80,7 @@ _SHAPED = [
 _UNLISTED = r"(?<![A-Za-z0-9_])(?!p[ku]b?_)(?:[a-z][a-z\d]{1,9}_){1,3}([A-Za-z0-9]{32,}+)"
 
 _IS = r"[`*\"'\]]*(?:[^\S\n]*(?:=>|:=|[:=：])|\s+(?:is|ist|est|es|é):?(?=\s)|\s*[は是为為는은]|(?= `))"
-_OF_WHAT = r"(?: (?:for|für|de|do|para|для)(?: [\w.'-]{1,40}){1,4}| \([\w .-]{1,40}\)| api)?"
+_OF_WHAT = r"(?:\s++(?:for|für|de|do|para|для)(?:\s++[\w.'-]{1,40}){1,4}| \([\w .-]{1,40}\)| api)?"
 _IN_TABLE = r"\** {0,40}[|—–]"  # or before a dash
 _WORD_START = r"(?:(?<![a-z1])|(?<=db|pg)|(?<=root)|(?<=admin))"  # PGPASSWORD, but not 1Password or hashPassword
 _AFTER_WORD = rf"(?:{_OF_WHAT}{_IS}|{_IN_TABLE})"
@@ -106,7 +106,7 @@ _KEY_LABELS = [
     ("token", rf"token{_AFTER_WORD}|-token "),
     ("secret", rf"secret[oa]?{_AFTER_WORD}|-secret "),
     ("credential", rf"credentials?{_AFTER_WORD}"),
-    ("bearer ", r"bearer "),
+    ("bearer", r"bearer(?=\s)"),
     ("authorization", r"authorization[\"']?: *[\"']?(?:basic |token |bot )?"),
     *((word, word + _AFTER_WORD) for word in _FOREIGN_KEYS.split()),
     *((word, word + _AFTER_WORD) for word in ("密钥", "密鑰", "秘钥", "令牌", "キー", "トークン", "シークレット")),
@@ -115,6 +115,12 @@ _KEY_LABELS = [
 # The kind, its labels, and the length below which a value is no secret.
 _LABELLED = [("password", _PASSWORD_LABELS, 6), ("key or token", _KEY_LABELS, 16)]
 _VALUE = r"[ \t\xa0`*\"'“‘]{0,40}+([!#-&(-_a-{}~À-ÿ]{6,2000}+)"
+# From a label to a value below it: past YAML's sign for a block, a blank line, a fence, an indent or a bullet.
+_LINE_BREAK = (
+    r"(?<!\|)(?<!\w=)"  # these end a table's row, or leave a variable empty
+    r"[ \t*_]{0,40}+(?:[|>]-?|\\)?\r?\n(?:[ \t>]{0,40}+(?:```\w{0,20})?\r?\n){0,2}[ \t>]{0,40}+(?:[-*+] )?+"
+    r"(?![`*\"']{0,3}[\w.-]{1,80}+[`*\"']{0,3}(?::(?!\S)|=[^=\s]))"  # the next setting
+)
 _NEXT_PARAMETER = r"[&;,]\w+[=:]"  # of a URL or a connection string
 _NOT_VALUES = (
     r"^[$%<{\[(/~.]|[()<>\[\]{}]|\.\.\.|\*\*",  # a variable, a path, code, or a gap to fill in
@@ -153,11 +159,28 @@ def find_unvouched(text: str) -> Iterator[Found]:
 
 def redact(text: str) -> str:
     """Replace each credential with a marker. The number of lines stays the same."""
-    pieces, position = [], 0
-    for start, end, _ in sorted(find(text)):
-        pieces += [text[position:start], HIDDEN, "\n" * text.count("\n", start, end)]
-        position = end
-    return "".join([*pieces, text[position:]])
+    return redact_part(text, sorted(find(text)), 0, len(text))
+
+
+def redact_part(text: str, found: list[Found], first: int, last: int) -> str:
+    """`found` are those of the whole text, in order. A part may have a value without its label, or half of one."""
+    pieces, position = [], first
+    for start, end, _ in found:
+        if start < last and end > first:
+            pieces += [text[position:start], HIDDEN, "\n" * text.count("\n", max(start, first), min(end, last))]
+            position = end
+    return "".join([*pieces, text[position:last]])
+
+
+def values_in(text: str) -> set[str]:
+    return {text[start:end] for start, end, _ in find(text)}
+
+
+def redact_values(text: str, values: Iterable[str]) -> str:
+    """Hide credentials that are known from another text, which has their labels."""
+    for value in sorted(values, key=len, reverse=True):
+        text = text.replace(value, HIDDEN + "\n" * value.count("\n"))
+    return text
 
 
 def searchable(text: str) -> str:
@@ -187,7 +210,7 @@ def _labelled(text: str, lower: str) -> Iterator[Found]:
             if mark not in lower:
                 continue
             for labelled in re.finditer(label, text, re.IGNORECASE):
-                if match := re.compile(_VALUE).match(text, labelled.end()):
+                if match := re.compile(f"(?:{_LINE_BREAK})?{_VALUE}").match(text, labelled.end()):
                     value = re.split(_NEXT_PARAMETER, match[1])[0].rstrip(".:,;)*")
                     if len(value) >= shortest and _looks_chosen(value):
                         yield match.start(1), match.start(1) + len(value), kind

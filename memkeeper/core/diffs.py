@@ -3,7 +3,7 @@
 import difflib
 import re
 
-from memkeeper.core.credentials import redact
+from memkeeper.core.credentials import redact_values, values_in
 
 
 def split_lines(text: str) -> list[str]:
@@ -12,8 +12,12 @@ def split_lines(text: str) -> list[str]:
 
 
 def unified_diff(name: str, before: str | None, after: str | None) -> str:
-    """None is a file that does not exist. Credentials are hidden first, as a hunk could cut one in two."""
-    old, new = (split_lines(redact(text or "")) for text in (before, after))
+    """None is a file that does not exist.
+
+    Credentials are hidden first, as a hunk could cut one in two, and on both sides, as only one may have the label.
+    """
+    values = values_in(before or "") | values_in(after or "")
+    old, new = (split_lines(redact_values(text or "", values)) for text in (before, after))
     names = ["/dev/null" if text is None else name for text in (before, after)]
     lines = list(difflib.unified_diff(old, new, names[0], names[1], n=2)) or [f"--- {names[0]}\n", f"+++ {names[1]}\n"]
     return "".join(line.rstrip("\r\n") + "\n" for line in lines)

@@ -35,3 +35,8 @@ def with_tilde(path: str) -> str:
     if is_inside(path, home):
         return os.path.normpath(os.path.join("~", os.path.relpath(path, home)))
     return path
+
+
+def is_hidden(name: str) -> bool:
+    """Of a name in a memory folder. The history leaves such a file out."""
+    return name.startswith(".") or "/." in name

@@ -106,6 +106,10 @@ class Copies:
         copy.number = self._next_number()
         self.all.append(copy)
 
+    def erase(self, copy: Copy) -> None:
+        self.all.remove(copy)
+        state.remove(copy.file)
+
     def _expire(self) -> None:
         """Delete the oldest of those put away, beyond the caps. The latest always stays."""
         put_away = [copy for copy in self.all if copy.status != OPEN and not copy.place]
@@ -113,8 +117,7 @@ class Copies:
         for newer, copy in enumerate(sorted(put_away, key=lambda copy: copy.written, reverse=True)):
             size += os.path.getsize(copy.file) if os.path.exists(copy.file) else 0
             if newer >= MAX_PUT_AWAY or (newer and size > MAX_PUT_AWAY_BYTES):
-                self.all.remove(copy)
-                state.remove(copy.file)
+                self.erase(copy)
 
     def save(self) -> None:
         self._expire()

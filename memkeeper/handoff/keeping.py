@@ -70,6 +70,18 @@ def before_writing(root: str, writer: Writer) -> None:
         _save(copies, root, seen)
 
 
+def earlier_copies(copies: Copies, root: str) -> list[Copy]:
+    """Those of a checkout that no file holds now. It looks at the files, as no hook may have seen an edit yet."""
+    return [copy for copy in copies.all if copy.checkout == root and not _is_in_place(copy)]
+
+
+def _is_in_place(copy: Copy) -> bool:
+    if not os.path.isfile(copy.place):
+        return False
+    with open(copy.place, "rb") as file:
+        return _checksum(file.read()) == copy.checksum
+
+
 def _save(copies: Copies, root: str, seen: dict[str, Any]) -> None:
     # In this order, a kill between the two only means that the files are looked at again.
     copies.save()

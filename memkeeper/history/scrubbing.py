@@ -1,5 +1,6 @@
 """Take credentials out of every file that memkeeper keeps, for every folder."""
 
+import contextlib
 import glob
 import json
 import os
@@ -18,6 +19,7 @@ from memkeeper.history.watch import history_path
 _UNMISTAKABLE_LENGTH = 16
 _NOT_OUR_DATA = ("venv", "bin", "config.yaml")
 _MUTEX_SECONDS = 60
+_PIECE_BYTES = 1024 * 1024
 
 
 class Credentials:
@@ -35,7 +37,15 @@ class Credentials:
         return any(spelling in data for spelling in self._spellings) and bool(self._pattern.search(data))
 
     def are_in_file(self, path: str) -> bool:
-        return self.are_in(_read(path))
+        """In pieces that overlap, as the file may be of any size."""
+        overlap = max(map(len, self._spellings), default=0)
+        data = b""
+        with contextlib.suppress(FileNotFoundError), open(path, "rb") as file:  # a hook may have removed it
+            while overlap and (piece := file.read(_PIECE_BYTES)):
+                data = data[-overlap:] + piece
+                if self.are_in(data):
+                    return True
+        return False
 
     def redact(self, data: bytes) -> bytes:
         return self._pattern.sub(_marker, data) if self._spellings else data

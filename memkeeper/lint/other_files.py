@@ -16,7 +16,7 @@ def credentials_in_other_files(folder: str, searched: Container[str]) -> dict[st
     """By the file's name. None stands for a text file that is too large, or cannot be opened."""
     cached = cache.load(folder, "other-files")
     current = {}
-    for name, status in _plain_files(folder, searched):
+    for name, status in plain_files(folder, searched):
         key = name, status.st_size, status.st_mtime_ns, status.st_ctime_ns
         current[key] = cached[key] if key in cached else _search(os.path.join(folder, name))
     if current != cached:
@@ -24,7 +24,8 @@ def credentials_in_other_files(folder: str, searched: Container[str]) -> dict[st
     return {key[0]: finds for key, finds in current.items()}
 
 
-def _plain_files(folder: str, searched: Container[str]) -> Iterator[tuple[str, os.stat_result]]:
+def plain_files(folder: str, searched: Container[str] = ()) -> Iterator[tuple[str, os.stat_result]]:
+    """Hidden ones too, except git's own."""
     for parent, folders, files in os.walk(folder):
         folders[:] = sorted(name for name in folders if name != ".git")
         prefix = parent[len(folder) :].replace(os.sep, "/").strip("/")

@@ -25,7 +25,7 @@ from memkeeper.memory.decisions import Decision, decisions_folder, read_decision
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept, load_kept
 from memkeeper.memory.snapshot import INDEX, Snapshot, read_document
-from memkeeper.project.gaps import NO_PROJECT, Gap, NoAnswer
+from memkeeper.project.gaps import NO_PROJECT, Gap, NoAnswer, completeness, unread_memory, unsearched
 from memkeeper.project.project import Project
 from memkeeper.project.small_files import read_small_file
 from memkeeper.triggers.rules import Rule, rules_of
@@ -45,6 +45,7 @@ class LintScope:
         self.project: Project | None = None
         self.judge: Judge | None = None
         self.is_asked_about: Callable[[str, str], bool] = lambda file, rule: True  # a command may narrow this
+        self.unsearched: set[str] = set()  # the files that the rule `secret` had to skip
         self._unchecked: dict[str, list[Verdict]] = {}  # by name, for each document that has been judged
         if launch and self.launch:
             self.project = Project(checkout_root(launch), seconds)
@@ -62,6 +63,22 @@ class LintScope:
     @property
     def gaps(self) -> list[Gap]:
         """Why the check is not complete, if it is not."""
+        return [*self.gaps_in_claims, *self.gaps_in_files]
+
+    @property
+    def gaps_in_files(self) -> list[Gap]:
+        """A memory that cannot be read has escaped every rule, whichever were asked for."""
+        gaps = []
+        for name, why in self.snapshot.faults.items():
+            if self.is_asked_about(name, "") and not self.dismisses("unreadable", name, name):
+                gaps.append(unread_memory(name, why))
+        for name in sorted(self.unsearched):
+            if self.is_asked_about(name, "secret") and not self.dismisses("secret", name, name):
+                gaps.append(unsearched(name))
+        return gaps
+
+    @property
+    def gaps_in_claims(self) -> list[Gap]:
         gaps = list(self.project.gaps) if self.project else []
         for name, verdicts in self._unchecked.items():
             gaps += [verdict.gap for verdict in verdicts if verdict.gap and self._is_open(name, verdict)]
@@ -74,9 +91,7 @@ class LintScope:
         return self.is_asked_about(name, verdict.rule) and not self.dismisses(verdict.rule, name, verdict.claim.subject)
 
     def completeness(self) -> dict[str, object]:
-        """For JSON."""
-        incomplete = [{"cause": gap.cause, "remedy": gap.remedy} for gap in self.gaps]
-        return {"complete": not incomplete, "incomplete": incomplete}
+        return completeness(self.gaps)
 
     def dismisses(self, rule: str, file: str, subject: str) -> bool:
         return any(self.config.dismisses(rule, name, subject) for name in (file, self.short_name(file)))

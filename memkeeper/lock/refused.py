@@ -9,6 +9,7 @@ import time
 
 from memkeeper.claude.events import Event, Note
 from memkeeper.core import state, utf8
+from memkeeper.core.credentials import redact_values, values_in
 from memkeeper.core.text import DAY, one_line, printable
 from memkeeper.lock import REFUSED, WAITING, refused_saves
 from memkeeper.lock.record import current_caller, live_lock
@@ -17,10 +18,10 @@ _KEEP_SECONDS = 30 * DAY  # after it was told
 _MOST_TOLD_AT_ONCE = 5
 
 
-def keep(event: Event, folder: str, name: str) -> None:
-    """Credentials are left out. A further refusal for the same memory adds to the file."""
+def keep(event: Event, folder: str, name: str, present_text: str) -> None:
+    """Credentials are left out, those of the memory too. A further refusal for the same memory adds to the file."""
     path = _path(event, folder, name)
-    text = printable(_what_was_to_be_saved(event))
+    text = printable(redact_values(_what_was_to_be_saved(event), values_in(present_text)))
     with contextlib.suppress(OSError):  # the refusal has to stand
         kept = utf8.read(path) if os.path.exists(path) else one_line(name)
         if f"\n\n{text}" not in kept:

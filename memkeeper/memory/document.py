@@ -7,6 +7,7 @@ from bisect import bisect_right
 from functools import cached_property
 from urllib.parse import unquote
 
+from memkeeper.core import credentials
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.inline import Link, Markup, markup
 from memkeeper.markdown.remarks import Remarks
@@ -108,6 +109,22 @@ class Document:
         """The line that holds the offset, with its line end."""
         number, starts = self.line_number(offset), self._line_starts
         return starts[number - 1], starts[number] if number < len(starts) else len(self.text)
+
+    def quote(self, start: int, end: int) -> str:
+        """A part of the text, to be shown. Its credentials are hidden, though their labels may lie outside it."""
+        return credentials.redact_part(self.text, self._credentials, start, end)
+
+    def quote_line(self, number: int) -> str:
+        if not 0 < number <= len(self._line_starts):
+            return ""
+        return self.quote(*self.line_span(self._line_starts[number - 1])).rstrip("\r\n")
+
+    def quote_body(self) -> str:
+        return self.quote(body_start(self.text), len(self.text))
+
+    @cached_property
+    def _credentials(self) -> list[credentials.Found]:
+        return sorted(credentials.find(self.text))
 
     def entry_marker(self, link: Link) -> str | None:
         """The indent and bullet of the list item, table row or line that the link opens. None if it opens none."""

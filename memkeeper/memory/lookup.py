@@ -13,6 +13,8 @@ def resolve(snapshot: Snapshot, written: str) -> str:
         name = snapshot.local_name(os.path.abspath(written).replace(os.sep, "/"))
     if name in snapshot.documents or name in snapshot.faults:
         return name
+    if f"{name}.md" in snapshot.faults:
+        return f"{name}.md"
     leads_elsewhere = os.path.isabs(written) or ".." in written  # folding would turn "../notes.md" into "notes"
     found = [] if leads_elsewhere else snapshot.names.matches(written)
     if len(found) == 1:

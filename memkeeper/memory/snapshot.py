@@ -9,7 +9,7 @@ from functools import cached_property
 
 from memkeeper.core import cache, utf8
 from memkeeper.core.errors import MemkeeperError
-from memkeeper.core.paths import same_file
+from memkeeper.core.paths import is_hidden, same_file
 from memkeeper.markdown.inline import Link
 from memkeeper.memory.conflicts import conflict_copies
 from memkeeper.memory.document import Document
@@ -30,8 +30,7 @@ def is_retired(name: str) -> bool:
 
 def is_live(name: str) -> bool:
     """Whether a file of this name is a memory, an index or an entity."""
-    hidden = name.startswith(".") or "/." in name
-    return name.endswith(".md") and not (hidden or is_retired(name) or name.startswith(_CLIENTS_OWN))
+    return name.endswith(".md") and not (is_hidden(name) or is_retired(name) or name.startswith(_CLIENTS_OWN))
 
 
 class Snapshot:

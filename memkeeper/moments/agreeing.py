@@ -35,7 +35,7 @@ def note_on_summaries(memory: MemoryFile, before: str) -> Note | None:
         is_dismissed = memory.config.dismisses("index-outdated", summary.document.name, name)
         if not is_rewritten and not is_dismissed and (doubt := _doubt(edit, summary)):
             place = f"{one_line(summary.document.name, 80)}:{summary.line}"
-            found[_key(summary.text)] = f"- {place} {notes.quoted(summary.text, 250)} {doubt}"
+            found[_key(summary.text)] = f"- {place} {notes.quoted(edit.quote(summary), 250)} {doubt}"
     news = told.tell(memory.event, "summaries", set(found))
     if not news:
         return None

@@ -69,16 +69,17 @@ def problems_note(start: Start) -> Note:
         names = some(document.name for document in skimmed)
         warnings.append(f"Only the start of {names} was checked, for its size. `{command('lint')}` checks it all.")
     keyed = {_key(finding.file, finding.key): finding for finding in found}
+    gaps = scope.gaps_in_claims  # a memory that cannot be read is among the problems
     # A gap's remedy is for the person to choose, so the model gets only its cause.
     model_warnings = {_key(warning, 0): warning for warning in warnings}
-    person_warnings = model_warnings | {_key(gap.cause, 0): str(gap) for gap in scope.gaps}
-    passing_gaps = [gap for gap in scope.gaps if gap not in GAPS_OF_THE_CLONE]
+    person_warnings = model_warnings | {_key(gap.cause, 0): str(gap) for gap in gaps}
+    passing_gaps = [gap for gap in gaps if gap not in GAPS_OF_THE_CLONE]
     model_warnings |= {_key(gap.cause, 0): f"Not all was checked: {gap.cause}." for gap in passing_gaps}
     keys = {*keyed, *person_warnings}
     for_model = _news_for_model(event, keys, announced.keys)
     for_person = keys - announced.keys - _rest_of_a_cut_check(keyed, announced.keys)
     if UNATTENDED not in os.environ:  # a scheduled session must not use up what is meant for the person
-        announced.replace(keys, is_complete=not scope.gaps, passing=_OUT_OF_TIME)
+        announced.replace(keys, is_complete=not gaps, passing=_OUT_OF_TIME)
     model_findings = [finding for key, finding in keyed.items() if key in for_model]
     model_text = briefing_text.for_model(
         folder,

@@ -7,7 +7,7 @@ from memkeeper.claude.events import Event, Note, Reply, denial
 from memkeeper.core import credentials
 from memkeeper.core.command_line import command
 from memkeeper.core.config import config_or_defaults
-from memkeeper.core.paths import is_inside
+from memkeeper.core.paths import is_hidden, is_inside
 from memkeeper.core.text import one_line, some
 from memkeeper.moments.limits import read_text
 from memkeeper.moments.recording import Change
@@ -40,11 +40,15 @@ def note_on_credentials(changes: list[Change]) -> Note | None:
         return None
     places = some(f"line {line} of {one_line(change.name, 40)} ({kind})" for change, (line, kind) in leaks)
     first, _ = leaks[0]
-    purge = command("purge", first.name, "--memory", first.folder)
+    recorded = next((change for change, _ in leaks if not is_hidden(change.name)), None)
+    remedy = "Take it out. memkeeper keeps no copy of a hidden file."
+    if recorded:
+        purge = command("purge", recorded.name, "--memory", recorded.folder)
+        remedy = f"Once it is out, erase it from the history: {purge}"
     return Note(
         f"memkeeper: a credential has reached memory, in {one_line(first.folder)}: {places}. Memory is sent to the "
         f"model in later sessions. Take the value out now, and say where it is kept instead. {_IF_NO_SECRET}",
-        f"memkeeper: a credential has reached memory: {places}. Once it is out, erase it from the history: {purge}",
+        f"memkeeper: a credential has reached memory: {places}. {remedy}",
     )
 
 

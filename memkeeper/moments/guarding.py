@@ -13,7 +13,7 @@ from memkeeper.lock.record import live_lock
 from memkeeper.moments import marks
 from memkeeper.moments.call import Call
 from memkeeper.moments.credentials import note_on_credentials, note_on_handoff, refuse_credentials
-from memkeeper.moments.limits import GUARD_SECONDS, RECORD_SECONDS
+from memkeeper.moments.limits import GUARD_SECONDS, RECORD_SECONDS, read_text
 from memkeeper.moments.recording import changes_since, record
 from memkeeper.moments.steps import notes_in_time
 
@@ -51,7 +51,7 @@ def _refusal_by_lock(call: Call, folder: str) -> Reply | None:
         refusal = admit_file(event, folder, os.path.realpath(event.file))
     for name in call.saves_in(folder):
         if refusal:
-            refused.keep(event, folder, name)
+            refused.keep(event, folder, name, read_text(os.path.join(folder, name)))
         else:
             refused.forget(event, folder, name)
     return refusal

@@ -45,7 +45,7 @@ def _shown(line: CutLine) -> str:
 
 
 def _fitting(lines: list[CutLine]) -> Iterator[str]:
-    """Only those that are shown are worded, as each is searched for credentials."""
+    """Only those that are shown are worded, which is slow."""
     size = 0
     for line in map(_shown, lines):
         size += units(line) + 1

@@ -15,6 +15,11 @@ class Gap(NamedTuple):
         return f"Not all was checked: {self.cause}. {self.remedy}"
 
 
+def completeness(gaps: list[Gap]) -> dict[str, object]:
+    """For JSON."""
+    return {"complete": not gaps, "incomplete": [{"cause": gap.cause, "remedy": gap.remedy} for gap in gaps]}
+
+
 class NoAnswer(Exception):
     """Raised by any question about the project. Where the gap lasts, other questions may still have an answer."""
 
@@ -52,6 +57,14 @@ def not_text(path: str) -> Gap:
 
 def unreadable(path: str, error: OSError) -> Gap:
     return Gap(f"{path} cannot be read ({error.strerror})", "Give yourself the right to read it.", lasts=True)
+
+
+def unread_memory(name: str, why: str) -> Gap:
+    return Gap(f"{name} cannot be read: {why}", "`memkeeper explain unreadable` says how to mend it.", lasts=True)
+
+
+def unsearched(name: str) -> Gap:
+    return Gap(f"{name} was not searched for credentials", "Move it out of the memory folder.", lasts=True)
 
 
 def absent_submodule(path: str) -> Gap:

@@ -74,7 +74,7 @@ def _mended(
         splice = _without(index, link, finding.rule, is_whole_entry)
         if splice:
             why = _WHY[finding.rule]
-            taken_out.append(f"- {plain(index.name)}, {why}: {report.quoted(index.text[splice[0] : splice[1]])}")
+            taken_out.append(f"- {plain(index.name)}, {why}: {report.quoted(index.quote(splice[0], splice[1]))}")
             plan.steps.append(f"Took the {why} link to {link.target} out of {index.name}")
             yield splice
     report.add(plan, report.ENTRIES, taken_out)

@@ -62,15 +62,14 @@ class Rewrite:
         self._tail = ""  # the last of the rewritten text, up to `position`
 
     def take_out_entry(self, link: Link) -> dict[str, str]:
-        text = self.document.text
         start, end = entry_span(self.document, link)
         self._replace(start, end, "")
         _, next_line_end = self.document.line_span(end)
         return {
             "file": self.document.name,
-            "text": text[start:end],
+            "text": self.document.quote(start, end),
             "above": self._line_above(start),
-            "below": text[end:next_line_end].rstrip("\r\n"),
+            "below": self.document.quote(end, next_line_end).rstrip("\r\n"),
             "heading": self._heading_above(start),
         }
 
@@ -110,7 +109,7 @@ class Rewrite:
             start = max(line_start, self._body_start)
             if text[start:line_end].strip():
                 break
-        return text[start:offset]
+        return self.document.quote(start, offset)
 
     @cached_property
     def _headings(self) -> list[tuple[int, str]]:

@@ -38,8 +38,9 @@ def _quoted(path: str, room: int) -> str:
 
 def first_paragraph(document: Document, limit: int) -> str:
     """On one line. One that ends in a colon brings along what it leads into."""
-    paragraphs = [text.strip() for text in re.split(r"\n\s*\n", re.sub(_TITLE, "", document.body)) if text.strip()]
+    body = document.quote_body()
+    paragraphs = [text.strip() for text in re.split(r"\n\s*\n", re.sub(_TITLE, "", body)) if text.strip()]
     if not paragraphs:
-        return one_line(document.value("description") or document.body.lstrip("#\r\n "), limit)
+        return one_line(document.value("description") or body.lstrip("#\r\n "), limit)
     leads_on = paragraphs[0].rstrip("*_").endswith((":", "："))
     return one_line(" ".join(paragraphs[: 2 if leads_on else 1]), limit)

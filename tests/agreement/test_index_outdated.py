@@ -104,3 +104,35 @@ def test_rewording_and_cutting_what_the_line_never_said_are_no_problem(world, ne
     old = "Deploy with `make deploy` from main."
     edit(seen(world, LINE.replace("\n", ", and be quick\n"), old), old, new)
     assert outdated(world) == []
+
+
+def restate(world, old, new):
+    edit(seen(world, f"- [Deploy](deploy.md) — limit {old}\n", f"The limit is {old} here."), old, new)
+    return outdated(world)
+
+
+SAME_QUANTITIES = [
+    ("10,000 rows", "10000 rows"),
+    ("10_000", "10k"),
+    ("10\u202f000", "10'000"),
+    ("30 seconds", "30s"),
+    ("5 mins", "5-minute"),
+    ("1.5 hours", "1.5h"),
+    ("512MB", "512 megabytes"),
+    ("80 percent", "80%"),
+    ("12px", "12 px"),
+    ("three tries", "3 tries"),
+]
+
+
+@pytest.mark.parametrize(("old", "new"), [*SAME_QUANTITIES, *(pair[::-1] for pair in SAME_QUANTITIES)])
+def test_another_way_to_write_a_quantity_is_no_problem(world, old, new):
+    assert restate(world, old, new) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("10,000", "100000"), ("10,000", "10"), ("30 secs", "30 mins"), ("30s", "30ms"), ("3.10", "3.1"), ("two", "3")],
+)
+def test_another_quantity_is(world, old, new):
+    assert restate(world, old, new)

@@ -104,13 +104,49 @@ def test_it_reaches_the_history_that_was_adopted_in_both_places(world, secret):
     assert holders(world, secret) == []
 
 
-@pytest.mark.parametrize("file", ["ci", "HANDOFF.md"])
-def test_it_reaches_the_copies_of_a_handoff(world, leak, file):
+def test_it_reaches_the_copies_of_a_handoff(world, leak):
     write(world.project / "HANDOFF.md", f"# Release\n\nPublish the tag.\n\nSign in with {TOKEN}.\n")
     world.run("handoff", "done")
-    world.run("purge", file)
+    world.run("purge", "ci")
     assert holders(world) == []
     assert "Publish the tag." in world.run("handoff", "show", 1)
+
+
+@pytest.mark.parametrize("secret", [TOKEN, "tangerine-walrus"])
+@pytest.mark.parametrize("is_edit_seen", [True, False])
+def test_it_erases_the_earlier_handoffs_of_this_checkout(world, secret, is_edit_seen):
+    world.commit()
+    other = world.home / "other"
+    world.git("worktree", "add", other)
+    write(other / "HANDOFF.md", "# Fonts\n\nChoose a serif.\n")
+    world.run("handoff", "done", cwd=other)
+    path = write(world.project / "HANDOFF.md", f"# Release\n\nLog in with {secret}.\n")
+    world.hook("checkpoint", "Stop")
+    write(path, "# Release\n\nAsk the vault.\n")
+    if is_edit_seen:
+        world.hook("checkpoint", "Stop", session="two")
+    assert "Would erase 1 past version of HANDOFF.md" in world.run("purge", "HANDOFF.md", "--dry-run")
+    assert holders(world, secret)
+    world.run("purge", "HANDOFF.md")
+    assert holders(world, secret) == []
+    assert "Choose a serif." in world.run("handoff", "show", 1)
+    assert "Ask the vault." in world.told("handoff", session="three")
+    assert "nothing was erased" in world.run("purge", "HANDOFF.md", status=1)
+
+
+def test_a_hidden_file_needs_no_purge(world, leak):
+    command = f'cp ci.env "{world.memory}/.env"'
+    world.guard("Bash", session="one", command=command)
+    path = write(world.memory / ".env", f"GH={TOKEN}\n")
+    told = world.hook("outdated", "PostToolUse", tool_name="Bash", tool_input={"command": command})["systemMessage"]
+    assert ".env" in told and "purge" not in told
+    path.unlink()
+    assert "keeps no copy" in world.run("purge", ".env", status=1)
+
+
+def test_a_file_of_any_size_stops_it(world, leak):
+    write(world.memory / "run.log", "." * (9 * 2**20 - 9) + TOKEN)
+    assert "run.log still holds a credential" in world.run("purge", "ci", status=1)
 
 
 def test_finding_nothing_to_erase_is_a_failure(world, leak):
@@ -121,7 +157,7 @@ def test_finding_nothing_to_erase_is_a_failure(world, leak):
     assert "nothing was erased" in world.run("purge", "ci", status=1)
 
 
-@pytest.mark.parametrize("name", ["deploy.md", "notes.txt"])
+@pytest.mark.parametrize("name", ["deploy.md", "notes.txt", ".env", ".trash/ci.md", "_retired/.ci.md.swp"])
 def test_nothing_is_erased_until_no_file_in_use_holds_it(world, leak, name):
     write(world.memory / name, f"Use {TOKEN}.")
     assert f"{name} still holds a credential" in world.run("purge", "ci", status=1)

@@ -105,3 +105,21 @@ def test_progress_is_shown_at_a_terminal_and_wiped(world, shop, terminal):
     progress, _, result = terminal("review", status=1).rpartition("\r")
     assert "Reviewing: 4 of 5" in progress and progress.rpartition("\r")[2].isspace()
     assert result == world.spawn("review").communicate()[0]
+
+
+@pytest.mark.parametrize("command", ["review", "groups", "lint"])
+@pytest.mark.parametrize(
+    "data", ["Rows.".encode("utf-16"), b"Rows\0", b"a line\n" * 1_300_000], ids=["UTF-16", "NUL", "large"]
+)
+def test_a_memory_that_cannot_be_read_leaves_the_check_incomplete(world, command, data):
+    world.remember("m")
+    world.remember("rows").write_bytes(data)
+    assert "Not all was checked: rows.md cannot be read" in world.run(command, status=1)
+    assert not json.loads(world.run(command, "--json", status=1))["complete"]
+    world.run("review", "m")
+    assert "rows.md cannot be read" in world.run("review", "rows", status=2)
+
+
+def test_groups_names_a_file_whose_end_it_leaves_out(world):
+    world.remember("log", "A line of the log.\n\n" * 14_000)
+    assert "Not all was checked: log.md" in world.run("groups", status=1)

@@ -33,8 +33,8 @@ def secret(scope: LintScope) -> Iterator[Finding]:
 
     Example: a GitHub token pasted into a memory about CI.
 
-    Remedy: revoke it, edit it out, then run `memkeeper purge FILE` to clear it from the history. If it is no secret,
-    put `<!-- not a secret -->` on its line.
+    Remedy: revoke it, edit it out, then run `memkeeper purge FILE` to clear it from the history, which has no copy of a
+    hidden file such as `.env`. If it is no secret, put `<!-- not a secret -->` on its line.
     """
     documents = [*scope.snapshot.documents.values(), *scope.instruction_documents.values(), *scope.retired_documents]
     for document in documents:
@@ -44,6 +44,7 @@ def secret(scope: LintScope) -> Iterator[Finding]:
     for name, finds in credentials_in_other_files(scope.snapshot.folder, searched).items():
         yield from (_leak(name, line, kind) for line, kind in finds or ())
         if finds is None and name not in scope.snapshot.faults:
+            scope.unsearched.add(name)
             fault = "was not searched for credentials: it is larger than 8 MiB, or cannot be opened"
             yield Finding(name, 1, name, fault, "move it out of the folder", severity=NOTE)
 

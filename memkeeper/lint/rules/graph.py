@@ -99,7 +99,7 @@ def graph_malformed_fact(scope: LintScope) -> Iterator[Finding]:
     for entity in scope.graph.entities:
         for offset, form in entity.malformed:
             _, line_end = entity.document.line_span(offset)
-            line = entity.document.text[offset:line_end].strip()
+            line = entity.document.quote(offset, line_end).strip()
             yield at(entity.document, offset, line, f"this line cannot be read: {form}", "rewrite it")
 
 

@@ -37,7 +37,7 @@ def index_over_budget(scope: LintScope) -> Iterator[Finding]:
     index, first = scope.snapshot.documents[INDEX], load.first_cut_line or 1
     start = len("\n".join(index.text.split("\n")[: first - 1]))
     lost = [link.target for link in index.scan.links if link.start >= start]
-    what = f"losing {some(lost)}" if lost else f'from "{one_line(index.text[start : start + 200], 60)}"'
+    what = f"losing {some(lost)}" if lost else f'from "{one_line(index.quote(start, start + 200), 60)}"'
     message = f"{count(load.cut_lines, 'line is', 'lines are')} cut off, {what} ({_size(scope)})"
     yield Finding(INDEX, first, INDEX, message, "run `memkeeper index --fit`")
 

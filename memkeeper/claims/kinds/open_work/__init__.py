@@ -61,7 +61,7 @@ def find(page: Page) -> Iterator[Claim]:
         names_work = bool(terms(_MARKER.sub(_words_inside, subject)))  # a heading such as "Next steps" does not
         if names_work and start not in starts and not _FINISHED.search(subject):
             starts.add(start)
-            yield Claim("open_work", start, subject)
+            yield Claim("open_work", start, page.document.quote(start, end))
 
 
 def _clause(page: Page, offset: int) -> tuple[int, int]:
