@@ -2,7 +2,6 @@
 
 import heapq
 import os
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import islice
@@ -10,6 +9,7 @@ from typing import NamedTuple
 
 from memkeeper.agreement.paragraphs import Paragraph, only_lines, paragraphs
 from memkeeper.agreement.subjects import Counts, Subjects, Vector, counts_of, evidence_of, likeness, without_label
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.memory.document import Document, is_named_like_index
 from memkeeper.memory.passages import Passage
@@ -22,9 +22,9 @@ _INSTRUCTIONS_READ = 4  # likewise
 _PARAGRAPH_SHARE = 0.3  # of a closeness. The rest is for the files as wholes
 _FEWEST_SHARED = 2  # terms: one is chance
 _FULL_EVIDENCE = 4  # terms
-_LABEL = re.compile(r"(?m)^(?:name|description): *\S[^\r\n]{3,}")
+_LABEL = lazy_regex(r"(?m)^(?:name|description): *\S[^\r\n]{3,}")
 _ENTRY_REACH = 160  # characters. A link further into its line is a reference in prose
-_LINKS_A_FILE = re.compile(r"\.md[)>#`]|\]\]")
+_LINKS_A_FILE = lazy_regex(r"\.md[)>#`]|\]\]")
 
 
 class Place(NamedTuple):

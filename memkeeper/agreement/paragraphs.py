@@ -1,16 +1,16 @@
 """A document as paragraphs and list items: a sentence alone has too few words to show its subject."""
 
-import re
 from collections.abc import Callable
 from itertools import groupby
 from typing import NamedTuple
 
 from memkeeper.agreement.subjects import MAX_CHARACTERS, Counts, counts_of, without_label
 from memkeeper.core.credentials import redact
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.memory.document import Document
 from memkeeper.memory.passages import Passage
 
-_HEADING = re.compile(r" {0,3}#{1,6} ")
+_HEADING = lazy_regex(r" {0,3}#{1,6} ")
 
 
 class Paragraph(NamedTuple):

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 from memkeeper.core import cache
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.memory.document import Document
 from memkeeper.memory.passages import description_span
@@ -18,7 +19,7 @@ Counts = dict[int, int]  # by the checksum of a term, so that the cache holds no
 Vector = dict[int, float]
 
 MAX_CHARACTERS = 256 * 1024  # of one file
-_NAME = re.compile(r"`[^`\n]{2,80}`|(?<![\w./-])[\w./-]{2,80}\.[a-z]{2,4}\b")
+_NAME = lazy_regex(r"`[^`\n]{2,80}`|(?<![\w./-])[\w./-]{2,80}\.[a-z]{2,4}\b")
 _CACHE = "subjects"
 _CANDIDATES = 30  # files that are compared in full
 _MOST_HOLDERS = 200  # a term that more files have finds no candidates, which keeps the time linear

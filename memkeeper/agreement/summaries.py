@@ -1,19 +1,19 @@
 """A memory's index lines and its description, and what an edit of the memory has left behind in them."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from memkeeper.agreement.quantities import quantities, with_plain_quantities
 from memkeeper.agreement.subjects import MAX_CHARACTERS, without_label
 from memkeeper.core.credentials import HIDDEN, redact, redact_values, values_in
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.markdown.inline import Link
 from memkeeper.memory.document import Document
 from memkeeper.memory.passages import description_span
 from memkeeper.memory.snapshot import Snapshot
 from memkeeper.search.words import is_telling, pieces, stemmed, words
 
-_CODE_SPAN = re.compile(r"`[^`\n]{1,200}`")
+_CODE_SPAN = lazy_regex(r"`[^`\n]{1,200}`")
 _PUNCTUATION = "`*_.,;:!?()[]\"'"
 _LONGEST_SUMMARY = 2000  # characters
 _SAME_SENTENCE = 0.5  # the share of their words that a sentence and its new wording have in common

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memkeeper.core import globs
+from memkeeper.core.lazy_regex import lazy_regex
 
 MAX_PATH = 1000
 PLACEHOLDER = r"(?i)\b(?:foo|bar|path/to|your[\w-]*|my[_-]\w+|xxx+|NNN+|YYYY)\b"
@@ -14,17 +15,17 @@ _OTHER_ENDINGS = r"mdx?|json|ya?ml|toml|html|s?css|sql|xml|txt|csv|ini|cfg|conf|
 _BREAK = r"\s`\"',;|\x00-\x1f，。、；：（）「」“”‘’→—–"
 _BRACES = r"\{(?:[\w.,/-]|\{[\w.,/-]{1,200}\}){1,200}+\}"
 _TOKEN = rf"(?:{_BRACES}|[^{_BREAK}])"  # commas stay inside braces
-_SLASHED = re.compile(rf"(?<![^{_BREAK}])[^{_BREAK}/\\{{]*+(?=[/\\{{]){_TOKEN}++")
-_FILE_NAME = re.compile(
+_SLASHED = lazy_regex(rf"(?<![^{_BREAK}])[^{_BREAK}/\\{{]*+(?=[/\\{{]){_TOKEN}++")
+_FILE_NAME = lazy_regex(
     rf"(?<![\w./\\@*\]>}}$-])\.?\w[\w-]*+(?:\.[\w-]++){{0,3}}?\.(?:{SOURCE_ENDINGS}|{_OTHER_ENDINGS})(?![\w/\\(-]|\.\w)",
     re.ASCII,
 )
-_NOT_A_PATH = re.compile(r"[*?<>$%=…^]|\.\.\.|://|^-|^www\.|^\w+@|\{(?![\w./-]+[,{])")
-_LOCATION = re.compile(r"(?:::|#|:(?![\\/])).*")
-_ROOT_PREFIX = re.compile(r"^(?:--[\w-]+=|\$\{?CLAUDE_PROJECT_DIR\}?/)")
-_ROUTE_GROUP = re.compile(r".[\w.-]+[)\]]/")  # (group)/page.tsx
+_NOT_A_PATH = lazy_regex(r"[*?<>$%=…^]|\.\.\.|://|^-|^www\.|^\w+@|\{(?![\w./-]+[,{])")
+_LOCATION = lazy_regex(r"(?:::|#|:(?![\\/])).*")
+_ROOT_PREFIX = lazy_regex(r"^(?:--[\w-]+=|\$\{?CLAUDE_PROJECT_DIR\}?/)")
+_ROUTE_GROUP = lazy_regex(r".[\w.-]+[)\]]/")  # (group)/page.tsx
 _PAIRS = {")": "(", "]": "["}
-_QUOTE_OR_COMMA = re.compile(r"[`\"'\n,;|]")
+_QUOTE_OR_COMMA = lazy_regex(r"[`\"'\n,;|]")
 
 
 class Mention(NamedTuple):

@@ -1,7 +1,6 @@
 """When a passage was written, and so which of the project's changes came after it."""
 
 import os
-import re
 from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from memkeeper.claims import fingerprints
 from memkeeper.claims.stored_origins import StoredOrigins
 from memkeeper.claims.verdicts import Claim
 from memkeeper.core import utf8
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.core.paths import is_inside
 from memkeeper.core.text import DAY
 from memkeeper.markdown.frontmatter import body_start
@@ -23,7 +23,7 @@ from memkeeper.project.project import Project
 MARGIN = DAY  # work is often committed a while after the text that tells of it
 _SAME_TURN = 3600
 _MAX_VERSIONS = 200
-_MODIFIED = re.compile(r"(?m)^\s*modified:\s*[\"']?([\d:.T+Z-]+)")
+_MODIFIED = lazy_regex(r"(?m)^\s*modified:\s*[\"']?([\d:.T+Z-]+)")
 
 
 class Origin(NamedTuple):

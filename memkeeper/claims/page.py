@@ -5,19 +5,20 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from memkeeper.claims.mentions import Mention, path_mentions
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.inline import covers
 from memkeeper.memory.document import Document
 from memkeeper.memory.passages import description_span
 from memkeeper.memory.plan import spliced
 
-_URL = re.compile(r"://[^\s`)>\]]*")
+_URL = lazy_regex(r"://[^\s`)>\]]*")
 # Words of one lower-case part are English as often as code, so they count only where they are called.
-_IDENTIFIER = re.compile(
+_IDENTIFIER = lazy_regex(
     r"\b(?=\w*?(?:[a-z\d][A-Z]|[A-Za-z\d]_[A-Za-z]|[A-Z]{2}[a-z]{3}))[A-Za-z_]\w{3,79}\b(?!-\w)(?<!-)", re.ASCII
 )
-_HUMP = re.compile(r"[A-Z_](?<=\w.)")
-_CALL = re.compile(r"\b[A-Za-z_]\w{3,79}(?=\()", re.ASCII)
+_HUMP = lazy_regex(r"[A-Z_](?<=\w.)")
+_CALL = lazy_regex(r"\b[A-Za-z_]\w{3,79}(?=\()", re.ASCII)
 
 
 class Page:

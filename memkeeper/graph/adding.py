@@ -1,10 +1,10 @@
 """Add entities and facts."""
 
-import re
 import time
 from typing import NamedTuple
 
 from memkeeper.core.errors import Refused
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.core.text import DAY, count
 from memkeeper.graph import writing
 from memkeeper.graph.checksum import mark_checked
@@ -19,7 +19,7 @@ from memkeeper.memory.snapshot import GRAPH
 
 REVIEW_DAYS = 90
 _INSTANCE_OF = "P31"
-_TYPED_LINK = re.compile(r"\[\[([^\[\]|\n]+)\]\](?: *\((Q\d+)\))?")
+_TYPED_LINK = lazy_regex(r"\[\[([^\[\]|\n]+)\]\](?: *\((Q\d+)\))?")
 
 
 class Fetched(NamedTuple):

@@ -1,9 +1,9 @@
 """A checksum of the facts that were compared with Wikidata. While it matches, an unchanged item need not be fetched."""
 
-import re
 import zlib
 
 from memkeeper.core import utf8
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.graph import writing
 from memkeeper.graph.entity import Entity, Fact
 from memkeeper.graph.replies import Item
@@ -14,7 +14,7 @@ _KEY = "wikidata_facts"
 # A checksum that starts with "c" was made without reading end dates. It never matches, so its item is fetched once.
 _PREFIX = "d"
 _ALWAYS_FETCH = "dated"
-_SOURCE = re.compile(r"(?i)wikidata: ?(Q\d+)[ /#:]+(P\d+)")
+_SOURCE = lazy_regex(r"(?i)wikidata: ?(Q\d+)[ /#:]+(P\d+)")
 
 
 def facts_by_property(entity: Entity) -> dict[str, list[Fact]]:

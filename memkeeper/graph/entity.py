@@ -6,6 +6,7 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.markdown.blocks import lines
 from memkeeper.markdown.frontmatter import Value, body_start, frontmatter
 from memkeeper.markdown.inline import Span, covers, markup
@@ -13,12 +14,12 @@ from memkeeper.memory.document import Document
 
 STALE = " — stale, now: "
 MAX_QID = 2_147_483_647
-_BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])\s+")
-_CELL = re.compile(r"(?:\\.?|\[\[[^\[\]\n]{0,400}\]\]|[^|])*+")
-_LINKED = re.compile(r"\[\[([^\[\]|]+)(?:\|[^\[\]]*)?\]\]")
-_QID_AFTER = re.compile(r"(?:^([QPL]\d+)|(?<!\\)\(([QPL]\d+)\))$")
-_RELATION = re.compile(r"((?:\\.|[^\[\\])+?):?\s*(\[\[[^\[\]]+\]\](?:\s*\(Q\d+\))?)")
-_REVIEW = re.compile(r"(?im)^[-*+ \t]*review[_ -]after:[ \t]*[\"']?([^\s\"'#]*)")
+_BULLET = lazy_regex(r"\s*(?:[-*+]|\d+[.)])\s+")
+_CELL = lazy_regex(r"(?:\\.?|\[\[[^\[\]\n]{0,400}\]\]|[^|])*+")
+_LINKED = lazy_regex(r"\[\[([^\[\]|]+)(?:\|[^\[\]]*)?\]\]")
+_QID_AFTER = lazy_regex(r"(?:^([QPL]\d+)|(?<!\\)\(([QPL]\d+)\))$")
+_RELATION = lazy_regex(r"((?:\\.|[^\[\\])+?):?\s*(\[\[[^\[\]]+\]\](?:\s*\(Q\d+\))?)")
+_REVIEW = lazy_regex(r"(?im)^[-*+ \t]*review[_ -]after:[ \t]*[\"']?([^\s\"'#]*)")
 
 
 def is_qid(text: str) -> bool:

@@ -1,10 +1,11 @@
 """A Wikibase time as text, no more exact than its statement is."""
 
-import re
 from datetime import date
 from typing import NamedTuple
 
-_STAMP = re.compile(r"([+-]\d+)-(\d\d)-(\d\d)")
+from memkeeper.core.lazy_regex import lazy_regex
+
+_STAMP = lazy_regex(r"([+-]\d+)-(\d\d)-(\d\d)")
 # Wikibase's numbers for how exact a time is.
 _DAY = 11
 _MONTH = 10

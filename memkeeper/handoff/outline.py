@@ -1,8 +1,8 @@
 """Start a handoff from what git knows, and tell whether anybody has added to it."""
 
 import os
-import re
 
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.core.text import count, one_line
 from memkeeper.handoff.watch import NAME
 from memkeeper.project.branches import (
@@ -19,7 +19,7 @@ from memkeeper.project.worktrees import exclude_file, is_ignored, is_tracked
 _FILES_SHOWN = 12
 _TITLE = "# Handoff"
 _SECTIONS = ("## Goal", "## State", "## Done", "## Tried and failed", "## Decisions", "## Next")
-_STATE_LINE = re.compile(
+_STATE_LINE = lazy_regex(
     r"- (?:Not a git repository\.|HEAD is detached\.|Branch: `\S+`|Commit: `\w+`(?: \(.* ahead of \S+\))?"
     r"|Uncommitted: (?:none|not known, as git gave no answer|`.*\)(?: and [\d,]+ more)?))"
 )

@@ -3,10 +3,11 @@
 import re
 from typing import NamedTuple
 
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.core.text import first_units, units
 from memkeeper.markdown.inline import covers, markup
 
-_HEADING = re.compile(r"(?m)^(?:(#{1,6}) +.*|\*\*[^*\n]{1,40}\*\*:?|[A-Z][A-Za-z ,]{1,30}:)[ \t]*$")
+_HEADING = lazy_regex(r"(?m)^(?:(#{1,6}) +.*|\*\*[^*\n]{1,40}\*\*:?|[A-Z][A-Za-z ,]{1,30}:)[ \t]*$")
 # Kept in this order. Other sections come after these, and Done last: git has that anyway.
 _RANKS = ("next|tried|fail|dead end|to ?do|didn.t work", "goal|state|status", "decision")
 _OTHER = len(_RANKS)

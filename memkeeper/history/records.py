@@ -5,12 +5,13 @@ Each `decode` raises KeyError, TypeError or ValueError for JSON of another shape
 """
 
 import hashlib
-import re
 import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-_BLOB = re.compile(r"[0-9a-f]{64}")
+from memkeeper.core.lazy_regex import lazy_regex
+
+_BLOB = lazy_regex(r"[0-9a-f]{64}")
 
 
 def blob_of(data: bytes) -> str:

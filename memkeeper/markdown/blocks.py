@@ -3,19 +3,20 @@
 It departs from them where Claude would: a list may have any bullet, and a list of memories any indent.
 """
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
+
+from memkeeper.core.lazy_regex import lazy_regex
 
 _QUOTE = 0  # in a list of containers; any other number is a list item's width
 _MAX_DEPTH = 20
 BULLETS = "-+*•‣◦▪●○■·–—"  # CommonMark's three, and those that word processors and phones put in
-_ITEM = re.compile(rf"( *(?:[{BULLETS}]|(\d{{1,9}})[.)]))([ \xa0]+|$)")
-LIST_ITEM = re.compile(rf"[ \t\xa0]*(?:[{BULLETS}]|\d{{1,9}}[.)])\s")
-_LINKS_A_MEMORY = re.compile(r"\.md[)>#]|\]\]")
-_RULE = re.compile(r" {0,3}([-*_])(?: *+\1){2,} *$")
-_FENCE = re.compile(r" {0,3}(`{3,}+(?!.*`)|~{3,})")
-_HEADING = re.compile(r" {0,3}#{1,6}(?: |$)")
+_ITEM = lazy_regex(rf"( *(?:[{BULLETS}]|(\d{{1,9}})[.)]))([ \xa0]+|$)")
+LIST_ITEM = lazy_regex(rf"[ \t\xa0]*(?:[{BULLETS}]|\d{{1,9}}[.)])\s")
+_LINKS_A_MEMORY = lazy_regex(r"\.md[)>#]|\]\]")
+_RULE = lazy_regex(r" {0,3}([-*_])(?: *+\1){2,} *$")
+_FENCE = lazy_regex(r" {0,3}(`{3,}+(?!.*`)|~{3,})")
+_HEADING = lazy_regex(r" {0,3}#{1,6}(?: |$)")
 
 
 class Block(NamedTuple):

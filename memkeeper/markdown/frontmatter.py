@@ -4,9 +4,11 @@ import json
 import re
 from typing import NamedTuple
 
+from memkeeper.core.lazy_regex import lazy_regex
+
 MAX_YAML = 16_384
-_OPEN = re.compile(r"---[ \t]*\r?\n")
-_CLOSE = re.compile(r"(?m)^---[ \t]*\r?$\n?")
+_OPEN = lazy_regex(r"---[ \t]*\r?\n")
+_CLOSE = lazy_regex(r"(?m)^---[ \t]*\r?$\n?")
 _FIELD = r"(?m)^([ \t]*)([\w-]+):[ \t\xa0]*(.*)"
 _SURROGATE_PAIR = r"(?<!\\)\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
 

@@ -1,26 +1,26 @@
 """Find code, links and comments in markdown, in time linear in its length."""
 
-import re
 from bisect import bisect_right
 from collections import defaultdict
 from typing import NamedTuple
 
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.markdown.blocks import Block, blocks
 
 Span = tuple[int, int]
 
-_MARK = re.compile(r"\\[!-/:-@\[-`{-~]|`+|!?\[|\]|<!--")
-_BACKTICKS = re.compile("`+")
+_MARK = lazy_regex(r"\\[!-/:-@\[-`{-~]|`+|!?\[|\]|<!--")
+_BACKTICKS = lazy_regex("`+")
 _PLAIN = r"(?:\\\S|[^\s()])"
-_DESTINATION = re.compile(
+_DESTINATION = lazy_regex(
     rf"\(\s*+(?:<([^<>\n]{{0,2000}})>|(?!<)((?:{_PLAIN}|\((?:{_PLAIN}|\({_PLAIN}{{0,200}}+\)){{0,200}}+\)){{0,2000}}+))"
     r"""(?:\s++(?:"[^"]{0,500}"|'[^']{0,500}'|\([^()]{0,500}\)))?\s*\)"""
     # Not CommonMark, but people type a file name with its spaces and Claude follows it.
     r"|\(((?:[^()<>`\[\]\n]|\([^()\n]{0,50}\)){1,250}\.md)\)"
 )
-_DEFINITION = re.compile(r"""(?m)^ {0,3}\[([^\[\]^\n]{1,200})\]: *<?([^\s<>]+\.md)>?(?: +".*")? *(?=\r?$)""")
-_REFERENCE = re.compile(r"(?<![!\\])\[([^\[\]\n]{1,200})\](?:\[([^\[\]\n]{0,200})\])?")
-_WIKILINK = re.compile(r"\[\[([^\[\]|\n]{1,200})(?:\|([^\[\]\n]{0,200}))?\]\](?!\()")
+_DEFINITION = lazy_regex(r"""(?m)^ {0,3}\[([^\[\]^\n]{1,200})\]: *<?([^\s<>]+\.md)>?(?: +".*")? *(?=\r?$)""")
+_REFERENCE = lazy_regex(r"(?<![!\\])\[([^\[\]\n]{1,200})\](?:\[([^\[\]\n]{0,200})\])?")
+_WIKILINK = lazy_regex(r"\[\[([^\[\]|\n]{1,200})(?:\|([^\[\]\n]{0,200}))?\]\](?!\()")
 
 
 class Link(NamedTuple):

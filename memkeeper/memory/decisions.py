@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from memkeeper.core.errors import MemkeeperError, Refused
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import link_target, plain
 from memkeeper.memory.names import file_stem
@@ -21,7 +22,7 @@ _STATUS = (
     r"|(?:^|\|)[-*> ]*[*_]*status[*_ ]*[:|][*_ ]*([^\s|][^\r\n|]*)(?!.*\n\|[-:| ]+\r?$)"
     r"|^(?:#+ *(?:\d+\. *)?status:?|status\r?\n[-=]+)[ \t]*(?:\r?\n\s*)?([^#\s][^\r\n]*)"
 )
-_REFERENCE = re.compile(
+_REFERENCE = lazy_regex(
     r"(?i)(?:[\s:*_,]|and\b)*(?:\[(?:\\.|[^\]])*\]\((?:[^()]*/)?(?:adr[-_]?)?(\d+)[^()]*\)"
     r"|\[?(?:adr|decision|#)[-_ #]*(\d+)|(0\d+|\d+(?! +(?!and|on|in)[a-z]))\b(?!-\d))"
 )

@@ -8,6 +8,7 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from memkeeper.core import credentials
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.inline import Link, Markup, markup
 from memkeeper.markdown.remarks import Remarks
@@ -15,8 +16,8 @@ from memkeeper.memory.passages import Passage, passages
 from memkeeper.memory.scanning import ENTRY_OPENING, Scan, scan
 
 _BARE_HOST = r"www\.|localhost\b|[\w.-]+\.(?:com|org|net|io|dev|ai|app|internal|local)(?:[:/]|$)"
-_ENTRY_OPENING = re.compile(ENTRY_OPENING)
-_HOOK_FOLLOWS = re.compile(r"[*_]*(?:\s+[—–-]+\s|:\s)")  # which tells an entry without a bullet from prose
+_ENTRY_OPENING = lazy_regex(ENTRY_OPENING)
+_HOOK_FOLLOWS = lazy_regex(r"[*_]*(?:\s+[—–-]+\s|:\s)")  # which tells an entry without a bullet from prose
 
 
 class Document:

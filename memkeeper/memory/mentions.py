@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.inline import Link, covers, span_around
 from memkeeper.markdown.remarks import find_remarks
@@ -11,7 +12,7 @@ from memkeeper.memory.passages import description_span
 from memkeeper.memory.snapshot import Snapshot
 
 _IN_A_PATH = r"A-Za-z0-9_~./\\@À-ɏ-"  # and no Chinese or Japanese, which put no space around a name
-_LEAD = re.compile(rf"[{_IN_A_PATH}]*\Z")
+_LEAD = lazy_regex(rf"[{_IN_A_PATH}]*\Z")
 _GOES_ON = rf"\.*+[{_IN_A_PATH}]"  # a full stop alone ends the sentence, and the name
 _LONGEST_LEAD = 500
 

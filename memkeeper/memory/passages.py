@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.markdown.blocks import Block, blocks, lines
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.inline import covers
@@ -11,11 +12,11 @@ from memkeeper.markdown.remarks import without_remarks
 
 _ABBREVIATIONS = (r"e\.g", r"i\.e", "vs", "z", r"z\. B", r"z\.B", "p", "ej", "np", "напр", "např")
 _NOT_ABBREVIATED = "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS)
-_SENTENCE_END = re.compile(rf"[.!?]{_NOT_ABBREVIATED}(?<!^\d\.)[)*_\"]*\s+|。")
-_CODE_SPAN = re.compile(r"`[^`\n]{1,200}`")
-_OWN_LINE = re.compile(r"\n(?=[ \t]*(?:\||\*\*))")  # a table row, or a bold label that starts a new thought
-_DESCRIPTION = re.compile(r"(?m)^description:.*")
-_LEAD_IN = re.compile(r".*:[*_]*\s*$|\s*\*\*[^*]+\*\*[^.]{0,60}$")
+_SENTENCE_END = lazy_regex(rf"[.!?]{_NOT_ABBREVIATED}(?<!^\d\.)[)*_\"]*\s+|。")
+_CODE_SPAN = lazy_regex(r"`[^`\n]{1,200}`")
+_OWN_LINE = lazy_regex(r"\n(?=[ \t]*(?:\||\*\*))")  # a table row, or a bold label that starts a new thought
+_DESCRIPTION = lazy_regex(r"(?m)^description:.*")
+_LEAD_IN = lazy_regex(r".*:[*_]*\s*$|\s*\*\*[^*]+\*\*[^.]{0,60}$")
 _CONTEXT_LENGTH = 160
 
 

@@ -4,6 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from memkeeper.core import credentials
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.markdown.blocks import BULLETS
 from memkeeper.markdown.frontmatter import Field, Frontmatter, body_start, frontmatter
 from memkeeper.markdown.inline import Link, Markup, covers
@@ -14,7 +15,7 @@ ENTRY_OPENING = (
     rf"(?P<marker>[ \t\xa0>]*+(?P<bullet>(?!\*\*)[{BULLETS}|]|\d{{1,9}}[.)])?[ \t\xa0]*+)"
     r"(?:\[[ xX]\] )?(?:[^\x00-\x7f\w]|[ *_]){0,12}"
 )
-_NAMED_FILE = re.compile(r"`([^`\n]{1,250}\.md)`|(?<![\w./(-])([\w./-]{1,250}\.md)\b")
+_NAMED_FILE = lazy_regex(r"`([^`\n]{1,250}\.md)`|(?<![\w./(-])([\w./-]{1,250}\.md)\b")
 _MERGE_MARKER = r"(?m)^(?:<{7}|>{7})(?: [^<>\n]*)?\r?$"
 
 

@@ -1,17 +1,16 @@
 """A memory that says of itself that it is superseded, and the memory that it names in its place."""
 
-import re
-
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.memory.document import Document
 from memkeeper.memory.mentions import mentions
 from memkeeper.memory.snapshot import Snapshot
 
-_TOP = re.compile(r"\s*(?:#.*\s*)?(?:.*\S.*\n?){0,3}")  # the title, and the start of the first paragraph
+_TOP = lazy_regex(r"\s*(?:#.*\s*)?(?:.*\S.*\n?){0,3}")  # the title, and the start of the first paragraph
 # As a label that opens a line. "The old API was superseded by v2" and "Superseded orders are kept" are none.
 _BEFORE = r"^(?:description:)?[^\w\n-]*(?:status\W+|this (?:memory|note|file) (?:is|was|has been) )?"
 _AFTER = r"[ _-](?:by|on|since|as of|20\d\d)\b| ?[\]:—–(.,*\"']|[ \t]*\r?$"
-_NOTICE = re.compile(rf"(?im){_BEFORE}(?:superseded(?:{_AFTER})|(?-i:SUPERSEDED\b))")
+_NOTICE = lazy_regex(rf"(?im){_BEFORE}(?:superseded(?:{_AFTER})|(?-i:SUPERSEDED\b))")
 
 
 def notice_of_supersession(memory: Document) -> int | None:

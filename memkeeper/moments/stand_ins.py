@@ -1,12 +1,12 @@
 """Find the line that a rewrite left in place of the text that it dropped, such as "... rest unchanged ..."."""
 
-import re
+from memkeeper.core.lazy_regex import lazy_regex
 
 _LEAST_GONE = 2  # lines. One line that became another was edited
 _LONGEST = 80
 _MARKUP = " \t-*_>#()[]<!/"
 _ELLIPSES = ("...", "…")  # these stand for dropped text in any language
-_SAYS_SO = re.compile(r"(?i)\b(?:unchanged|omitted|as before|(?:stays?|remains?) the same|existing (?:content|text))\b")
+_SAYS_SO = lazy_regex(r"(?i)\b(?:unchanged|omitted|as before|(?:stays?|remains?) the same|existing (?:content|text))\b")
 
 
 def find_stand_in(before: str, after: str) -> tuple[int, int] | None:

@@ -3,15 +3,14 @@
 Only git's plumbing is used, as the user's config does not change its output, and none of it writes an object.
 """
 
-import re
-
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.project.git import Git, encoded
 
 _COMPARE = ("diff-tree", "-r", "--no-renames", "--ignore-submodules=none")
 # Without context, a change is the same change after its neighbouring lines were edited.
 _AS_PATCH = ("--patch", "--unified=0", "--full-index")
 _AS_NAMES = ("--raw",)
-_COMMIT_LINE = re.compile(r"(?m)^([0-9a-f]{40,64})\n")
+_COMMIT_LINE = lazy_regex(r"(?m)^([0-9a-f]{40,64})\n")
 
 
 def first_to_contain(git: Git, work: str, tip: str) -> str:

@@ -1,40 +1,41 @@
 """What source code looks like, in most languages: its files, words, comments and definitions."""
 
-import re
 from collections.abc import Iterator
 
-_NOT_CODE = re.compile(
+from memkeeper.core.lazy_regex import lazy_regex
+
+_NOT_CODE = lazy_regex(
     r"(?i)\.(?:mdx?|markdown|rst|adoc|txt|lock|svg|map|min\.\w+|[ct]sv|jsonl|log|snap|patch|diff|ipynb|po|sum|meta"
     r"|png|jpe?g|gif|webp|ico|pdf|zip|gz|mp[34]|wav|woff2?|[ot]tf|dll|exe|so|jar|bin|db|sqlite|xlsx?|docx?|pptx?)$"
     r"|\.(?:old|bak|backup|orig)[\d._-]*$|~$|(?:^|/)(?:[\w-]+-lock\.\w+$|node_modules/|CHANGELOG|LICENSE)"
 )
 _CODE_IN_TXT = ("CMakeLists.txt", "requirements.txt")
-_AUXILIARY = re.compile(r"(?i)(?:^|[/._-])(?:tests?|specs?|__tests__|fixtures?|migrations?|migrate|archived?)[/._-]")
+_AUXILIARY = lazy_regex(r"(?i)(?:^|[/._-])(?:tests?|specs?|__tests__|fixtures?|migrations?|migrate|archived?)[/._-]")
 _SEPARATORS = bytes(byte if byte < 128 and (chr(byte).isalnum() or byte == 95) else 32 for byte in range(256))
-_COMMENT_LINE = re.compile(rb"\s*(?://|/\*|\*(?:[\s/]|$)|#(?:[\s#!]|$)|--\s|%[\s%]|;;|<!--|\{/\*)")
-_TRAILING_COMMENT = re.compile(rb"\s(?://|#)\s")
-_DOCSTRING = re.compile(rb'(?m)^[ \t]*"""')
-_IMPORT = re.compile(
+_COMMENT_LINE = lazy_regex(rb"\s*(?://|/\*|\*(?:[\s/]|$)|#(?:[\s#!]|$)|--\s|%[\s%]|;;|<!--|\{/\*)")
+_TRAILING_COMMENT = lazy_regex(rb"\s(?://|#)\s")
+_DOCSTRING = lazy_regex(rb'(?m)^[ \t]*"""')
+_IMPORT = lazy_regex(
     rb"\s*(?:import\b|from\s+\S+\s+import\b|export\b.*\bfrom\b|use\s|using\s|package\s|#include|require\b)"
 )
 _LONG_LINE = 400
 TELLING_BYTES = 8000  # at the start of a file
 
 # Each is followed by, or holds, the name as a whole word.
-_DECLARED = re.compile(
+_DECLARED = lazy_regex(
     rb"(?:^|[\s(])(?:def|class|function\*?|fn|fun|func(?: \([^)]*\))?|const|let|var|val|type"
     rb"|interface|struct|enum|trait"
     rb"|record|module|#define|void|static|public|private|protected|internal|(?i:table(?: if not exists)?))"
     rb"(?: (?!extends|implements|new|return)[\w<>\[\]?*&,]+){0,3}? [*\"`]?$"
 )
-_MODIFIER = re.compile(rb"\b(?:static|public|private|protected|internal|readonly|final|async|override|virtual) $")
-_TYPES_A_MEMBER = re.compile(rb"(?:<.*>)?[?\[\]]* +\w+\s*[=;({]")
-_LOCAL = re.compile(rb"(?:\s+|.*\()(?:const|let|var)(?: mut)? (?:\[\w+, )?$")
-_MAKES_A_FUNCTION = re.compile(rb"[^=]*= *(?:async|function|useCallback|\(.*=>)")
-_STARTS_LINE = re.compile(rb"\s*(?:(?:export|async|readonly|override|const|let|var|mut) +|self\.|this\.)?$")
-_OPENS_BODY = re.compile(rb"(?:<[^>]*>)?\([^()]*\)[^()]*(?:\{|->)\s*$")
-_ASSIGNED = re.compile(rb"\s*(?::[^=\n]{1,60})?:?=(?![=>])|\??:\s")
-_READ_FROM_ENVIRONMENT = re.compile(
+_MODIFIER = lazy_regex(rb"\b(?:static|public|private|protected|internal|readonly|final|async|override|virtual) $")
+_TYPES_A_MEMBER = lazy_regex(rb"(?:<.*>)?[?\[\]]* +\w+\s*[=;({]")
+_LOCAL = lazy_regex(rb"(?:\s+|.*\()(?:const|let|var)(?: mut)? (?:\[\w+, )?$")
+_MAKES_A_FUNCTION = lazy_regex(rb"[^=]*= *(?:async|function|useCallback|\(.*=>)")
+_STARTS_LINE = lazy_regex(rb"\s*(?:(?:export|async|readonly|override|const|let|var|mut) +|self\.|this\.)?$")
+_OPENS_BODY = lazy_regex(rb"(?:<[^>]*>)?\([^()]*\)[^()]*(?:\{|->)\s*$")
+_ASSIGNED = lazy_regex(rb"\s*(?::[^=\n]{1,60})?:?=(?![=>])|\??:\s")
+_READ_FROM_ENVIRONMENT = lazy_regex(
     rb"(?i)(?:\benv\.|(?:\benv(?:iron)?(?:\.get|::var)?|getenv|lookupenv)[\[(]\s*[\"']|\$\{?)$"
 )
 

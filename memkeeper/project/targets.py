@@ -4,16 +4,18 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 
+from memkeeper.core.lazy_regex import lazy_regex
+
 COMPUTED = "$"  # stands for targets whose names only make itself can work out
-_MAKEFILE = re.compile(r"(?:GNU)?[Mm]akefile(?:\.(?!md$|txt$)[\w.-]+)?|.+\.(?:mk|mak|make)")
-_ASSIGNMENT = re.compile(r"(?m)^ *(?:(?:export|override) +)*([\w.-]+)[ \t]*(?:[?+]|:{1,3})?=(.*)")
-_REFERENCE = re.compile(r"\$[({]([\w.-]+)[)}]")
-_EXPRESSION = re.compile(r"\$(?:\([^()]*\)|\{[^{}]*\})")
-_RULE = re.compile(r"(?m)^ *+([^\s:=][^:=&\n]*+)&?::?(?![:=])(.*)")
-_CONDITION = re.compile(r" *(?:else +)?ifn?(?:eq|def)\b")
-_INCLUDE = re.compile(r"(?m)^ *(-?|s)include[ \t]+([^#\r\n]+)")
-_DEFINITION = re.compile(r"(?ms)^define .*?(?:^endef|\Z)")
-_RECIPE = re.compile(r"(?m)^(?:alias +(?=[\w-]+ *:=)|mod\?? +|@?(?=[\w-]++[^:\n]*+:(?!=)))([\w-]+)")
+_MAKEFILE = lazy_regex(r"(?:GNU)?[Mm]akefile(?:\.(?!md$|txt$)[\w.-]+)?|.+\.(?:mk|mak|make)")
+_ASSIGNMENT = lazy_regex(r"(?m)^ *(?:(?:export|override) +)*([\w.-]+)[ \t]*(?:[?+]|:{1,3})?=(.*)")
+_REFERENCE = lazy_regex(r"\$[({]([\w.-]+)[)}]")
+_EXPRESSION = lazy_regex(r"\$(?:\([^()]*\)|\{[^{}]*\})")
+_RULE = lazy_regex(r"(?m)^ *+([^\s:=][^:=&\n]*+)&?::?(?![:=])(.*)")
+_CONDITION = lazy_regex(r" *(?:else +)?ifn?(?:eq|def)\b")
+_INCLUDE = lazy_regex(r"(?m)^ *(-?|s)include[ \t]+([^#\r\n]+)")
+_DEFINITION = lazy_regex(r"(?ms)^define .*?(?:^endef|\Z)")
+_RECIPE = lazy_regex(r"(?m)^(?:alias +(?=[\w-]+ *:=)|mod\?? +|@?(?=[\w-]++[^:\n]*+:(?!=)))([\w-]+)")
 _MAX_DEPTH = 8  # of variables in variables, and of expressions in expressions
 _MAX_LENGTH = 100_000  # of a line, as its variables are put in
 _MAX_INCLUDES = 100

@@ -5,6 +5,7 @@ import textwrap
 from typing import NamedTuple
 
 from memkeeper.core import globs
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.core.text import one_line
 from memkeeper.markdown.frontmatter import bounds, parse_yaml, repeated_keys
 from memkeeper.triggers.actions import Clue
@@ -17,10 +18,10 @@ MAX_GLOBS = 100  # in one trigger, with braces expanded
 MAX_EXAMPLES = 20
 _MAX_UNROLLED = 5000
 _SHARED_KEYS = ("unless", "then", "example", "counterexample")
-_KEY = re.compile(r"""(?m)(?:^|[{,])[ \t\xa0]*["']?triggers["']?[ \t]*:""")
+_KEY = lazy_regex(r"""(?m)(?:^|[{,])[ \t\xa0]*["']?triggers["']?[ \t]*:""")
 _EVERY_KEY = {"triggers", *KINDS, *_SHARED_KEYS, *(key for keys in KINDS.values() for key in keys)}
-_ATTEMPT = re.compile(rf"(?im)^[ \t]*(?P<key>triggers?):[\s\[{{-]*+(?:{'|'.join(KINDS)}):")
-_BLOCK = re.compile(r"(?m)^([ \t]*)triggers:.*\n(?:(?:\1[ \t-].*|[ \t]*(?:#.*)?\r?)\n)*")
+_ATTEMPT = lazy_regex(rf"(?im)^[ \t]*(?P<key>triggers?):[\s\[{{-]*+(?:{'|'.join(KINDS)}):")
+_BLOCK = lazy_regex(r"(?m)^([ \t]*)triggers:.*\n(?:(?:\1[ \t-].*|[ \t]*(?:#.*)?\r?)\n)*")
 _QUOTE_IT = "Put each regex and glob in single quotes, and double any ' inside them"
 
 

@@ -75,6 +75,9 @@ def _import_all_that_hooks_use():
     for library in _SLOW_LIBRARIES:
         importlib.import_module(library)
     _import_below("memkeeper")
+    lazy = sys.modules["memkeeper.core.lazy_regex"].LazyRegex
+    for regex in [one for one in gc.get_objects() if type(one) is lazy]:
+        regex.search  # noqa: B018 - compiles it here, and not in every fork
 
 
 def _import_below(name):

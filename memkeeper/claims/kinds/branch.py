@@ -6,18 +6,19 @@ from collections.abc import Iterator
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.project.branches import merged_into_default
 from memkeeper.project.commit import Commit
 
-_CUE = re.compile(r"merg|review|progress|wip|open")
+_CUE = lazy_regex(r"merg|review|progress|wip|open")
 _AROUND_A_CUE = 30  # characters, enough for the longest phrase
-_UNMERGED = re.compile(
+_UNMERGED = lazy_regex(
     r"(?i)(?:\bnot|n't)(?: yet| been)*[*_]* [*_]*merged|\bun-?merged|\b(?:awaiting|waiting (?:for"
     r"|on)|pending|needs|ready (?:to|for)|to be|in|under)"
     r" (?:a |code )?(?:merg(?:e|ed|ing)|review)\b|\bin progress\b|\bWIP\b|\bopen PR\b"
     r"|\bPR(?: #?\d+)? (?:is )?(?:still )?open\b"
 )
-_BRANCH = re.compile(
+_BRANCH = lazy_regex(
     r"(?i:\bbranch)[:*]* [`*]*(\w[\w./-]*\w)|`(\w[\w./-]*\w)`(?= branch\b)"
     r"|(?<![\w/.-])([a-z]\w*/[\w/-]*(?:\.\d+)*\w)(?![\w./-]*\.[a-z])"
 )

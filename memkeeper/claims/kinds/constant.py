@@ -7,25 +7,26 @@ from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
 from memkeeper.core import utf8
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.project import source
 from memkeeper.project.quotable import is_plainly_harmless
 
 _NUMBER = r"-?\d(?:[\d_]|,(?=\d{3}\b))*(?:\.\d+)?"
 _LITERAL = rf"({_NUMBER})(?:[fFL]\b)?|\"([^\"\n]{{1,80}})\"|'([^'\n]{{1,80}})'|((?i:true|false))\b"
-_STATED = re.compile(
+_STATED = lazy_regex(
     r"[`*]*(?:\s*[=:]|\s*\((?:= ?|default:? |currently )?| (?:is|equals|defaults to|of)(?: (?:set to|currently|now))?)"
     rf"\s*[`*]*(?:{_LITERAL})(?![\w%]|\.\d|[`*\s]*(?:→|->|[-–×*/+])[ `]*\d)"
 )
-_IN_NEXT_CELL = re.compile(rf"[`*]* +\| +[`*]*(?:{_LITERAL})[`*]* +\|")
-_BARE_STRING = re.compile(r"[`*]* (?:is|equals|defaults to)(?: (?:set to|currently|now))? `([A-Za-z][\w.-]{1,60})`")
-_ASSIGNED = re.compile(
+_IN_NEXT_CELL = lazy_regex(rf"[`*]* +\| +[`*]*(?:{_LITERAL})[`*]* +\|")
+_BARE_STRING = lazy_regex(r"[`*]* (?:is|equals|defaults to)(?: (?:set to|currently|now))? `([A-Za-z][\w.-]{1,60})`")
+_ASSIGNED = lazy_regex(
     rf"[\"']?\s*(?::\s*[\w.&<>\[\] ']{{1,30}}(?==))?(?::?=|:"
     rf"|(?<=\s))\s*(?:{_LITERAL})\s*(?:as const\s*)?(?:[;,}})]|//|#|$)"
 )
-_WORKED_OUT = re.compile(r"(?:[\"']\])?\s*=[^=>]|[\"']\s*:")  # `limit = f()`, `c["limit"] = f()` or `"limit": f()`
-_UNION = re.compile(rf"\??\s*:\s*(?:{_LITERAL})\s*\|")  # `level: 1 | 2`
+_WORKED_OUT = lazy_regex(r"(?:[\"']\])?\s*=[^=>]|[\"']\s*:")  # `limit = f()`, `c["limit"] = f()` or `"limit": f()`
+_UNION = lazy_regex(rf"\??\s*:\s*(?:{_LITERAL})\s*\|")  # `level: 1 | 2`
 # These set a value, and do not define it.
-_SAMPLE_CONFIG = re.compile(r"(?:^|/)\.env|\.(?:ya?ml|sh|bash|ps1)$|Dockerfile|Makefile")
+_SAMPLE_CONFIG = lazy_regex(r"(?:^|/)\.env|\.(?:ya?ml|sh|bash|ps1)$|Dockerfile|Makefile")
 _MAX_HOLDERS = 12
 
 
@@ -118,7 +119,7 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
             evidence = Evidence("value-changed", last_change or touch.commit, path, now)
             return Verdict(claim, BROKEN, _quotable(evidence, name), held)
     project.gaps.extend(project.log.gaps)
-    is_loosely_stated = statement.re is not _STATED  # a cell or a word may be no value at all
+    is_loosely_stated = statement.re.pattern != _STATED.pattern  # a cell or a word may be no value at all
     if name.isupper() and not is_loosely_stated and _are_plainly_different(stated, now):
         return Verdict(claim, DOUBTFUL, _quotable(Evidence("value-differs", None, path, now), name))
     return None

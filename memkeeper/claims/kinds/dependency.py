@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.project import source
 from memkeeper.project.declared import Withdrawal
 from memkeeper.project.manifests import package_key
 
-_WORD = re.compile(r"(?<![\w@/.$-])@?\w[\w./-]*+")
+_WORD = lazy_regex(r"(?<![\w@/.$-])@?\w[\w./-]*+")
 _IN_USE = r"(?i)\b(?:uses?|using|with|via|through|(?:built|runs) on|stack\W.*) \**$"
-_SAID_TO_BE_USED = re.compile(r" (?:uses?|using|with|via) `(@?[a-z][a-z\d-]{2,40})`")
+_SAID_TO_BE_USED = lazy_regex(r" (?:uses?|using|with|via) `(@?[a-z][a-z\d-]{2,40})`")
 _UNHEARD_OF = ""  # the value of a name that the history, as far as git has it, never dropped
-_NAMES_A_TOOL = re.compile(r"(?i)(?:\b(?:uses?|using|with|via|through|on|by|in|import|install)|[+,:]) $")
+_NAMES_A_TOOL = lazy_regex(r"(?i)(?:\b(?:uses?|using|with|via|through|on|by|in|import|install)|[+,:]) $")
 
 
 def find(page: Page) -> Iterator[Claim]:

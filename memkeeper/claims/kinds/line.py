@@ -1,6 +1,5 @@
 """Something is said to be at a line of a file, as in `src/pay.ts:120`."""
 
-import re
 from collections.abc import Iterator
 
 from memkeeper.claims.inquiry import Inquiry
@@ -8,9 +7,10 @@ from memkeeper.claims.page import Page
 from memkeeper.claims.paths.locating import present_file
 from memkeeper.claims.verdicts import DOUBTFUL, HOLDS, Claim, Evidence, Verdict
 from memkeeper.core import utf8
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.project.log import Touch
 
-_LINE = re.compile(r"(?::~?L?|#L|`?,? \(?(?:at |around |near )?(?:lines? ~?|L))(\d{1,6})(?:[-–]L?(\d{1,6}))?\b")
+_LINE = lazy_regex(r"(?::~?L?|#L|`?,? \(?(?:at |around |near )?(?:lines? ~?|L))(\d{1,6})(?:[-–]L?(\d{1,6}))?\b")
 _SLACK = 5  # lines: a reader who lands this near still finds it
 _SAME_FUNCTION = 80  # lines
 _WINDOW = 3  # lines that together identify a place

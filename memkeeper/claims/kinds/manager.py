@@ -1,17 +1,17 @@
 """The project is said to use a package manager. Its lock file shows which one it does use."""
 
-import re
 from collections.abc import Iterator
 
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
+from memkeeper.core.lazy_regex import lazy_regex
 
 _FAMILIES = (("npm", "yarn", "pnpm", "bun"), ("poetry", "pipenv", "pdm", "uv"))
-_CUE = re.compile(r"npm|yarn|pnpm|bun|poetry|pipenv|pdm|uv")
-_NAME = re.compile(rf"(?i)(?<![\w./-])(?:{_CUE.pattern})(?![\w/-]|\.\w)")
-_CHOSEN = re.compile(r"(?i)(?:\b(?:uses?|using|with|via)|manager(?: is|\W{1,3})) [`*]*$")
-_INSTALLS = re.compile(r" (?:install|ci|i|add|sync|lock)\b(?! (?:-g|--global))")
+_CUE = lazy_regex(r"npm|yarn|pnpm|bun|poetry|pipenv|pdm|uv")
+_NAME = lazy_regex(rf"(?i)(?<![\w./-])(?:{_CUE.pattern})(?![\w/-]|\.\w)")
+_CHOSEN = lazy_regex(r"(?i)(?:\b(?:uses?|using|with|via)|manager(?: is|\W{1,3})) [`*]*$")
+_INSTALLS = lazy_regex(r" (?:install|ci|i|add|sync|lock)\b(?! (?:-g|--global))")
 
 
 def find(page: Page) -> Iterator[Claim]:

@@ -11,15 +11,16 @@ from memkeeper.claims.mentions import PLACEHOLDER, SOURCE_ENDINGS, Mention, with
 from memkeeper.claims.page import Page
 from memkeeper.claims.paths import editing, locating, outside, proof, without_git
 from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, UNKNOWN, Claim, Evidence, Verdict
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.project.moves import Move
 
-_FILE = re.compile(r"[^/]/.*\.[A-Za-z][A-Za-z0-9]{0,9}$")
+_FILE = lazy_regex(r"[^/]/.*\.[A-Za-z][A-Za-z0-9]{0,9}$")
 # A URL, "a.ts/b.ts", ".js/.ts", "React/Next.js", or a template such as "pages/[Name]/".
-_LOOK_ALIKE = re.compile(
+_LOOK_ALIKE = lazy_regex(
     r"^[\w.-]+\.(?:com|org|net|io|dev|ai|app)/|\w\.\w+/[\w.-]+$|^(?:\.\w+/)+\.\w+$|^[A-Z]\w+/[A-Z]\w+\.js$|\["
 )
-_WRITTEN_BY_HAND = re.compile(rf"\.(?:{SOURCE_ENDINGS}|mdx?|html|s?css)$")
-_ROUTED = re.compile(r"(?:^|/)(?:app|pages|routes)/")  # web frameworks name a URL after the folders below these
+_WRITTEN_BY_HAND = lazy_regex(rf"\.(?:{SOURCE_ENDINGS}|mdx?|html|s?css)$")
+_ROUTED = lazy_regex(r"(?:^|/)(?:app|pages|routes)/")  # web frameworks name a URL after the folders below these
 
 
 def find(page: Page) -> Iterator[Claim]:

@@ -9,9 +9,10 @@ from memkeeper.claims import tense
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.verdicts import DOUBTFUL, HOLDS, Claim, Evidence, Verdict
+from memkeeper.core.lazy_regex import lazy_regex
 
 _WILDCARD = r"\*|\[\w{2,20}\]|<[\w-]{2,20}>|\{\w{2,20}\}"
-_PATTERN = re.compile(rf"(?<![\w*\]>}}.-])[\w.-]{{0,60}}(?:{_WILDCARD})[\w.-]{{0,60}}\.[a-z]{{2,5}}(?![\w/*(])")
+_PATTERN = lazy_regex(rf"(?<![\w*\]>}}.-])[\w.-]{{0,60}}(?:{_WILDCARD})[\w.-]{{0,60}}\.[a-z]{{2,5}}(?![\w/*(])")
 _FEWEST_FILES = 2  # that once matched, for it to have been a convention
 
 

@@ -1,6 +1,5 @@
 """A name is said to be in a certain file, as in "`charge()` is defined in `src/pay.ts`"."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
@@ -8,19 +7,20 @@ from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.paths.locating import present_file
 from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, Claim, Evidence, Verdict
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.project import source
 
 # What stands between the name and the path, in either order.
-_NAME_THEN_PATH = re.compile(
+_NAME_THEN_PATH = lazy_regex(
     r"(?:\([^()\n]{0,60}\))?[`*]*(?: (?:function|helper|class|hook|constant|component|type|method))?\s*"
     r"(?:\(?(?:(?:is|are) )?(?:(?:defined|declared|implemented|located|exported|lives?"
     r"|found) )?(?:in|from|at)\s|[(—–:])"
     r"\s*[`*]*"
 )
-_PATH_THEN_NAME = re.compile(
+_PATH_THEN_NAME = lazy_regex(
     r"::?|#|(?::\d+)?[`*]*(?:'s| (?:has|defines|exports|holds|contains|provides)|:| [—–→(-])?\s*\(?[`*]+"
 )
-_SAYS_DEFINED = re.compile(r"defin|declar|implement|lives?|export")
+_SAYS_DEFINED = lazy_regex(r"defin|declar|implement|lives?|export")
 _MAX_HOLDERS = 20
 
 

@@ -1,6 +1,5 @@
 """A sentence names a file and quotes some of its code, as in "`src/net.ts` waits with `sleep(250)`"."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
@@ -8,10 +7,11 @@ from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.paths.locating import present_file
 from memkeeper.claims.verdicts import DOUBTFUL, Claim, Evidence, Verdict
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.project import source
 from memkeeper.project.log import Touch
 
-_PLAIN_WORDS = re.compile(r"[A-Z]?[a-z ]*")  # any file may have had those, in any sense
+_PLAIN_WORDS = lazy_regex(r"[A-Z]?[a-z ]*")  # any file may have had those, in any sense
 _SHORTEST = 6  # characters: a shorter quotation may be in any file by chance
 _LONGEST = 100
 _MAX_FILES = 3  # with more in one sentence, there is no telling which is quoted

@@ -9,16 +9,17 @@ from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.mentions import Mention
 from memkeeper.claims.page import Page
 from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, UNKNOWN, Claim, Evidence, Verdict
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.project.declared import Withdrawal
 from memkeeper.project.targets import COMPUTED
 
 _NOUNS = {"npm": "package script", "make": "make target", "just": "just recipe"}
 _CUES = ("npm ", "yarn ", "bun ", "make ", "just ")
-_COMMAND = re.compile(r"(?<![\w/.-])(npm|pnpm|yarn|bun|make|just) +([^`\n;&|#'\"]{1,200})")
-_NAME = re.compile(r"(\w(?:[\w:.-]*\w)?)[.,)]*")
-_COMMAND_START = re.compile(r"(?:[`\n;$]|&&)[ \t]*(?:(?:sudo|time|\w+=\S*) +)*\Z")
+_COMMAND = lazy_regex(r"(?<![\w/.-])(npm|pnpm|yarn|bun|make|just) +([^`\n;&|#'\"]{1,200})")
+_NAME = lazy_regex(r"(\w(?:[\w:.-]*\w)?)[.,)]*")
+_COMMAND_START = lazy_regex(r"(?:[`\n;$]|&&)[ \t]*(?:(?:sudo|time|\w+=\S*) +)*\Z")
 _TAKES_VALUE = {"--filter", "-F", "-C", "--dir", "--cwd", "--prefix", "-w", "--workspace", "workspace", "-f", "--file"}
-_FOLDER = re.compile(r"""(?<![\w-])(?:cd|pushd|-C|--prefix|--dir|--cwd)[ =]+["']?([^\s"'`;&]+)""")
+_FOLDER = lazy_regex(r"""(?<![\w-])(?:cd|pushd|-C|--prefix|--dir|--cwd)[ =]+["']?([^\s"'`;&]+)""")
 _BUILT_IN = {"install", "add", "remove", "update", "upgrade", "link", "pack", "publish", "audit", "dlx", "exec"}
 
 

@@ -9,6 +9,7 @@ from memkeeper.claims import tense
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, HOLDS, UNKNOWN, Claim, Evidence, Verdict
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.project import source
 from memkeeper.project.gaps import NoAnswer, not_text
 from memkeeper.project.log import Touch
@@ -18,7 +19,7 @@ _MAX_LOSSES = 200
 _LOSSES_IN_A_FILE = 3
 _MAX_NEWCOMERS = 200
 _MAX_CHANGED_FILES = 30
-_SETTINGS_LIBRARY = re.compile(
+_SETTINGS_LIBRARY = lazy_regex(
     rb"BaseSettings|Dynaconf|viper\.|envconfig|koanf|figment|envy::|config::Environment|@ConfigurationProperties"
     rb"|AddEnvironmentVariables"
 )

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.page import Page
 from memkeeper.claims.verdicts import BROKEN, HOLDS, Claim, Evidence, Verdict
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.project import ranges
 from memkeeper.project.manifests import package_key
 
-_NUMBER = re.compile(r"\d(?<=[ @=v^~`*(].)\d{0,2}(?:\.(?:\d{1,3}|x))*(?![\w%+/-]|[.,]\d| or (?:later|newer|higher))")
-_NAME_BEFORE = re.compile(r"((?:[A-Z]\w+ )?@?[A-Za-z][\w./-]{1,60}?)[`*]*(?::? \(?| \| |@|==)(?:version )?[`*]*[v^~]?$")
+_NUMBER = lazy_regex(r"\d(?<=[ @=v^~`*(].)\d{0,2}(?:\.(?:\d{1,3}|x))*(?![\w%+/-]|[.,]\d| or (?:later|newer|higher))")
+_NAME_BEFORE = lazy_regex(r"((?:[A-Z]\w+ )?@?[A-Za-z][\w./-]{1,60}?)[`*]*(?::? \(?| \| |@|==)(?:version )?[`*]*[v^~]?$")
 _OTHER_NAMES = {"nodejs": "node", "golang": "go", "tailwind": "tailwindcss", "angular": "@angular/core"}
 _MINOR_MATTERS = ("python", "go", "rust")
 

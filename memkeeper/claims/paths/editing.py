@@ -6,6 +6,7 @@ from bisect import bisect_right
 
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.verdicts import Claim
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.core.text import printable
 from memkeeper.markdown.commands import may_be_command
 from memkeeper.markdown.frontmatter import body_start, frontmatter
@@ -15,11 +16,11 @@ from memkeeper.memory.document import Document
 from memkeeper.memory.plan import Splice
 from memkeeper.project.moves import Move
 
-_LEAVES_A_CODE_SPAN = re.compile(r"[`|\t\n]")  # a bar ends a table's cell even there
-_LOCATION = re.compile(r"(?:(?:::?|#)[\w~–-]+(?:\(\))?)*", re.ASCII)
-_CLOSING_MARKS = re.compile(r"(?:[*_~\"'”’」]++(?!\w))?(?:\](?![(\[]))?", re.ASCII)
-_CODE_SPAN = re.compile(r"(`+).+?\1")
-_OPENS_A_TAG_OR_TARGET = re.compile(r"<[A-Za-z][^<>]*$|\]\(<?$|^\s*\[[^\]]+\]:\s*<?$")
+_LEAVES_A_CODE_SPAN = lazy_regex(r"[`|\t\n]")  # a bar ends a table's cell even there
+_LOCATION = lazy_regex(r"(?:(?:::?|#)[\w~–-]+(?:\(\))?)*", re.ASCII)
+_CLOSING_MARKS = lazy_regex(r"(?:[*_~\"'”’」]++(?!\w))?(?:\](?![(\[]))?", re.ASCII)
+_CODE_SPAN = lazy_regex(r"(`+).+?\1")
+_OPENS_A_TAG_OR_TARGET = lazy_regex(r"<[A-Za-z][^<>]*$|\]\(<?$|^\s*\[[^\]]+\]:\s*<?$")
 _REACH = 1000  # characters of its line, before a name
 
 

@@ -7,11 +7,12 @@ import re
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.mentions import Mention, wider_readings
 from memkeeper.claims.verdicts import Claim
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.core.paths import is_inside
 
-_LIST_ENTRY = re.compile(r"\s*[-*+] \**`([^`]+)`")
-_GIT_BASH_DRIVE = re.compile(r"^/([A-Za-z])(?=/)")
-_MACHINE_PATH = re.compile(r"(?i)~/|[a-z]:/|/(?:home|users|root|mnt|volumes|workspaces?|[a-z])/")
+_LIST_ENTRY = lazy_regex(r"\s*[-*+] \**`([^`]+)`")
+_GIT_BASH_DRIVE = lazy_regex(r"^/([A-Za-z])(?=/)")
+_MACHINE_PATH = lazy_regex(r"(?i)~/|[a-z]:/|/(?:home|users|root|mnt|volumes|workspaces?|[a-z])/")
 
 
 def is_machine_path(written: str) -> bool:

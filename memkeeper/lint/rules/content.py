@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.core.text import DAY
 from memkeeper.lint.deadlines import deadlines
 from memkeeper.lint.findings import Finding, at
@@ -13,7 +14,7 @@ from memkeeper.lint.similar import Whole
 from memkeeper.markdown.inline import covers
 from memkeeper.memory.document import Document
 
-_NEGATION = re.compile(r"(?i)\b(?:no|not|never)\b|n['’]t\b")
+_NEGATION = lazy_regex(r"(?i)\b(?:no|not|never)\b|n['’]t\b")
 
 
 def old(scope: LintScope) -> Iterator[Finding]:

@@ -7,6 +7,7 @@ from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.kinds.open_work.arrivals import first_arrival
 from memkeeper.claims.page import Page
 from memkeeper.claims.verdicts import DOUBTFUL, HOLDS, Claim, Evidence, Verdict
+from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.search.words import terms
 
 _CUES = (
@@ -29,19 +30,19 @@ _CUES = (
     "待",
     "未",
 )
-_MARKER = re.compile(
+_MARKER = lazy_regex(
     r"\b(?:TODO|TBD)\b|\[ \]|(?i:\b(?:not |un)(?:implemented|built|started|wired)\b"
     r"|(?:\bnot|n't|\bno)(?: [\w*`-]+){0,3} yet\b|\bnext (?:tasks?|steps?|up)\b"
     r"|(?<![\w`.])(?:next|pending|remaining|todo)\**:"
     r"|\b(?:still (?:needs?|missing|open|broken|to do)|open (?:bug|issue|item)|known (?:bug"
     r"|issue))s?\b|\(deferred\b)|待办|未实现|未完成"
 )
-_HEADING = re.compile(
+_HEADING = lazy_regex(
     r"(?im)^(?:#+|\*\*)[^\w\n]*(?:to-?dos?|next steps?|pending|remaining|open (?:bugs|issues|items"
     r"|work|tasks)|known (?:bugs|issues)"
     r"|planned|not yet|待办).*\n\s*((?:[ \t]*(?:[-*+]|\d+\.) .*\n?)+)"
 )
-_FINISHED = re.compile(r"\[[xX]\]|~~|✅|\b(?:DONE|FIXED|RESOLVED)\b")
+_FINISHED = lazy_regex(r"\[[xX]\]|~~|✅|\b(?:DONE|FIXED|RESOLVED)\b")
 _SUBJECT_LENGTH = 140
 _LONG_AGO = 50  # commits: few notes of open work stay true for so long
 
