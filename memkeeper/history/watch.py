@@ -19,6 +19,18 @@ _RECORDED = "recorded"
 _WITHOUT_REFERENCES = 2  # the version of marshal in which equal values give equal bytes
 
 
+class Listing:
+    """A folder's signatures, with the bytes that caches keep of them. Comparing those is far quicker than loading."""
+
+    def __init__(self, signatures: Signatures) -> None:
+        self.signatures = signatures
+        self.as_bytes = marshal.dumps(signatures, _WITHOUT_REFERENCES)
+
+    @staticmethod
+    def signatures_in(as_bytes: bytes) -> Signatures:
+        return dict(marshal.loads(as_bytes))
+
+
 def history_path(folder: str, *names: str) -> str:
     return state.folder_state(folder, "history", *names)
 
@@ -84,17 +96,16 @@ def last_seen(folder: str) -> Signatures | None:
     return seen if isinstance(seen, dict) else None
 
 
-def is_recorded(folder: str, found: Signatures) -> bool:
-    """Whether the history has the folder as these signatures show it."""
+def is_recorded(folder: str, listing: Listing) -> bool:
+    """Whether the history has the folder as this listing shows it."""
     if os.path.exists(history_path(folder, PENDING)):
         return False
-    # In a large folder, comparing these bytes takes a quarter of the time that reading the record does.
-    as_bytes = {last_look(folder): marshal.dumps(found, _WITHOUT_REFERENCES)}
-    if cache.load(folder, _RECORDED) == as_bytes:
+    recorded = {last_look(folder): listing.as_bytes}
+    if cache.load(folder, _RECORDED) == recorded:
         return True
-    if found != last_seen(folder):
+    if listing.signatures != last_seen(folder):
         return False
-    cache.save(folder, _RECORDED, as_bytes)
+    cache.save(folder, _RECORDED, recorded)
     return True
 
 

@@ -25,7 +25,7 @@ def before_call(event: Event) -> Reply | None:
 
 def _rules_reply(call: Call) -> Reply | None:
     try:
-        candidates = candidates_for(call.event, call.folders, call.memory_signature)
+        candidates = candidates_for(call.event, call.folders, call.memory_listing)
         if not candidates:
             return None
         from memkeeper.moments.stopping import hold_to_rules

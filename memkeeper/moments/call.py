@@ -9,7 +9,7 @@ from memkeeper.claude.session_folders import SessionFolders, name_in
 from memkeeper.core.paths import is_inside, lineage
 from memkeeper.core.shell import Command, simple_commands
 from memkeeper.handoff import watch as handoffs
-from memkeeper.history.watch import Signatures, is_recorded, signatures
+from memkeeper.history.watch import Listing, is_recorded, signatures
 from memkeeper.lock.naming import absolute, named_paths, removed_paths
 from memkeeper.lock.plain_read import is_plain_read
 from memkeeper.moments.git_signature import worktrees
@@ -65,9 +65,9 @@ class Call:
         return [name_in(folder, path) for path in paths if self.folders.memory_holding(path) == folder]
 
     @cached_property
-    def memory_signature(self) -> Signatures:
+    def memory_listing(self) -> Listing:
         """Of the session's own memory folder."""
-        return signatures(self.folders.memory)
+        return Listing(signatures(self.folders.memory))
 
     @cached_property
     def watched_folders(self) -> list[str]:
@@ -81,8 +81,8 @@ class Call:
     def unrecorded_folders(self) -> list[str]:
         """Those that differ from what the history last saw."""
         own, *others = self.watched_folders
-        found = {own: self.memory_signature} | {folder: signatures(folder) for folder in others}
-        changed = [folder for folder, signature in found.items() if not is_recorded(folder, signature)]
+        found = {own: self.memory_listing} | {folder: Listing(signatures(folder)) for folder in others}
+        changed = [folder for folder, listing in found.items() if not is_recorded(folder, listing)]
         return changed if changed and memory_is_on(self.event.launch) else []
 
     @cached_property

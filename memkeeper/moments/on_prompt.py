@@ -2,7 +2,7 @@
 
 from memkeeper.claude.events import Event, Reply, merged, reply_with
 from memkeeper.claude.session_folders import SessionFolders
-from memkeeper.history.watch import signatures
+from memkeeper.history.watch import Listing, signatures
 from memkeeper.lock import refused_saves
 from memkeeper.triggers.armed import candidates_for
 
@@ -21,7 +21,7 @@ def _refused_saves_reply(event: Event, memory_folders: list[str]) -> Reply | Non
 
 
 def _rules_reply(event: Event, folders: SessionFolders) -> Reply | None:
-    candidates = candidates_for(event, folders, signatures(folders.memory))
+    candidates = candidates_for(event, folders, Listing(signatures(folders.memory)))
     if not candidates:
         return None
     from memkeeper.moments.reminding import remind_of_rules

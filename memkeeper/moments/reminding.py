@@ -4,7 +4,7 @@ from memkeeper.claude.events import Event, Note, Reply, reply_with
 from memkeeper.claude.session_folders import SessionFolders
 from memkeeper.moments import told
 from memkeeper.triggers import tally
-from memkeeper.triggers.armed import Candidate
+from memkeeper.triggers.candidates import Candidate
 from memkeeper.triggers.firing import fired_by, rule_key
 from memkeeper.triggers.quoting import quoted_rules
 

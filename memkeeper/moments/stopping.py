@@ -14,7 +14,7 @@ from memkeeper.core.text import count, some
 from memkeeper.moments import told
 from memkeeper.triggers import tally
 from memkeeper.triggers.actions import essentials
-from memkeeper.triggers.armed import Candidate
+from memkeeper.triggers.candidates import Candidate
 from memkeeper.triggers.firing import Firing, fired_by, rule_key
 from memkeeper.triggers.quoting import quoted_rules
 from memkeeper.triggers.trigger import ASK, ONCE, STOP, Trigger

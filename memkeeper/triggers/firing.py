@@ -10,7 +10,7 @@ from memkeeper.claude.instructions import is_excluded
 from memkeeper.claude.session_folders import SessionFolders
 from memkeeper.core.config import config_files, config_or_defaults
 from memkeeper.triggers import tally
-from memkeeper.triggers.armed import Candidate
+from memkeeper.triggers.candidates import Candidate
 from memkeeper.triggers.trigger import SECONDS, Matcher, Trigger
 
 ALL_SECONDS = 2  # of processor time, shared by the triggers that one call or prompt is tried on

@@ -77,16 +77,15 @@ def read_again(
     Those that there is no time for are left out, so the next call goes on with them.
     """
     deadline = time.process_time() + _READING_SECONDS
-    read: Signatures = {}
+    read = dict(now)  # in the same order, so that a folder that is wholly read gives the same bytes
     triggers = {}
     for name, signature in sorted(now.items()):
         if earlier.get(name) == signature:
             triggers[name] = known.get(name, [])
         elif time.process_time() > deadline:
-            continue
+            del read[name]
         elif is_live(name) or not is_memory:
             triggers[name] = _packed_triggers(os.path.join(folder, name))
-        read[name] = signature
     return read, {name: packed for name, packed in triggers.items() if packed}
 
 
