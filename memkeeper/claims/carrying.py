@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from memkeeper.claims import fingerprints, stored_origins
 from memkeeper.core import state
+from memkeeper.markdown.splices import Splice, spliced
 from memkeeper.memory.document import Document
-from memkeeper.memory.plan import Splice, spliced
 
 
 def carry_over(folder: str, edits: list[tuple[Document, list[Splice]]]) -> None:

@@ -2,7 +2,7 @@
 
 from memkeeper.claims.excuses import with_excuse
 from memkeeper.claims.inquiry import Inquiry
-from memkeeper.claims.kinds import KINDS, path
+from memkeeper.claims.kinds import KINDS, kind_named, path
 from memkeeper.claims.page import Page
 from memkeeper.claims.paths.remarked import with_remark
 from memkeeper.claims.rework import judge_rework
@@ -13,7 +13,7 @@ from memkeeper.project.gaps import Gap, NoAnswer
 
 def find_claims(document: Document, dropped_names: frozenset[str]) -> list[Claim]:
     page = Page(document.as_authored, dropped_names)
-    return [claim for kind in KINDS.values() for claim in kind.find(page)]
+    return [claim for name in KINDS for claim in kind_named(name).find(page)]
 
 
 def has_claims(document: Document) -> bool:
@@ -63,7 +63,7 @@ def _judge_one(claim: Claim, inquiry: Inquiry) -> list[Verdict]:
     noted_before = len(project.gaps)
     verdicts = []
     try:
-        verdict = KINDS[claim.kind].judge(claim, inquiry)
+        verdict = kind_named(claim.kind).judge(claim, inquiry)
         if verdict and claim.kind == "path" and inquiry.is_about_project:
             verdict = with_remark(verdict, inquiry)
         if verdict:

@@ -8,9 +8,9 @@ from memkeeper.claims.mentions import Mention, path_mentions
 from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.inline import covers
+from memkeeper.markdown.splices import spliced
 from memkeeper.memory.document import Document
 from memkeeper.memory.passages import description_span
-from memkeeper.memory.plan import spliced
 
 _URL = lazy_regex(r"://[^\s`)>\]]*")
 # Words of one lower-case part are English as often as code, so they count only where they are called.

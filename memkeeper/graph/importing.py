@@ -14,8 +14,9 @@ from memkeeper.graph import writing
 from memkeeper.graph.entity import Entity, Fact, is_qid
 from memkeeper.graph.graph import Graph
 from memkeeper.graph.index import repair_graph_index
+from memkeeper.markdown.splices import spliced
 from memkeeper.memory.document import Document
-from memkeeper.memory.plan import Plan, spliced
+from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import GRAPH, MAX_FILES, read_document
 
 # How our own export writes a fact.

@@ -7,10 +7,11 @@ from memkeeper.core.text import count
 from memkeeper.graph.entity import Entity
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.inline import Link
+from memkeeper.markdown.splices import spliced
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import link_target, plain
 from memkeeper.memory.listing import appending, entry_span
-from memkeeper.memory.plan import Plan, spliced
+from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import GRAPH, INDEX, Snapshot
 
 GRAPH_INDEX = f"{GRAPH}INDEX.md"

@@ -10,7 +10,8 @@ from memkeeper.graph.entity import Entity, Fact, Term, is_qid
 from memkeeper.graph.graph import Graph
 from memkeeper.graph.replies import Item
 from memkeeper.graph.wikidata import Wikidata
-from memkeeper.memory.plan import Plan, Splice
+from memkeeper.markdown.splices import Splice
+from memkeeper.memory.plan import Plan
 
 _VALUES_SHOWN = 5
 

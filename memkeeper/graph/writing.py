@@ -8,9 +8,10 @@ from memkeeper.core.text import one_line, printable
 from memkeeper.graph.entity import STALE, Entity, Fact, Term, section_after
 from memkeeper.markdown.blocks import lines
 from memkeeper.markdown.frontmatter import body_start, bounds, frontmatter, quoted
+from memkeeper.markdown.splices import Splice
 from memkeeper.memory.document import Document
 from memkeeper.memory.names import file_stem, fold
-from memkeeper.memory.plan import Plan, Splice
+from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import GRAPH
 
 HEADINGS = {"facts": "## Facts (subject | predicate | object | source | verified)", "relations": "## Relations"}

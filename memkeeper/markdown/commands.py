@@ -2,15 +2,17 @@
 
 import re
 
-_SET_APART = re.compile(r"""(`+).+?\1|"[^"]*"|“[^“”]*”|(?<!\w)'[^']*'(?!\w)""")
-_LINE_MARKERS = re.compile(r"(?:[\s>]|(?:[^\w\s$]|#+|\d+[.)]|\[[ xX]\])\s)*")
-_CLAUSE_BREAK = re.compile(
+from memkeeper.core.lazy_regex import lazy_regex
+
+_SET_APART = lazy_regex(r"""(`+).+?\1|"[^"]*"|“[^“”]*”|(?<!\w)'[^']*'(?!\w)""")
+_LINE_MARKERS = lazy_regex(r"(?:[\s>]|(?:[^\w\s$]|#+|\d+[.)]|\[[ xX]\])\s)*")
+_CLAUSE_BREAK = lazy_regex(
     r"""(?<=[\w)*])[.!?](?:\s|$)|:[*_]*(?:\s|$)|\s-\s|\*\*|(?<!\w)'|'(?!\w)|["“”()\[\]—–→\t]"""
     r"|[\u3000-\u9fff\uac00-\ud7af\uff00-\uffef]"  # Chinese, Japanese and Korean, which have no capitals
 )
-_SHELL_SYNTAX = re.compile(r"(?<!\S)(?:--?[A-Za-z]|[A-Z_]+=|(?:--|&&|\|\|?|\d?>>?|<|\$|\\)(?!\S))")
-_PROGRAM = re.compile(r"\s*(?:[a-z./~]|[A-Z][a-z]+-[A-Z])")  # git, ./run, Get-Content
-_ARGUMENTS_TO_THE_END = re.compile(r"""(?: +[\w./=:@"'-]+)+(?<![.:])\s*""", re.ASCII)
+_SHELL_SYNTAX = lazy_regex(r"(?<!\S)(?:--?[A-Za-z]|[A-Z_]+=|(?:--|&&|\|\|?|\d?>>?|<|\$|\\)(?!\S))")
+_PROGRAM = lazy_regex(r"\s*(?:[a-z./~]|[A-Z][a-z]+-[A-Z])")  # git, ./run, Get-Content
+_ARGUMENTS_TO_THE_END = lazy_regex(r"""(?: +[\w./=:@"'-]+)+(?<![.:])\s*""", re.ASCII)
 _REACH = 1000  # characters of its line, on each side of a name
 
 

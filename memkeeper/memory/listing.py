@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from memkeeper.markdown.blocks import LIST_ITEM
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.inline import Link, markup
+from memkeeper.markdown.splices import Splice
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import entry_line
-from memkeeper.memory.plan import Plan, Splice
+from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import GRAPH, INDEX, Snapshot
 
 _ANY_TYPE = ""

@@ -12,10 +12,9 @@ from memkeeper.core.diffs import unified_diff
 from memkeeper.core.errors import Refused
 from memkeeper.core.paths import is_inside
 from memkeeper.core.state import state_path
+from memkeeper.markdown.splices import Splice, spliced
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import GRAPH, Snapshot, is_live
-
-Splice = tuple[int, int, str]  # start, end, and the text to put there
 
 
 class Content(NamedTuple):
@@ -53,25 +52,6 @@ def _same_bytes_and_mode(one: Content | None, other: Content | None) -> bool:
     if not one or not other:
         return one is other
     return same_bytes(one, other) and one.mode == other.mode
-
-
-def _splice_order(splice: Splice) -> tuple[int, bool, int]:
-    """At one place, what only inserts comes first, and then what replaces the most."""
-    start, end, _ = splice
-    replaces = start != end
-    return start, replaces, -end
-
-
-def spliced(text: str, splices: Iterable[Splice]) -> str:
-    """Of two splices that overlap, the first is made."""
-    pieces = []
-    position = 0
-    for start, end, new in sorted(splices, key=_splice_order):
-        if start >= position:
-            pieces += [text[position:start], new]
-            position = end
-    pieces.append(text[position:])
-    return "".join(pieces)
 
 
 class Plan:

@@ -12,8 +12,9 @@ from memkeeper.lint.rules import RULES
 from memkeeper.lint.runner import every_finding
 from memkeeper.lint.scope import LintScope
 from memkeeper.markdown.remarks import find_remarks
+from memkeeper.markdown.splices import Splice
 from memkeeper.memory.listing import list_memories
-from memkeeper.memory.plan import Plan, Splice
+from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import INDEX
 
 # Two rounds, because quoting a description and adding a remark to it would overlap.

@@ -8,10 +8,11 @@ from memkeeper.lint.rules import RULES
 from memkeeper.lint.runner import every_finding
 from memkeeper.lint.scope import LintScope
 from memkeeper.markdown.inline import Link
+from memkeeper.markdown.splices import Splice
 from memkeeper.memory.document import Document, is_named_like_index
 from memkeeper.memory.entries import plain
 from memkeeper.memory.listing import entry_span, stands_alone
-from memkeeper.memory.plan import Plan, Splice
+from memkeeper.memory.plan import Plan
 from memkeeper.repair import report
 from memkeeper.repair.fit import fit
 from memkeeper.repair.fix import list_orphans, mend_graph_index

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from memkeeper.markdown.inline import Link
+from memkeeper.markdown.splices import Splice, spliced
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import link_target
-from memkeeper.memory.plan import Splice, spliced
 from memkeeper.memory.snapshot import Snapshot
 
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from memkeeper.core.errors import Refused
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.inline import Link
+from memkeeper.markdown.splices import Splice
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import plain
-from memkeeper.memory.plan import Plan, Splice
+from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import Snapshot
 from memkeeper.project.project import Project
 from memkeeper.repair import marks

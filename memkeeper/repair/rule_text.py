@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from memkeeper.core.paths import is_inside, with_tilde
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.inline import Link, markup
+from memkeeper.markdown.splices import Splice, spliced
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import escaped_target, link_target, plain
 from memkeeper.memory.listing import entry_span, stands_alone
-from memkeeper.memory.plan import Splice, spliced
 from memkeeper.memory.snapshot import Snapshot
 
 

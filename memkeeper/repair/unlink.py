@@ -8,11 +8,12 @@ from functools import cached_property
 from memkeeper.core.text import count
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.inline import Link
+from memkeeper.markdown.splices import Splice
 from memkeeper.memory.document import Document
 from memkeeper.memory.entries import plain
 from memkeeper.memory.listing import entry_span, stands_alone
 from memkeeper.memory.names import fold
-from memkeeper.memory.plan import Plan, Splice
+from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import Snapshot
 from memkeeper.repair import marks
 from memkeeper.repair.report import marker_line, quoted

@@ -7,8 +7,9 @@ import pytest
 
 from memkeeper.core.errors import Refused
 from memkeeper.core.state import folder_state
+from memkeeper.markdown.splices import spliced
 from memkeeper.memory.document import Document
-from memkeeper.memory.plan import Content, Plan, diff, read_content, same_bytes, spliced
+from memkeeper.memory.plan import Content, Plan, diff, read_content, same_bytes
 from memkeeper.memory.snapshot import Snapshot
 
 from support.world import DAY, write

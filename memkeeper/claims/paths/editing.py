@@ -12,8 +12,8 @@ from memkeeper.markdown.commands import may_be_command
 from memkeeper.markdown.frontmatter import body_start, frontmatter
 from memkeeper.markdown.inline import Link, covers, span_around
 from memkeeper.markdown.remarks import Remark, remark_text
+from memkeeper.markdown.splices import Splice
 from memkeeper.memory.document import Document
-from memkeeper.memory.plan import Splice
 from memkeeper.project.moves import Move
 
 _LEAVES_A_CODE_SPAN = lazy_regex(r"[`|\t\n]")  # a bar ends a table's cell even there
