@@ -51,7 +51,8 @@ def killed_at(world, step, command):
 
 
 @pytest.mark.parametrize("command", [RETIRE, ("undo",)], ids=["retire", "undo"])
-def test_sigkill_at_every_step(world, command):
+@pytest.mark.parametrize("stride", [7, pytest.param(1, marks=pytest.mark.slow)])
+def test_sigkill_at_any_step(world, command, stride):
     original = contents(world.memory, times=True)
     if command != RETIRE:
         world.run(*RETIRE)
@@ -59,7 +60,7 @@ def test_sigkill_at_every_step(world, command):
     start = contents(world.memory)
     world.run(*command)
     end, outcomes = contents(world.memory), []
-    for step in itertools.count(1):
+    for step in itertools.count(1, stride):
         shutil.rmtree(world.config)
         shutil.copytree(saved, world.config)
         if not killed_at(world, step, command):
@@ -69,7 +70,7 @@ def test_sigkill_at_every_step(world, command):
         outcomes.append([start, end].index(contents(world.memory)))
         world.run("undo", status=None)
         assert contents(world.memory, times=True) == original
-    assert len(outcomes) > 30 and set(outcomes) == {0, 1}
+    assert len(outcomes) > 30 // stride and set(outcomes) == {0, 1}
 
 
 def test_2000_lines_appended_during_rewrites_are_all_there(world):
