@@ -12,7 +12,7 @@ class NotUtf8(MemkeeperError):
 
 
 def read(path: str) -> str:
-    with open(path, "rb") as file:
+    with open(path, "rb", buffering=0) as file:
         return decode(file.read(), path)
 
 

@@ -21,6 +21,7 @@ GRAPH = "_kg/"
 MAX_FILE_BYTES = 8 * 1024 * 1024
 MAX_FILES = 50_000
 _HOOK_REACH = 100
+_SCANS = "scans"
 _CLIENTS_OWN = ("logs/", "sessions/", "team/")  # the client leaves these out of its own index too
 
 
@@ -60,7 +61,7 @@ class Snapshot:
         return cls(folder, documents, others, faults)
 
     def use_cached_scans(self, others: Iterable[Document]) -> None:
-        cached = cache.load(self.folder, "scans")
+        cached = cache.load(self.folder, _SCANS)
         current = {}
         for document in (*self.documents.values(), *others):
             packed = cached.get(document.identity)
@@ -68,7 +69,7 @@ class Snapshot:
                 document.scan = Scan.unpack(packed)
             current[document.identity] = packed or document.scan.pack()
         if current.keys() != cached.keys():
-            cache.save(self.folder, "scans", current)
+            cache.save(self.folder, _SCANS, current)
 
     @cached_property
     def indexes(self) -> list[Document]:
@@ -217,6 +218,12 @@ def read_document(name: str, path: str) -> Document:
         return Document(name, utf8.read(path), status.st_mtime)
     except utf8.NotUtf8 as error:
         raise MemkeeperError(error.cause) from None
+
+
+def use_cached_scan(folder: str, document: Document) -> None:
+    """For one document by itself. Scanning it again would load YAML."""
+    if packed := cache.load(folder, _SCANS).get(document.identity):
+        document.scan = Scan.unpack(packed)
 
 
 def _walk(folder: str, faults: dict[str, str]) -> Iterator[tuple[str, str]]:

@@ -7,6 +7,7 @@ from memkeeper.claims.verdicts import Judgement
 from memkeeper.claude.events import Event
 from memkeeper.claude.session_folders import SessionFolders
 from memkeeper.core.text import one_line
+from memkeeper.memory.snapshot import use_cached_scan
 from memkeeper.moments import notes
 from memkeeper.moments.memory_file import MemoryFile, open_memory
 from memkeeper.moments.prepared_notes import ReadNote
@@ -17,6 +18,7 @@ def judge_and_word(event: Event, folders: SessionFolders, folder: str, name: str
     memory = open_memory(event, folders, folder, name)
     if not memory or "read" in memory.config.silenced:
         return ReadNote()
+    use_cached_scan(folder, memory.document)
     return note_on(memory, memory.judgement())
 
 

@@ -14,7 +14,6 @@ from memkeeper.project.moves import Moves
 from memkeeper.project.objects import Objects
 from memkeeper.project.refs import Refs
 from memkeeper.project.stamp import stamp
-from memkeeper.project.subjects import Subjects
 from memkeeper.project.words import Words
 from memkeeper.project.worktrees import checkouts
 
@@ -38,10 +37,6 @@ class Project:
     def refs(self) -> Refs:
         listing = self.git.run_once(*LIST_REFS) if self.git.is_repo else b""
         return Refs(self.git, decoded(listing))
-
-    @cached_property
-    def subjects(self) -> Subjects:
-        return Subjects(self.log.commits)
 
     @cached_property
     def _other_worktrees(self) -> list[str]:

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.kinds.open_work.arrivals import first_arrival
 from memkeeper.claims.page import Page
 from memkeeper.claims.verdicts import DOUBTFUL, HOLDS, Claim, Evidence, Verdict
 from memkeeper.core.lazy_regex import lazy_regex
+from memkeeper.project.project import Project
+from memkeeper.project.subjects import Subjects
 from memkeeper.search.words import terms
 
 _CUES = (
@@ -84,13 +87,18 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
         evidence = Evidence("work-arrived", arrival.touch.commit, arrival.touch.path, arrival.what)
         return Verdict(claim, DOUBTFUL, evidence, held_at_origin=True)
     wanted = set(terms(_MARKER.sub(_words_inside, claim.subject)))
-    for commit in project.subjects.about(wanted):
+    for commit in _subjects_of(project).about(wanted):
         if inquiry.origins.is_later(claim, commit) and inquiry.changes_code(commit):
             return Verdict(claim, DOUBTFUL, Evidence("work-done", commit), held_at_origin=True)
     later = [commit for commit in project.log.commits[-_LONG_AGO - 1 :] if inquiry.origins.is_later(claim, commit)]
     if len(later) > _LONG_AGO and not inquiry.is_bygone:
         return Verdict(claim, DOUBTFUL, Evidence("work-left-behind", value=str(_LONG_AGO)), held_at_origin=True)
     return Verdict(claim, HOLDS)
+
+
+@lru_cache(maxsize=1)
+def _subjects_of(project: Project) -> Subjects:
+    return Subjects(project.log.commits)
 
 
 def _words_inside(marker: re.Match[str]) -> str:
