@@ -44,3 +44,15 @@ def test_a_note_that_the_start_prepared_needs_no_judge(world, session, stale):
     assert "is now src/trail.ts" in said
     assert modules.isdisjoint({"memkeeper.claims", "memkeeper.memory"})
     assert len([module for module in modules if module.startswith("memkeeper")]) <= 48
+
+
+def test_judging_again_after_a_commit_loads_only_what_the_memory_needs(world, session, stale):
+    session.start()
+    world.commit({"README.md": "A shop.\n"})
+    sent = {"hook_event_name": "PostToolUse", "tool_name": "Read", "tool_input": {"file_path": str(stale)}}
+    # -X importtime does not list a module that is imported by its name.
+    listing_at_exit = "import os, sys; os._exit = lambda status: print(*sys.modules)"
+    _, said = imported(world, f"{listing_at_exit}; from memkeeper.hooks.read import main; main()", json.dumps(sent))
+    modules = set(said.split())
+    assert "is now src/trail.ts" in said and "memkeeper.claims.kinds.path" in modules
+    assert modules.isdisjoint({"memkeeper.claims.kinds.branch", "memkeeper.memory.plan", "memkeeper.search", "yaml"})
