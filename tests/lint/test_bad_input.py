@@ -9,6 +9,7 @@ from memkeeper.memory import snapshot
 from support.tiers import examples
 from support.world import write
 
+LENGTH = examples(200_000)
 ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [*a{n - 1}, *a{n - 1}]\n" for n in range(1, 60))
 FRAGMENTS = [b"---\n", b"name: ", b"description: ", b"[[", b"]]", b"](", b")", b"[", b"`", b"```\n", b"\n", b"\r", b" "]
 FRAGMENTS += [b"src/", b"~/", b"../", b"C:\\", b".md", b"%00", b"%", b"\\", b"<!--", b"-->", b"- ", b"#", b"@", b":"]
@@ -37,9 +38,9 @@ def test_an_unreadable_index_does_not_make_every_memory_an_orphan(world):
 @pytest.mark.parametrize(
     "text",
     [
-        *(unit * (200_000 // len(unit)) for unit in ["[[", "[a](", "`", "` ``", "<!--", "> ", "- ", "a/", "a/b ", " "]),
-        *(unit * (200_000 // len(unit)) for unit in ["a.", "://a:", "by ", "@a", "\\", "[a](<", "\n", "![", "1"]),
-        *(unit * (200_000 // len(unit)) + "pass" for unit in ["user" + "-" * 5000, "password for "]),
+        *(unit * (LENGTH // len(unit)) for unit in ["[[", "[a](", "`", "` ``", "<!--", "> ", "- ", "a/", "a/b ", " "]),
+        *(unit * (LENGTH // len(unit)) for unit in ["a.", "://a:", "by ", "@a", "\\", "[a](<", "\n", "![", "1"]),
+        *(unit * (LENGTH // len(unit)) + "pass" for unit in ["user" + "-" * 5000, "password for "]),
         f"`src/{'a' * 300}.ts` ~/{'b' * 300} [x]({'c' * 300}.md)",
         f"---\nname: {'[' * 8000}\n---\n",
         f"---\n{ALIASES}name: *a59\ndescription: &me [*me]\n---\n",
