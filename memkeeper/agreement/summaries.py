@@ -8,12 +8,15 @@ from memkeeper.agreement.subjects import MAX_CHARACTERS, without_label
 from memkeeper.core.credentials import HIDDEN, redact, redact_values, values_in
 from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.markdown.inline import Link
+from memkeeper.markdown.marks import without_marks
+from memkeeper.markdown.remarks import without_remarks
 from memkeeper.memory.document import Document
 from memkeeper.memory.passages import description_span
 from memkeeper.memory.snapshot import Snapshot
 from memkeeper.search.words import is_telling, pieces, stemmed, words
 
 _CODE_SPAN = lazy_regex(r"`[^`\n]{1,200}`")
+_LINK_TO_A_MEMORY = lazy_regex(r"\]\([^\s():]{1,250}\.md(?:#[^\s()]{0,250})?\)")
 _PUNCTUATION = "`*_.,;:!?()[]\"'"
 _LONGEST_SUMMARY = 2000  # characters
 _SAME_SENTENCE = 0.5  # the share of their words that a sentence and its new wording have in common
@@ -73,8 +76,8 @@ class Edit:
         self._earlier = earlier
         self._now = now
         self._credentials = values_in(earlier.text[:MAX_CHARACTERS])
-        self._had = self._searchable(earlier.body)
-        self._has = self._searchable(now.body)
+        self._had = self._searchable(_authors_words(earlier.body))
+        self._has = self._searchable(_authors_words(now.body))
         if _description(earlier) != _description(now):  # one that was not touched may be left behind itself
             self._had += self._searchable(_description(earlier))
             self._has += self._searchable(_description(now))
@@ -103,7 +106,7 @@ class Edit:
         basis = max(_sentences(self._earlier), key=shared, default="")
         if shared(basis) < _FEWEST_SHARED or self._is_ahead(phrases, 1):
             return False
-        return self._searchable(basis) not in self._has and not _has_reworded(self._now, basis)
+        return self._searchable(_authors_words(basis)) not in self._has and not _has_reworded(self._now, basis)
 
     def _is_ahead(self, phrases: dict[str, str], lost: int) -> bool:
         """A summary with the memory's new words was corrected first, and may name the old ones to warn of them."""
@@ -130,6 +133,11 @@ class Edit:
 def _without_punctuation(phrase: str) -> str:
     bare = phrase.strip(_PUNCTUATION)
     return HIDDEN if f"[{bare}]" == HIDDEN else bare
+
+
+def _authors_words(body: str) -> str:
+    """Without what repairs put in and take out again: remarks, marks, and the targets of links to memories."""
+    return _LINK_TO_A_MEMORY.sub("]", without_marks(without_remarks(body[:MAX_CHARACTERS])))
 
 
 def _sentences(memory: Document) -> Iterator[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from memkeeper.core.errors import Refused
+from memkeeper.markdown import marks
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.inline import Link
 from memkeeper.markdown.splices import Splice
@@ -12,7 +13,6 @@ from memkeeper.memory.entries import plain
 from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import Snapshot
 from memkeeper.project.project import Project
-from memkeeper.repair import marks
 from memkeeper.repair.links import repointed, text_at
 from memkeeper.repair.supersede import supersede
 from memkeeper.triggers.syntax import declaration_in

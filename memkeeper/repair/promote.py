@@ -13,12 +13,12 @@ from memkeeper.core.credentials import find
 from memkeeper.core.errors import Refused
 from memkeeper.core.paths import config_dir, is_inside, with_tilde
 from memkeeper.core.text import one_line, some
+from memkeeper.markdown import marks
 from memkeeper.memory.plan import Content, Plan, numbered, read_content
 from memkeeper.project.git import Git
 from memkeeper.project.project import Project
 from memkeeper.project.sharing import other_projects
 from memkeeper.project.worktrees import checkouts, is_ignored
-from memkeeper.repair import marks
 from memkeeper.repair.redirect import Successor, retire_for
 from memkeeper.repair.rule_text import RuleText
 

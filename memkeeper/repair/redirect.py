@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memkeeper.markdown import marks
 from memkeeper.markdown.commands import has_shell_syntax
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.inline import Link, covers
@@ -20,7 +21,7 @@ from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import Snapshot
 from memkeeper.project.gaps import NoAnswer
 from memkeeper.project.project import Project
-from memkeeper.repair import marks, report
+from memkeeper.repair import report
 from memkeeper.repair.retire import retire
 from memkeeper.repair.unlink import Rewrite
 

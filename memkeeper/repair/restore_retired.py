@@ -9,6 +9,7 @@ from memkeeper.core.errors import Refused
 from memkeeper.core.text import some
 from memkeeper.history.past import name_before_retiring
 from memkeeper.markdown.frontmatter import body_start
+from memkeeper.markdown.marks import find_marks
 from memkeeper.markdown.splices import Splice
 from memkeeper.memory.document import Document
 from memkeeper.memory.listing import inserting, list_memories
@@ -16,7 +17,6 @@ from memkeeper.memory.names import fold
 from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import is_live
 from memkeeper.repair import report
-from memkeeper.repair.marks import find_marks
 from memkeeper.repair.report import Marker
 from memkeeper.repair.unlink import CONTEXT, MARK, unlink
 

@@ -1,10 +1,10 @@
 """Retire memories in favour of another, and send their readers to that one."""
 
 from memkeeper.core.errors import Refused
+from memkeeper.markdown import marks
 from memkeeper.memory.listing import list_memories
 from memkeeper.memory.plan import Plan
 from memkeeper.project.project import Project
-from memkeeper.repair import marks
 from memkeeper.repair.redirect import Successor, retire_for
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from memkeeper.core.text import count
+from memkeeper.markdown import marks
 from memkeeper.markdown.frontmatter import body_start
 from memkeeper.markdown.inline import Link
 from memkeeper.markdown.splices import Splice
@@ -15,7 +16,6 @@ from memkeeper.memory.listing import entry_span, stands_alone
 from memkeeper.memory.names import fold
 from memkeeper.memory.plan import Plan
 from memkeeper.memory.snapshot import Snapshot
-from memkeeper.repair import marks
 from memkeeper.repair.report import marker_line, quoted
 
 MARK = marks.mark(marks.RETIRED)
@@ -40,9 +40,14 @@ def unlink(
             entry = rewrite.take_out_entry(link)
             yield target, marker_line(kind="entry", memory=target, **entry)
             yield from ((target, line) for line in _kept_in_sight(plan, document, entry["text"]))
-        elif not (link in bare_names and marks.is_marked(document.text, link.end)):
+        elif not _is_marked(document.text, link, is_bare=link in bare_names):
             yield target, marker_line(kind="link", memory=target, **rewrite.turn_into_text(link, MARK))
     plan.edit(document, rewrite.splices)
+
+
+def _is_marked(text: str, link: Link, is_bare: bool) -> bool:
+    """A link that names its successor would still lead nowhere, and a bare name would not."""
+    return marks.is_marked(text, link.end) if is_bare else text.startswith(MARK, link.end)
 
 
 def _kept_in_sight(plan: Plan, index: Document, entry: str) -> list[str]:

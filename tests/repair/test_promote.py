@@ -162,3 +162,11 @@ def test_a_credential_in_the_index_line_is_not_copied(world, push):
     write(world.index, f"- [Push](push.md) — with {TOKEN}\n")
     assert "credential" in world.run("promote", "push", "--to", "project", status=1)
     assert not rules(world).exists()
+
+
+def test_neither_a_mark_nor_its_removal_outdates_an_index_line(world, push):
+    world.remember("push-checks", "First see [the steps](push.md).")
+    world.run("promote", "push", "--to", "project")
+    assert "index-outdated" not in world.rules()
+    world.run("restore", "push")
+    assert "index-outdated" not in world.rules()

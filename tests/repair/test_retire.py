@@ -270,3 +270,10 @@ def test_of_two_retired_namesakes_the_path_says_which_comes_back(world, whole):
     older = "_retired-2026-01-01/plan.md"
     world.run("restore", world.memory / older if whole else older)
     assert "Older." in (world.memory / "plan.md").read_text()
+
+
+def test_a_link_that_its_author_marked_is_not_marked_twice(world):
+    world.remember("a")
+    path = world.remember("m", "See [[a]] (retired).")
+    world.run("retire", "a", "--reason", "x")
+    assert path.read_text().count("(retired)") == 1

@@ -1,6 +1,6 @@
 """The mark beside the name of a memory that has left: deploy.md (superseded by shipping.md)."""
 
-import re
+from memkeeper.core.lazy_regex import lazy_regex
 
 RETIRED = "retired"
 SUPERSEDED = "superseded by"
@@ -8,9 +8,10 @@ MERGED = "merged into"
 PROMOTED = "promoted to"
 
 LOCATION = r"(?:#[\w-]+|:\d+)?"  # what belongs to a name, and so stands before its mark
-_OPENING = re.compile(rf" \((?:{RETIRED}(?=\))|(?:{SUPERSEDED}|{MERGED}|{PROMOTED}) )")
-_AFTER_A_NAME = re.compile(LOCATION + _OPENING.pattern)
-_BRACKET_OR_LINE_END = re.compile(r"[()\n]")
+_OPENING_WORDS = rf" \((?:{RETIRED}(?=\))|(?:{SUPERSEDED}|{MERGED}|{PROMOTED}) )"
+_OPENING = lazy_regex(_OPENING_WORDS)
+_AFTER_A_NAME = lazy_regex(LOCATION + _OPENING_WORDS)
+_BRACKET_OR_LINE_END = lazy_regex(r"[()\n]")
 _LONGEST = 5000  # characters
 
 
@@ -25,6 +26,16 @@ def is_marked(text: str, end_of_name: int) -> bool:
 def find_marks(text: str) -> list[tuple[int, int]]:
     """For each mark, where its opening words end, and where it ends. A successor's own mark can lie between them."""
     return [(opening.end(), end) for opening in _OPENING.finditer(text) if (end := _closing(text, opening.end()))]
+
+
+def without_marks(text: str) -> str:
+    pieces = []
+    position = 0
+    for opening in _OPENING.finditer(text):
+        if opening.start() >= position and (end := _closing(text, opening.end())):
+            pieces.append(text[position : opening.start()])
+            position = end
+    return "".join([*pieces, text[position:]])
 
 
 def _closing(text: str, start: int) -> int | None:
