@@ -6,9 +6,10 @@ import re
 from memkeeper.claims import tense
 from memkeeper.claims.inquiry import Inquiry
 from memkeeper.claims.verdicts import BROKEN, DOUBTFUL, Claim, Verdict
+from memkeeper.core.text import DAY
 
 _ALWAYS_ABOUT_NOW = ("open_work", "branch")  # an old "not yet" misleads whatever stands around it
-_NAMES = ("symbol", "place", "constant")
+_NAMES = ("symbol", "place", "constant", "dependency", "version")
 _MAX_MENTIONS = 50
 
 
@@ -41,16 +42,20 @@ def _is_true_either_way(claim: Claim, inquiry: Inquiry) -> bool:
 
 def _excuse(verdict: Verdict, context: tense.Context, inquiry: Inquiry) -> str:
     if excuse := tense.excuse(context):
-        return excuse
+        return "dated" if excuse == "record" and tense.is_dated(context) else excuse
     if not verdict.held_at_origin and tense.looks_back(context):
         return "record"
-    if _is_said_elsewhere(verdict, inquiry):
+    if _is_said_elsewhere(verdict, inquiry) or _gives_the_new_version_too(verdict, inquiry):
         return "said-elsewhere"
+    if verdict.state == DOUBTFUL and tense.says_gone_in_another_language(context):
+        return "record"
+    if _gives_the_day_of_the_change(verdict, context):
+        return "dated"
     if verdict.state == BROKEN and _is_only_on_this_branch(verdict, inquiry):
         return "unlanded"
     if verdict.claim.kind in _NAMES and _was_written_after_the_change(verdict, inquiry):
         return "written-later"
-    if verdict.state == BROKEN and _is_part_of_a_story(verdict, context, inquiry):
+    if _is_part_of_a_story(verdict, context, inquiry):
         return "account"
     return ""
 
@@ -65,7 +70,20 @@ def _was_written_after_the_change(verdict: Verdict, inquiry: Inquiry) -> bool:
 def _is_part_of_a_story(verdict: Verdict, context: tense.Context, inquiry: Inquiry) -> bool:
     if verdict.evidence.change == "renamed":  # the reader of a story wants to find the file all the same
         return False
-    return inquiry.is_account or tense.gives_a_reason(context)
+    return (verdict.state == BROKEN and inquiry.is_account) or tense.gives_a_reason(context)
+
+
+def _gives_the_day_of_the_change(verdict: Verdict, context: tense.Context) -> bool:
+    """Then it tells of that change, in whatever language."""
+    commit = verdict.evidence.commit
+    if not commit or verdict.held_at_origin:
+        return False
+    days = (commit._replace(time=commit.time + shift).day for shift in (-DAY, 0, DAY))
+    return any(day in context.before or day in context.after for day in days)
+
+
+def _gives_the_new_version_too(verdict: Verdict, inquiry: Inquiry) -> bool:
+    return verdict.claim.kind == "version" and any(map(inquiry.places_of, verdict.successors))
 
 
 def _names_successor(verdict: Verdict, context: tense.Context) -> bool:
@@ -102,7 +120,7 @@ def _tells_of_change(name: str, verdict: Verdict, inquiry: Inquiry) -> bool:
         if tense.says_gone(context) or tense.forbids(context) or _names_successor(verdict, context):
             return True
         is_another_mention = start + len(name) != verdict.claim.end
-        if is_another_mention and tense.says_gone_in_another_language(context):
+        if is_another_mention and tense.speaks_of_loss(context):
             return True
     return False
 

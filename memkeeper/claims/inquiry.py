@@ -14,7 +14,7 @@ from memkeeper.claims.tense import Context
 from memkeeper.claims.verdicts import Claim
 from memkeeper.claude.folders import project_root
 from memkeeper.core.paths import is_inside
-from memkeeper.memory.bygone import is_account, is_bygone
+from memkeeper.memory.bygone import is_account, is_bygone, is_named_like_log
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept
 from memkeeper.project import source
@@ -101,7 +101,15 @@ class Inquiry:
         before = document.text[max(passage.start, claim.start - _REACH) : claim.start]
         after = document.text[claim.end : min(passage.end, claim.end + _REACH)]
         sequel = document.text[passage.end : passage.end + _REACH].partition(". ")[0].partition("\n")[0]
-        return Context(self.is_bygone, passage, before, after, sequel)
+        return Context(self.is_bygone or self._sums_up_a_log(claim), passage, before, after, sequel)
+
+    def _sums_up_a_log(self, claim: Claim) -> bool:
+        """An index's entry is as much a record as the file that it stands for."""
+        if not self.document.scan.is_index:
+            return False
+        start, end = self.document.line_span(claim.start)
+        first = next((link for link in self.document.scan.links if start <= link.start < end), None)
+        return bool(first and self.document.is_entry(first) and is_named_like_log(first.target))
 
     def needs_history_since(self, claim: Claim) -> None:
         """Leave the claim unchecked if some commits are missing, unless it was written at one that is not."""

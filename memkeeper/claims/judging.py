@@ -64,6 +64,8 @@ def _judge_one(claim: Claim, inquiry: Inquiry) -> list[Verdict]:
     verdicts = []
     try:
         verdict = kind_named(claim.kind).judge(claim, inquiry)
+        if verdict and verdict.state in (BROKEN, DOUBTFUL):
+            _require_sight_of_successor(verdict, inquiry)
         if verdict and claim.kind == "path" and inquiry.is_about_project:
             verdict = with_remark(verdict, inquiry)
         if verdict:
@@ -75,6 +77,16 @@ def _judge_one(claim: Claim, inquiry: Inquiry) -> list[Verdict]:
     gaps = dict.fromkeys(project.gaps[noted_before:])
     del project.gaps[noted_before:]
     return verdicts + [unchecked(claim, gap) for gap in gaps if _bears_on(gap, claim, inquiry)]
+
+
+def _require_sight_of_successor(verdict: Verdict, inquiry: Inquiry) -> None:
+    """What went in the commit that added a submodule may well have gone into it."""
+    project = inquiry.project
+    commit = verdict.evidence.commit
+    if not commit or not project.files.submodules or verdict.evidence.change == "renamed":
+        return
+    if any(touch.commit == commit for touch in project.log.touches(".gitmodules")):
+        project.files.require_submodules()
 
 
 def _bears_on(gap: Gap, claim: Claim, inquiry: Inquiry) -> bool:

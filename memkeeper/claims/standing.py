@@ -1,5 +1,6 @@
 """A memory's evidence, for a reader: what is broken, what is in doubt, and what has changed under it."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from memkeeper.claims.changes import CHANGES
@@ -17,7 +18,7 @@ FINE = "fine"
 _REWORKED = 0.4  # of the files that a memory rests on
 _REWORKED_UNDER_A_RULE = 0.75  # a rule or a preference outlives the code that gave rise to it
 _SEVERAL = 3
-_OF_USE_IN_A_RECORD = ("renamed", "symbol-moved", "branch-merged", "work-arrived")
+_OF_USE_IN_A_RECORD = ("renamed", "branch-merged", "work-arrived")
 
 
 class Lead(NamedTuple):
@@ -49,6 +50,11 @@ class Lead(NamedTuple):
         may_be_known = verdict.claim.kind == "symbol" and not verdict.held_at_origin
         is_open = verdict.state == DOUBTFUL and not verdict.excuse and not may_be_known
         return is_open and CHANGES[verdict.evidence.change].is_telling
+
+    @property
+    def is_owned_up_to(self) -> bool:
+        """The text dates itself, or tells of the change, so its reader knows not to take it for today."""
+        return self.verdict.excuse in ("dated", "said-elsewhere") and not self.is_of_use_in_a_record
 
     @property
     def is_of_use_in_a_record(self) -> bool:
@@ -93,7 +99,8 @@ def standing_of(document: Document, judgement: Judgement, kept: Kept | None, con
     to_tell = _to_tell(document, leads)
     if proven:
         return Standing(document.name, WRONG, leads, reworks, rank, to_tell)
-    if doubts or to_tell or _is_much_reworked(document, share, reworks) or weak >= _SEVERAL:
+    is_outlived = any(lead.is_worth_telling for lead in leads) and not is_chronicle(document)
+    if doubts or to_tell or is_outlived or _is_much_reworked(document, share, reworks) or weak >= _SEVERAL:
         return Standing(document.name, DOUBTED, leads, reworks, rank, to_tell)
     unchecked = [lead for lead in leads if lead.verdict.gap]
     return Standing(document.name, UNCHECKED if unchecked else FINE, unchecked, (), rank, to_tell)
@@ -125,15 +132,18 @@ def _to_tell(document: Document, leads: list[Lead]) -> list[Lead]:
     worth = [lead for lead in leads if lead.is_worth_telling]
     if worth and is_chronicle(document):
         worth = [lead for lead in worth if lead.is_of_use_in_a_record]
-    return sorted(worth, key=lambda lead: not lead.is_proven)
+    mentions = Counter(lead.verdict.claim.subject for lead in worth)
+    topics = {subject for subject, times in mentions.items() if times >= _SEVERAL}  # dated or not, it is about these
+    to_tell = [lead for lead in worth if not lead.is_owned_up_to or lead.verdict.claim.subject in topics]
+    return sorted(to_tell, key=lambda lead: not lead.is_proven)
 
 
 def _weak_signs(document: Document, leads: list[Lead]) -> int:
     """One of these is nothing. Several show that the code has moved on from what the memory knows."""
-    subjects = {lead.verdict.claim.subject for lead in leads if _is_weak_sign(lead)}
-    if subjects and is_bygone(document):
-        return 0
-    return len(subjects)
+    signs = [lead for lead in leads if _is_weak_sign(lead)]
+    if signs and is_bygone(document):  # a log names much that never was in the code
+        signs = [lead for lead in signs if lead.verdict.held_at_origin]
+    return len({lead.verdict.claim.subject for lead in signs})
 
 
 def _is_weak_sign(lead: Lead) -> bool:

@@ -46,9 +46,8 @@ _IF_THERE = r"[`*)\s,]*\(?(?:(?:if|when) (?:present|it exists|it is there)\b|opt
 _OPENS_DATED = rf"\W*(?:(?:\d\d? |v[\d.]+\W+|On )?|\*\*[^*]*(?:\*\* )?|[\w #-]{{1,30}}\()(?:{DATE})"
 _CLOSES_DATED = rf"(?i)[—–(] ?(?:done|fixed|shipped|completed|resolved|merged)(?: on| by)? (?:{DATE})"
 _COMMIT = r"(?:\b[Cc]ommits? |[`(])(?=\d*[a-f])(?=[a-f]*\d)(?:[0-9a-f]{7,12}|[0-9a-f]{40})(?![\w./-])"
-_SETTLED = (
-    r"\b(?:RESOLVED|DONE|FIXED|COMPLETED?|SHIPPED|MERGED|SUPERSEDED|OBSOLETE|DEPRECATED|REMOVED)\b|\[[xX]\]|✅|~~"
-)
+_TICKED = r"\[[xX]\]|✅|~~"
+_SETTLED = rf"\b(?:RESOLVED|DONE|FIXED|COMPLETED?|SHIPPED|MERGED|SUPERSEDED|OBSOLETE|DEPRECATED|REMOVED)\b|{_TICKED}"
 _PAST_HEADING = (
     r"(?i)\b(?:history|historical|changelog|resolved|fixed|completed|removed|deleted|deprecated|superseded|legacy"
     r"|previous(?:ly)?|root cause|what (?:happened|changed|landed|shipped|was|we did)"
@@ -131,6 +130,11 @@ def says_gone_in_another_language(context: Context) -> bool:
     return bool(re.search(_GONE_IN_OTHER_LANGUAGES, context.sentence, re.I))
 
 
+def speaks_of_loss(context: Context) -> bool:
+    """Whether the sentence calls anything gone, in any language."""
+    return says_gone_in_another_language(context) or bool(re.search(_GONE, context.sentence, re.I))
+
+
 def forbids(context: Context) -> bool:
     """As in "never use X". The whole memory may be about avoiding it."""
     return bool(re.search(_FORBIDDEN + _UP_TO_SUBJECT, context.before[-_NEAR:], re.I))
@@ -197,6 +201,14 @@ def is_record(context: Context) -> bool:
     if _opens_record(passage.opening):
         return True
     return any(map(_heads_record, passage.above))
+
+
+def is_dated(context: Context) -> bool:
+    """Whether more than its words make it a record: its file, a date, a commit or a tick."""
+    if context.is_in_bygone_file or re.search(_COMMIT, context.before + context.after):
+        return True
+    lines = (f"{context.before} {context.after}", context.passage.opening, *context.passage.above)
+    return any(tells_of_a_day(line) or re.search(_TICKED, line) for line in lines)
 
 
 def _opens_record(opening: str) -> bool:

@@ -7,6 +7,7 @@ from memkeeper.project.commit import Commit
 
 EXCUSES = {
     "record": "this reads as a record of the past",
+    "dated": "this is a dated record of the past",
     "said-elsewhere": "the memory says so elsewhere",
     "written-later": "this was written after that, and may tell of it",
     "account": "it may only tell of past work",

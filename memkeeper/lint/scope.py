@@ -166,6 +166,19 @@ class LintScope:
         return [text for text in texts if "memory" in text.lower()]
 
     @cached_property
+    def pages_behind_index(self) -> list[str]:
+        """The texts of the project's pages that MEMORY.md points to. One may be an index of its own."""
+        index = self.snapshot.documents.get(INDEX)
+        if not index or not self.project:
+            return []
+        named = {os.path.join(self.project.root, path) for path in re.findall(r"\w[\w./-]*\.md", index.text)}
+        linked = {os.path.join(self.snapshot.folder, link.target) for link in index.scan.links}
+        folder = os.path.realpath(self.snapshot.folder)
+        pages = {os.path.realpath(path) for path in named | linked if path.endswith(".md") and os.path.isfile(path)}
+        own = (path for path in pages if is_inside(path, self.project.root) and not is_inside(path, folder))
+        return [utf8.lossy(read_small_file(path)) for path in own]
+
+    @cached_property
     def imported_paths(self) -> set[str]:
         """Real paths of the files that load by an `@import`. Some may be memories."""
         return {os.path.realpath(item.path) for item in self.instructions if item.imported and item.text}

@@ -30,7 +30,11 @@ def is_bygone(document: Document) -> bool:
 
 
 def is_log(document: Document) -> bool:
-    name = os.path.basename(document.name)
+    return is_named_like_log(document.name)
+
+
+def is_named_like_log(path: str) -> bool:
+    name = os.path.basename(path)
     return not name.startswith("MEMORY") and bool(re.search(f"(?i){_DATED}|{_CALLED}", name))
 
 

@@ -11,7 +11,7 @@ from memkeeper.memory.snapshot import use_cached_scan
 from memkeeper.moments import notes
 from memkeeper.moments.memory_file import MemoryFile, open_memory
 from memkeeper.moments.prepared_notes import ReadNote
-from memkeeper.project.gaps import GAPS_OF_THE_CLONE, Gap
+from memkeeper.project.gaps import Gap
 
 
 def judge_and_word(event: Event, folders: SessionFolders, folder: str, name: str) -> ReadNote:
@@ -42,8 +42,8 @@ def note_on(memory: MemoryFile, judgement: Judgement) -> ReadNote:
 
 
 def _gap_note(memory: MemoryFile, gaps: list[Gap]) -> ReadNote:
-    """Silence would pass for a clean result. The clone's own gaps last, so only the person is told of those."""
-    gaps = [gap for gap in gaps if gap not in GAPS_OF_THE_CLONE]
+    """Silence would pass for a clean result. A gap that lasts would be told in every session, so `lint` has those."""
+    gaps = [gap for gap in gaps if not gap.lasts]
     if not gaps:
         return ReadNote()
     text = f"memkeeper could not check {notes.quoted(memory.document.name)}: {one_line(gaps[0].cause, 200)}."

@@ -135,10 +135,20 @@ class Files:
         if error := _closed_off(os.path.join(self.root, path)):
             raise NoAnswer(unreadable(path, error))
 
+    def require_submodules(self) -> None:
+        """Raises NoAnswer unless all are checked out."""
+        for submodule in self.submodules:
+            self.require_in_sight(f"{submodule}/")
+
     def is_behind_flat_link(self, path: str) -> bool:
         """Where git cannot make symbolic links, as on Windows, it checks each out as a small file."""
         holders = [link for link in self._listing.links if path.startswith(link + "/")]
         return any(os.path.isfile(os.path.join(self.root, holder)) for holder in holders)
+
+    def is_behind_link(self, path: str) -> bool:
+        """Whether a link, real or flat, has taken the place of its folder and may still lead to it."""
+        is_linked = any(path.startswith(link + "/") for link in self._listing.links)
+        return is_linked and (self.is_behind_flat_link(path) or os.path.exists(os.path.join(self.root, path)))
 
     def signature(self, path: str) -> str:
         """Stands for the file's content: its blob, or else its size and times."""

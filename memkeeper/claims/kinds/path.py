@@ -21,6 +21,7 @@ _LOOK_ALIKE = lazy_regex(
 )
 _WRITTEN_BY_HAND = lazy_regex(rf"\.(?:{SOURCE_ENDINGS}|mdx?|html|s?css)$")
 _ROUTED = lazy_regex(r"(?:^|/)(?:app|pages|routes)/")  # web frameworks name a URL after the folders below these
+_MODULE_ENDINGS = (".ts", ".tsx", ".js", ".jsx")
 
 
 def find(page: Page) -> Iterator[Claim]:
@@ -42,6 +43,8 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
     for reading, path in candidates:
         if verdict := _known(reading, path, inquiry):
             return verdict
+    if claim.subject.startswith("@/") and (verdict := _as_an_import(claim, inquiry)):
+        return verdict
     own = [(reading, path) for reading, path in candidates if reading.start == claim.start]
     if not own:
         return _under_another_name(claim, inquiry) or outside.judge(claim, inquiry)
@@ -57,6 +60,16 @@ def _candidates(claim: Claim, inquiry: Inquiry) -> list[tuple[Claim, str]]:
         as_read = claim._replace(start=reading.start, subject=reading.text)
         found += [(as_read, path) for path in locating.spellings(reading.text, inquiry)]
     return found
+
+
+def _as_an_import(claim: Claim, inquiry: Inquiry) -> Verdict | None:
+    """`@/ui/button` leaves out both the start of the path and its ending."""
+    project = inquiry.project
+    spellings = [claim.subject.removeprefix("@/") + ending for ending in _MODULE_ENDINGS]
+    if any(map(project.files.present.ending_with, spellings)):
+        return None
+    former = [path for spelling in spellings for path in project.log.deleted.ending_with(spelling)]
+    return Verdict(claim, DOUBTFUL, _perhaps(former[-1], project.moves.of(former[-1]))) if former else None
 
 
 def _under_another_name(claim: Claim, inquiry: Inquiry) -> Verdict | None:
@@ -126,6 +139,9 @@ def _gone(claim: Claim, former: list[str], inquiry: Inquiry) -> Verdict:
     moves = {path: project.moves.of(path) for path in former[-5:]}
     path = max(moves, key=lambda path: moves[path].deletion.order)
     move = moves[path]
+    if project.files.is_behind_link(path):
+        return Verdict(claim, HOLDS)
+    project.files.require_in_sight(path)
     if project.files.is_ignored(path) and not _is_plain_move(move, inquiry):  # ignored files come and go
         return Verdict(claim, HOLDS)
     held = inquiry.origins.precede(claim, move.deletion)

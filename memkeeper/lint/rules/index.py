@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memkeeper.agreement.left_behind import left_behind
 from memkeeper.claude.index_load import MAX_LINES, MAX_UNITS
 from memkeeper.core.text import count, one_line, some
-from memkeeper.lint.exemptions import is_working_paper, needs_no_index_entry
+from memkeeper.lint.exemptions import is_working_paper, names_memory, needs_no_index_entry
 from memkeeper.lint.findings import NOTE, Finding, Fix, at
 from memkeeper.lint.scope import LintScope
 from memkeeper.markdown.inline import Link
@@ -65,7 +65,7 @@ def index_orphan(scope: LintScope) -> Iterator[Finding]:
 
     A file that CLAUDE.md names or imports needs no entry, and nor does a README.md for people. It is a note, and no
     repair lists it, if it is a log or a draft, was put aside as legacy, or had its entry taken out by a commit.
-    It is also a note if a listed memory links to it.
+    It is also a note if a listed memory links to it, or a page of the project that MEMORY.md points to names it.
 
     Example: tax-rounding.md is in the folder, and MEMORY.md has no line for it.
 
@@ -89,7 +89,8 @@ def index_orphan(scope: LintScope) -> Iterator[Finding]:
         elif can_list and not snapshot.is_in_conflict(document):
             fix = Fix(True, entry_line(INDEX, document), 0, 0)
             finding = finding._replace(advice="run `memkeeper fix`", fix=fix)
-        yield finding._replace(severity=NOTE) if document.name in within_reach else finding
+        is_named = any(names_memory(text, document.name) is not None for text in scope.pages_behind_index)
+        yield finding._replace(severity=NOTE) if is_named or document.name in within_reach else finding
 
 
 def index_outdated(scope: LintScope) -> Iterator[Finding]:
