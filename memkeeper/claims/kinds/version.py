@@ -55,7 +55,7 @@ def judge(claim: Claim, inquiry: Inquiry) -> Verdict | None:
             path = touch.path if touch.path in excluding else excluding[0]
             now = declared.by(path)[key].removeprefix("==")
             evidence = Evidence("version-changed", touch.commit, path, now)
-            successor = f"{written.rpartition(' ')[2]} {_series(name, now)[0]}"
+            successor = f"{written.rpartition(' ')[2]} {'.'.join(map(str, _series(name, now)))}"
             return Verdict(claim, BROKEN, evidence, inquiry.origins.precede(claim, touch), successors=(successor,))
     inquiry.project.gaps.extend(declared.gaps)
     return None
