@@ -53,8 +53,8 @@ class Lead(NamedTuple):
 
     @property
     def is_owned_up_to(self) -> bool:
-        """The text dates itself, or tells of the change, so its reader knows not to take it for today."""
-        return self.verdict.excuse in ("dated", "said-elsewhere") and not self.is_of_use_in_a_record
+        """The text is dated, is a rule's story or tells of the change, so nobody takes it for today."""
+        return self.verdict.excuse in ("dated", "account", "said-elsewhere") and not self.is_of_use_in_a_record
 
     @property
     def is_of_use_in_a_record(self) -> bool:
