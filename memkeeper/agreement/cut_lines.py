@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from memkeeper.claims.origins import written_by_its_dates
 from memkeeper.claude.index_load import visible_lines
-from memkeeper.core.credentials import redact
+from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import INDEX, Snapshot
 
 
@@ -15,12 +15,12 @@ class CutLine(NamedTuple):
     heading: str
 
 
-def cut_lines(snapshot: Snapshot, text: str, first_cut: int) -> list[CutLine]:
+def cut_lines(snapshot: Snapshot, whole_index: Document, first_cut: int) -> list[CutLine]:
     """A line is as new as the file that it names. Lines are appended, so any other is as new as the one above it."""
     dates = _dates_by_line(snapshot)
     found: list[CutLine] = []
     written, heading = 0.0, ""
-    for number, line in visible_lines(redact(text)):
+    for number, line in visible_lines(whole_index.quote_whole()):
         written = dates.get(number, written)
         if line.startswith("#"):
             heading = "" if line.startswith("# ") else line.strip("# \r")  # the title says nothing of any one line

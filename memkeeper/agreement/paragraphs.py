@@ -5,7 +5,6 @@ from itertools import groupby
 from typing import NamedTuple
 
 from memkeeper.agreement.subjects import MAX_CHARACTERS, Counts, counts_of, without_label
-from memkeeper.core.credentials import redact
 from memkeeper.core.lazy_regex import lazy_regex
 from memkeeper.memory.document import Document
 from memkeeper.memory.passages import Passage
@@ -50,5 +49,5 @@ def only_lines(document: Document, is_wanted: Callable[[str], bool]) -> Document
 
     Credentials are hidden first, as a label may be on a line that goes.
     """
-    lines = (line if is_wanted(line) else "" for line in redact(document.text).split("\n"))
+    lines = (line if is_wanted(line) else "" for line in document.quote_whole().split("\n"))
     return Document(document.name, "\n".join(lines).rstrip("\n"), document.mtime)

@@ -113,18 +113,24 @@ class Document:
 
     def quote(self, start: int, end: int) -> str:
         """A part of the text, to be shown. Its credentials are hidden, though their labels may lie outside it."""
-        return credentials.redact_part(self.text, self._credentials, start, end)
+        return credentials.redact_part(self.text, self.found_credentials, start, end)
 
     def quote_line(self, number: int) -> str:
         if not 0 < number <= len(self._line_starts):
             return ""
         return self.quote(*self.line_span(self._line_starts[number - 1])).rstrip("\r\n")
 
+    def quote_whole(self) -> str:
+        return self.quote(0, len(self.text))
+
     def quote_body(self) -> str:
         return self.quote(body_start(self.text), len(self.text))
 
     @cached_property
-    def _credentials(self) -> list[credentials.Found]:
+    def found_credentials(self) -> list[credentials.Found]:
+        """Searching a long index is slow. A scan that is at hand has them all, unless a line vouches for one."""
+        if "scan" in vars(self) and credentials.VOUCHER not in self.text:
+            return sorted(self.scan.secrets)
         return sorted(credentials.find(self.text))
 
     def entry_marker(self, link: Link) -> str | None:

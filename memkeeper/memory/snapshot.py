@@ -22,6 +22,7 @@ MAX_FILE_BYTES = 8 * 1024 * 1024
 MAX_FILES = 50_000
 _HOOK_REACH = 100
 _SCANS = "scans"
+_INDEX_CREDENTIALS = "index-credentials"
 _CLIENTS_OWN = ("logs/", "sessions/", "team/")  # the client leaves these out of its own index too
 
 
@@ -224,6 +225,15 @@ def use_cached_scan(folder: str, document: Document) -> None:
     """For one document by itself. Scanning it again would load YAML."""
     if packed := cache.load(folder, _SCANS).get(document.identity):
         document.scan = Scan.unpack(packed)
+
+
+def use_cached_credentials(folder: str, index: Document) -> None:
+    """Searching a long MEMORY.md is slow, and hooks quote from it. Only where they stand is kept."""
+    found = cache.load(folder, _INDEX_CREDENTIALS).get(index.identity)
+    if found is None:
+        cache.save(folder, _INDEX_CREDENTIALS, {index.identity: index.found_credentials})
+    else:
+        index.found_credentials = found
 
 
 def _walk(folder: str, faults: dict[str, str]) -> Iterator[tuple[str, str]]:

@@ -13,7 +13,7 @@ from memkeeper.core.errors import MemkeeperError
 from memkeeper.core.paths import same_file
 from memkeeper.memory.document import Document
 from memkeeper.memory.kept import Kept
-from memkeeper.memory.snapshot import GRAPH, Snapshot, is_live, read_document
+from memkeeper.memory.snapshot import GRAPH, INDEX, Snapshot, is_live, read_document, use_cached_credentials
 from memkeeper.moments.limits import NOTE_CHARACTERS, NOTE_PROJECT_SECONDS
 from memkeeper.project.project import Project
 
@@ -34,7 +34,10 @@ class MemoryFile:
 
     @cached_property
     def snapshot(self) -> Snapshot:
-        return Snapshot.read(self.folder)
+        snapshot = Snapshot.read(self.folder)
+        if INDEX in snapshot.documents:
+            use_cached_credentials(self.folder, snapshot.documents[INDEX])
+        return snapshot
 
     def command(self, name: str) -> str:
         """The command line that runs one of our commands on this memory."""

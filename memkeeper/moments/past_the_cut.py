@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from memkeeper.agreement.cut_lines import CutLine, cut_lines
 from memkeeper.claude.events import Note
 from memkeeper.core.text import count, one_line, units
-from memkeeper.memory.snapshot import INDEX, read_document
+from memkeeper.memory.snapshot import INDEX, read_document, use_cached_credentials
 from memkeeper.moments import told
 from memkeeper.moments.briefing import Start
 
@@ -26,7 +26,8 @@ def lines_past_the_cut(start: Start) -> Note | None:
         return None
     # The scope has only the start of a very large index, and the newest lines are at its end.
     whole = read_document(INDEX, os.path.join(scope.snapshot.folder, INDEX))
-    lines = cut_lines(scope.snapshot, whole.text, first_cut)
+    use_cached_credentials(scope.snapshot.folder, whole)
+    lines = cut_lines(scope.snapshot, whole, first_cut)
     fitting = {zlib.crc32(line.encode()): line for line in _fitting(lines)}
     news = told.tell(start.event, "past the cut", set(fitting))
     is_resumed = start.event.text("source") == "resume"  # the model still has what it was told
