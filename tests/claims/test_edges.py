@@ -193,6 +193,12 @@ def test_a_dependency_that_lives_on_under_a_scope_was_not_dropped(world, success
     assert world.review()["verdict"] == verdict
 
 
+def test_a_dropped_dependency_that_the_code_still_names_is_only_in_doubt(world):
+    before = {**package(moment="^2"), "src/dates.js": "export const now = () => window.moment();\n"}
+    world.story(before, "Format dates with `moment`.", package(dayjs="^1"))
+    assert world.review()["verdict"] == "doubtful"
+
+
 def test_a_common_line_is_followed_by_its_neighbours(world):
     def function(name):
         return f"    return total\n\ndef {name}():\n" + lines(name, range(10))

@@ -137,6 +137,15 @@ def test_a_bare_undo_takes_a_memory_and_its_line_together(world, session, order)
         assert contents(world.memory) == state
 
 
+def test_a_bare_undo_of_an_index_line_leaves_the_memory_that_another_session_saved(world, session):
+    memory = write(world.memory / "one.md", memory_text("one", "New."))
+    world.after_tool("save", "Write", file_path=memory, session="a")
+    write(world.index, world.index.read_text() + "- [one](one.md) - new\n")
+    world.after_tool("save", "Edit", file_path=world.index, session="b")
+    world.run("undo", session="b")
+    assert memory.exists() and "one.md" not in world.index.read_text()
+
+
 def test_a_bare_undo_takes_no_change_that_does_not_belong_with_the_latest(world, session):
     session.save("one.md", "First.")
     session.save("two.md", "Second.")

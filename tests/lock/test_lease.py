@@ -56,6 +56,7 @@ def test_a_repository_with_a_memory_md_is_not_a_memory_folder(world):
     [
         ("Stop", "", "a", True),
         ("SessionEnd", "clear", "a", True),
+        ("SessionEnd", "resume", "a", True),
         ("SessionEnd", "other", "b", True),
         ("SessionEnd", "other", "a", False),
         ("SessionEnd", "prompt_input_exit", "a", False),
