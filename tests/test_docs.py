@@ -120,7 +120,7 @@ def test_the_reference_shows_every_key_of_the_config():
 
 
 def test_each_page_opens_with_an_example():
-    for page in set(PAGES) - {CHECKOUT / "docs/benchmarks.md"}:
+    for page in PAGES:
         opening = read(page).partition("\n## ")[0]
         assert "```" in opening or "\n1. " in opening, page.name
 
