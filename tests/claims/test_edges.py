@@ -79,11 +79,11 @@ def test_only_a_relative_path_can_be_the_tail_of_a_deeper_one(world, written, is
     assert world.problems() == [("path-missing", written)] * is_problem
 
 
-def test_braces_may_hold_names_with_hyphens(world):
-    written = "docs/{sign-in,sign-out}.md"
-    world.story(
-        {"docs/sign-in.md": "In\n", "docs/sign-out.md": "Out\n"}, f"See `{written}`.", {"docs/sign-in.md": None}
-    )
+@pytest.mark.parametrize("joint", ["-", "/"])
+def test_braces_may_hold_names_with_hyphens_or_slashes(world, joint):
+    written = f"docs/{{sign{joint}in,sign{joint}out}}.md"
+    gone, kept = f"docs/sign{joint}in.md", f"docs/sign{joint}out.md"
+    world.story({gone: "In\n", kept: "Out\n"}, f"See `{written}`.", {gone: None})
     assert world.problems() == [("path-missing", written)]
 
 
