@@ -161,3 +161,12 @@ def test_it_stays_whole_when_another_memory_is_kept(world, released):
 def test_it_settles_nothing_that_came_later(world, released):
     world.commit({"src/cart.py": "expiry = 30\n"})
     assert found(world) == [["code-changed", "cart.md"], *RELEASED["findings"]]
+
+
+def test_a_stored_answer_to_a_note_settles_no_problem(world, stale):
+    world.run("keep", "m")
+    path = Path(kept_path(str(world.memory)))
+    record = json.loads(path.read_text())
+    record["files"]["m.md"] |= {"settled": [], "notes": ["value-changed MAX_RETRIES"]}
+    path.write_text(json.dumps(record))
+    assert world.problems() == RETRIES
