@@ -20,7 +20,7 @@ _MAX_UNROLLED = 5000
 _SHARED_KEYS = ("unless", "then", "example", "counterexample")
 _KEY = lazy_regex(r"""(?m)(?:^|[{,])[ \t\xa0]*["']?triggers["']?[ \t]*:""")
 _EVERY_KEY = {"triggers", *KINDS, *_SHARED_KEYS, *(key for keys in KINDS.values() for key in keys)}
-_ATTEMPT = lazy_regex(rf"(?im)^[ \t]*(?P<key>triggers?):[\s\[{{-]*+(?:{'|'.join(KINDS)}):")
+_ATTEMPT = lazy_regex(rf"(?im)(?:^|\r)[ \t]*(?P<key>triggers?):[\s\[{{-]*+(?:{'|'.join(KINDS)}):")
 _BLOCK = lazy_regex(r"(?m)^([ \t]*)triggers:.*\n(?:(?:\1[ \t-].*|[ \t]*(?:#.*)?\r?)\n)*")
 _QUOTE_IT = "Put each regex and glob in single quotes, and double any ' inside them"
 
@@ -63,6 +63,8 @@ def _misplaced(text: str) -> Declaration | None:
     if not attempt:
         return None
     cause = "they have to stand under `triggers:`, in frontmatter that opens the file with `---` and closes with `---`"
+    if "\n" not in text.rstrip():
+        cause = "its lines end in a bare carriage return. Save it with LF or CRLF"
     return Declaration(attempt.start("key"), [], [f"the triggers are not armed: {cause}"])
 
 

@@ -125,6 +125,11 @@ def test_triggers_that_are_not_where_they_are_read_are_reported(world, text):
     assert finding["file"].endswith("npm.md") and "are not armed" in finding["message"]
 
 
+def test_line_ends_that_hide_the_frontmatter_are_named(world, rules):
+    write(world.memory / "house.md", rules.text().replace("\n", "\r"))
+    assert "house.md: the triggers are not armed: its lines end in a bare carriage return" in world.run("triggers")
+
+
 def test_the_listing_names_a_memory_that_cannot_be_read(world, rules):
     write(world.memory / "house.md", rules.text().encode("utf-16"))
     assert "not armed: house.md: not UTF-8" in world.run("triggers")
