@@ -3,6 +3,7 @@
 This imports nothing, since a hook uses it before every shell command. Any text can be split, in linear time.
 """
 
+MAX_COMMAND = 100_000  # characters of a command line that a hook splits
 SUBSTITUTION = "$()"  # stands in a word for a command inside it, which is listed as a command of its own
 
 _KEYWORDS = ("if", "then", "elif", "else", "fi", "while", "until", "do", "done", "esac", "!", "{", "}")

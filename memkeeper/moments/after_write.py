@@ -6,6 +6,7 @@ import time
 from memkeeper.claude.events import FILE_TOOLS, Note
 from memkeeper.claude.session_folders import name_in
 from memkeeper.core.command_line import command
+from memkeeper.core.file_starts import read_text
 from memkeeper.core.text import count
 from memkeeper.handoff import keeping
 from memkeeper.handoff import watch as handoffs
@@ -16,7 +17,7 @@ from memkeeper.lock.admission import anothers_lock, count_written
 from memkeeper.moments import marks
 from memkeeper.moments.call import Call
 from memkeeper.moments.credentials import note_on_credentials, note_on_handoff
-from memkeeper.moments.limits import AFTER_WRITE_SECONDS, RECORD_SECONDS, read_text
+from memkeeper.moments.limits import AFTER_WRITE_SECONDS, RECORD_SECONDS
 from memkeeper.moments.memory_file import is_checked
 from memkeeper.moments.recording import Change, changes_since, record
 from memkeeper.moments.saving import notes_on_save

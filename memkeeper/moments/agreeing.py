@@ -1,7 +1,6 @@
 """After a save: the index line that it left behind, and the older passages on its subject."""
 
 import os
-import zlib
 from itertools import islice
 
 from memkeeper.agreement.neighbours import Neighbour, Neighbourhood, on_the_subject, without_entries
@@ -35,7 +34,7 @@ def note_on_summaries(memory: MemoryFile, before: str) -> Note | None:
         is_dismissed = memory.config.dismisses("index-outdated", summary.document.name, name)
         if not is_rewritten and not is_dismissed and (doubt := _doubt(edit, summary)):
             place = f"{one_line(summary.document.name, 80)}:{summary.line}"
-            found[_key(summary.text)] = f"- {place} {notes.quoted(edit.quote(summary), 250)} {doubt}"
+            found[told.key_of(summary.text)] = f"- {place} {notes.quoted(edit.quote(summary), 250)} {doubt}"
     news = told.tell(memory.event, "summaries", set(found))
     if not news:
         return None
@@ -69,7 +68,7 @@ def note_on_neighbours(memory: MemoryFile, before: str) -> Note | None:
     neighbourhood = Neighbourhood(memory.snapshot, scope.instruction_documents.values())
     neighbours = [*neighbourhood.namesakes(document, before), *neighbourhood.of(document, written)]
     close = on_the_subject([one for one in neighbours if not _is_dismissed(memory, one)])
-    by_pair = {_key(*sorted([memory.path, _path(memory, one)])): one for one in close}
+    by_pair = {told.key_of(*sorted([memory.path, _path(memory, one)])): one for one in close}
     by_pair = dict(islice(by_pair.items(), _MOST_NEIGHBOURS))
     news = told.tell(memory.event, "neighbours", set(by_pair))
     shown = [neighbour for pair, neighbour in by_pair.items() if pair in news]
@@ -98,7 +97,3 @@ def _name(memory: MemoryFile, neighbour: Neighbour) -> str:
     if neighbour.other.is_instruction and is_inside(name, root):
         name = os.path.join(".", os.path.relpath(name, root))
     return one_line(name, 200)
-
-
-def _key(*texts: str) -> int:
-    return zlib.crc32(ascii(texts).encode())

@@ -1,7 +1,6 @@
 """After a rule is saved: ask for its triggers if it has none, and try the ones that it has."""
 
 import os
-import zlib
 
 from memkeeper.claude.events import Event, Note
 from memkeeper.claude.session_folders import SessionFolders
@@ -22,7 +21,7 @@ from memkeeper.triggers.syntax import Declaration, declaration_in
 def note_on_memory(event: Event, folders: SessionFolders, document: Document, before: str) -> Note | None:
     if declaration := declaration_in(document.text):
         return _note_on_triggers(event, folders, document, declaration, before)
-    if is_feedback(document) and told.tell(event, "asked for triggers", {_key(document.name)}):
+    if is_feedback(document) and told.tell(event, "asked for triggers", {told.key_of(document.name)}):
         return Note(request_for(notes.quoted(document.name)))
     return None
 
@@ -66,7 +65,3 @@ def _line_for_person(name: str, declaration: Declaration, earlier: Declaration) 
     if not armed or armed == [str(trigger) for trigger in earlier.triggers]:
         return ""
     return f"memkeeper: the rule in {one_line(name)} is armed ({some(armed, 2)})"
-
-
-def _key(name: str) -> int:
-    return zlib.crc32(os.fsencode(name))

@@ -27,7 +27,7 @@ from memkeeper.project.gaps import GAPS_OF_THE_CLONE, OUT_OF_TIME
 from memkeeper.project.stamp import signature_on_disk
 
 _TOPIC = "start"
-_CONTINUED = ("resume", "fork")  # the model still has what it was told
+CONTINUED = ("resume", "fork")  # the model still has what it was told
 _HALF_SAVED = ("index-orphan", "index-broken-link", "frontmatter-missing")
 _TURN_SECONDS = 600
 
@@ -129,7 +129,7 @@ def _rest_of_a_cut_check(findings: dict[int, Finding], announced: set[int]) -> s
 
 
 def _news_for_model(event: Event, keys: set[int], announced: set[int]) -> set[int]:
-    if event.text("source") not in _CONTINUED:
+    if event.text("source") not in CONTINUED:
         told.tell(event, _TOPIC, keys)
         return keys
     # A fork does not name its parent. What the person has seen is the nearest guess at what that one was told.

@@ -7,14 +7,12 @@ from memkeeper.claude.events import FILE_TOOLS, SHELLS, Event
 from memkeeper.claude.folders import memory_is_on
 from memkeeper.claude.session_folders import SessionFolders, name_in
 from memkeeper.core.paths import is_inside, lineage
-from memkeeper.core.shell import Command, simple_commands
+from memkeeper.core.shell import MAX_COMMAND, Command, simple_commands
 from memkeeper.handoff import watch as handoffs
 from memkeeper.history.watch import Listing, is_recorded, signatures
 from memkeeper.lock.naming import absolute, named_paths, removed_paths
 from memkeeper.lock.plain_read import is_plain_read
 from memkeeper.moments.git_signature import worktrees
-
-_CHARACTERS_READ = 100_000  # of a command line
 
 
 class Call:
@@ -26,7 +24,7 @@ class Call:
 
     @cached_property
     def commands(self) -> list[Command]:
-        return simple_commands(self.event.command[:_CHARACTERS_READ], is_powershell=self.event.tool == "PowerShell")
+        return simple_commands(self.event.command[:MAX_COMMAND], is_powershell=self.event.tool == "PowerShell")
 
     @cached_property
     def paths(self) -> list[str]:

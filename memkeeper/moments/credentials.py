@@ -7,9 +7,9 @@ from memkeeper.claude.events import Event, Note, Reply, denial
 from memkeeper.core import credentials
 from memkeeper.core.command_line import command
 from memkeeper.core.config import config_or_defaults
+from memkeeper.core.file_starts import read_text
 from memkeeper.core.paths import is_hidden, is_inside
 from memkeeper.core.text import one_line, some
-from memkeeper.moments.limits import read_text
 from memkeeper.moments.recording import Change
 
 _IF_NO_SECRET = f"Only if it is no secret, add {credentials.VOUCHER} to that line."

@@ -5,6 +5,7 @@ import time
 
 from memkeeper.claude.deadline import OutOfTime, within
 from memkeeper.claude.events import FILE_TOOLS, SHELLS, Note, Reply, reply_with
+from memkeeper.core.file_starts import read_text
 from memkeeper.handoff import keeping
 from memkeeper.handoff import watch as handoffs
 from memkeeper.lock import refused, trespass
@@ -13,7 +14,7 @@ from memkeeper.lock.record import live_lock
 from memkeeper.moments import marks
 from memkeeper.moments.call import Call
 from memkeeper.moments.credentials import note_on_credentials, note_on_handoff, refuse_credentials
-from memkeeper.moments.limits import GUARD_SECONDS, RECORD_SECONDS, read_text
+from memkeeper.moments.limits import GUARD_SECONDS, RECORD_SECONDS
 from memkeeper.moments.recording import changes_since, record
 from memkeeper.moments.steps import notes_in_time
 

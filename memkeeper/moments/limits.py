@@ -1,9 +1,5 @@
 """How long each hook may take, and how much it reads."""
 
-import os
-
-from memkeeper.core import utf8
-
 START_SECONDS = 8
 START_PROJECT_SECONDS = 3  # of those, for asking about the project
 GUARD_SECONDS = 4  # for deciding whether to refuse a call
@@ -15,19 +11,3 @@ CHECKPOINT_SECONDS = {"SessionStart": 8.0, "Stop": 8.0, "SessionEnd": 3.0}
 ORIGINS_SECONDS = 4
 MAX_CHARACTERS = 256 * 1024  # of one file
 NOTE_CHARACTERS = 64 * 1024  # the same in mid-session, where there is less time
-_MAX_BYTES = 8 * 1024 * 1024  # that are searched for credentials
-
-
-def read_start(path: str, size: int) -> bytes:
-    """Empty for what cannot be read, or is no plain file."""
-    if not os.path.isfile(path):
-        return b""
-    try:
-        with open(path, "rb", buffering=0) as file:
-            return file.read(size)
-    except OSError:
-        return b""
-
-
-def read_text(path: str) -> str:
-    return utf8.lossy(read_start(path, _MAX_BYTES))

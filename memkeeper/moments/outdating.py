@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from memkeeper.claude.events import Note
 from memkeeper.claude.folders import memory_is_on
+from memkeeper.core.file_starts import read_start
 from memkeeper.core.paths import lineage
 from memkeeper.moments.call import Call
-from memkeeper.moments.limits import NOTE_CHARACTERS, NOTE_PROJECT_SECONDS, NOTE_SECONDS, read_start
+from memkeeper.moments.limits import NOTE_CHARACTERS, NOTE_PROJECT_SECONDS, NOTE_SECONDS
 from memkeeper.moments.steps import notes_in_time
 from memkeeper.project.gaps import NoAnswer
 from memkeeper.project.git import Git

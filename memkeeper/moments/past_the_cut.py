@@ -1,7 +1,6 @@
 """At a session's start: the newest of the index lines that the client did not load."""
 
 import os
-import zlib
 from collections.abc import Iterator
 
 from memkeeper.agreement.cut_lines import CutLine, cut_lines
@@ -28,7 +27,7 @@ def lines_past_the_cut(start: Start) -> Note | None:
     whole = read_document(INDEX, os.path.join(scope.snapshot.folder, INDEX))
     use_cached_credentials(scope.snapshot.folder, whole)
     lines = cut_lines(scope.snapshot, whole, first_cut)
-    fitting = {zlib.crc32(line.encode()): line for line in _fitting(lines)}
+    fitting = {told.key_of(line): line for line in _fitting(lines)}
     news = told.tell(start.event, "past the cut", set(fitting))
     is_resumed = start.event.text("source") == "resume"  # the model still has what it was told
     delivered = [line for key, line in fitting.items() if key in news or not is_resumed]

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from memkeeper.claude.session_folders import SessionFolders
 from memkeeper.core import cache, state
-from memkeeper.moments.limits import NOTE_PROJECT_SECONDS, read_text
+from memkeeper.core.file_starts import read_text
+from memkeeper.moments.limits import NOTE_PROJECT_SECONDS
 from memkeeper.project.gaps import NoAnswer
 from memkeeper.project.git import Git
 from memkeeper.project.stamp import probes_hold, signature_on_disk, stamp

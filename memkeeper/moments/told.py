@@ -6,6 +6,7 @@ Where this cannot be written down, things are said again: a repeat is better tha
 import contextlib
 import os
 import time
+import zlib
 
 from memkeeper.claude.events import Event
 from memkeeper.core import state
@@ -39,6 +40,11 @@ def _write(path: str, field: str, value: object) -> None:
 
 def _keys(value: object) -> set[int]:
     return {key for key in value if isinstance(key, int)} if isinstance(value, list) else set()
+
+
+def key_of(*texts: str) -> int:
+    """Stands for what was said, so that none of its text is stored."""
+    return zlib.crc32(ascii(texts).encode())
 
 
 def told(event: Event, topic: str) -> set[int]:

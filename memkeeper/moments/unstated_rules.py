@@ -6,7 +6,7 @@ from memkeeper.lint.rules.index import is_vague
 from memkeeper.lint.scope import LintScope
 from memkeeper.memory.document import Document
 from memkeeper.memory.snapshot import INDEX
-from memkeeper.moments.briefing import Start
+from memkeeper.moments.briefing import CONTINUED, Start
 from memkeeper.triggers.quoting import first_paragraph
 from memkeeper.triggers.rules import is_feedback
 
@@ -16,7 +16,7 @@ _SHORTEST = 200
 
 
 def unstated_rules_note(start: Start) -> Note | None:
-    has_heard_them = start.event.text("source") in ("resume", "fork")
+    has_heard_them = start.event.text("source") in CONTINUED
     if has_heard_them or "triggers" in start.scope.config.silenced:
         return None
     rules = _unstated_rules(start.scope)

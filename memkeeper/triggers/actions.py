@@ -6,16 +6,14 @@ from collections import Counter
 
 from memkeeper.claude.events import FILE_TOOLS, SHELLS, Event
 from memkeeper.claude.folders import checkout_root, project_root
-from memkeeper.core import utf8
+from memkeeper.core.file_starts import read_text
 from memkeeper.core.paths import lineage, same_file
-from memkeeper.core.shell import Command, Word, simple_commands
+from memkeeper.core.shell import MAX_COMMAND, Command, Word, simple_commands
 from memkeeper.lock.plain_read import program_and_arguments, runs_memkeeper
 
 # A regex can match only a text that holds at least one alternative of each of its clues.
 Clue = tuple[str, ...]
 
-MAX_COMMAND = 100_000  # characters that are split into commands
-_MAX_FILE = 8 * 1024 * 1024  # bytes of a file that a Write replaces
 _POSIX_SHELLS = ("sh", "bash", "zsh", "dash", "eval")
 _WINDOWS_SHELLS = ("pwsh", "powershell", "cmd")
 _PATH_OPENINGS = ("/", "~/", "./", "../", ".\\", "$HOME/")
@@ -148,7 +146,7 @@ def _edit_actions(event: Event) -> list[Action]:
     if not paths:
         return []
     if event.tool == "Write":
-        old_text, new_text = _text_on_disk(event.file), event.text("tool_input", "content")
+        old_text, new_text = read_text(event.file), event.text("tool_input", "content")
     else:
         several = event.field("tool_input", "edits")
         edits = several if isinstance(several, list) else [event.field("tool_input")]
@@ -174,13 +172,6 @@ def _lines_only_in(text: str, other: str) -> str:
         else:
             lines.append(line)
     return "\n".join(lines)
-
-
-def _text_on_disk(path: str) -> str:
-    if not os.path.isfile(path) or not os.access(path, os.R_OK):
-        return ""
-    with open(path, "rb") as file:
-        return utf8.lossy(file.read(_MAX_FILE))
 
 
 def _paths_from_root(file: str, launch: str) -> set[str]:
